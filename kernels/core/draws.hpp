@@ -1,0 +1,116 @@
+#pragma once
+
+// A draw is a uniform 32-bit signed integer. It depends on the seed, the mission, the purpose, the
+// step and the place alone, so every team, batch size and scenario sees the same one.
+
+#include <cstdint>
+#include <limits>
+
+#include "kernels/core/philox.hpp"
+
+namespace sortie {
+
+inline constexpr std::uint64_t kMostMissions =
+    1'000'000'000'000;  // The counter has 40 bits for each.
+inline constexpr std::int64_t kMostSteps = 1'000'000'000'000;
+inline constexpr std::int32_t kLowestDraw = std::numeric_limits<std::int32_t>::min();
+
+enum class Purpose : std::uint8_t { kStart, kObjects, kClasses, kSearchLook, kClassifyLook };
+
+/// One mission's source of randomness.
+class Draws {
+ public:
+  SORTIE_INLINE Draws(const PhiloxKey& key, std::uint64_t mission)
+      : key_(&key), mission_(mission) {}
+
+  /// Four independent words for each lane's place.
+  template <class Word>
+  [[nodiscard]] SORTIE_INLINE PhiloxBlock<Word> block(Purpose purpose, std::int64_t step,
+                                                      Word place) const {
+    return philox<Word>(*key_, {.a = place,
+                                .b = static_cast<std::uint32_t>(step),
+                                .c = static_cast<std::uint32_t>(mission_),
+                                .d = tags(purpose, step)});
+  }
+
+  /// The block at place 0 for each lane's own mission, which is `later` missions after this one.
+  template <class Int>
+  [[nodiscard]] SORTIE_INLINE auto block_of_later(Purpose purpose, std::int64_t step,
+                                                  Int later) const {
+    using Word = decltype(as_unsigned(later));
+    const auto first = static_cast<std::uint32_t>(mission_);
+    const Word low = as_unsigned(later) + first;
+    const Word carry = (first & ~low) >> 31;
+    return philox<Word>(*key_, {.a = 0U,
+                                .b = static_cast<std::uint32_t>(step),
+                                .c = low,
+                                .d = carry + tags(purpose, step)});
+  }
+
+ private:
+  [[nodiscard]] SORTIE_INLINE std::uint32_t tags(Purpose purpose, std::int64_t step) const {
+    return static_cast<std::uint32_t>(mission_ >> 32) |
+           static_cast<std::uint32_t>(step >> 32) << 8 | static_cast<std::uint32_t>(purpose) << 16;
+  }
+
+  const PhiloxKey* key_;
+  std::uint64_t mission_;
+};
+
+/// Eight draws from one block. Each has a half-word of its own on top, and all share the parity of
+/// the eight halves below it. The parity is independent of any seven halves, so each draw is
+/// exactly uniform, and two outcomes can depend on each other only with probability 2^-32.
+template <class Word>
+class EightDraws {
+ public:
+  SORTIE_INLINE explicit EightDraws(const PhiloxBlock<Word>& block)
+      : block_(block), parity_(fold(block.a ^ block.b ^ block.c ^ block.d)) {}
+
+  SORTIE_INLINE auto operator[](int index) const {
+    const Word word =
+        index < 4 ? (index < 2 ? block_.a : block_.b) : (index < 6 ? block_.c : block_.d);
+    return as_signed((index % 2 == 0 ? word & 0xFFFF0000U : word << 16) | parity_);
+  }
+
+ private:
+  SORTIE_INLINE static Word fold(Word word) { return (word ^ (word >> 16)) & 0xFFFFU; }
+
+  PhiloxBlock<Word> block_;
+  Word parity_;
+};
+
+/// Hands out the words of successive blocks one at a time, for draws that come in sequence.
+class DrawSequence {
+ public:
+  /// The draw numbered `index`. Indices must come in order from 0.
+  SORTIE_INLINE std::int32_t next(const Draws& draws, Purpose purpose, std::int64_t index) {
+    if (index % 4 == 0) unused_ = draws.block(purpose, index / 4, std::uint32_t{0});
+    const std::uint32_t word = unused_.a;
+    unused_ = {.a = unused_.b, .b = unused_.c, .c = unused_.d, .d = 0};
+    return as_signed(word);
+  }
+
+ private:
+  PhiloxBlock<std::uint32_t> unused_{};
+};
+
+/// A probability, to within 2^-33. Both 0 and 1 are exact.
+class Chance {
+ public:
+  constexpr explicit Chance(double probability = 0) {
+    const auto draws = static_cast<std::int64_t>(probability * 0x1p33 + 1) / 2;
+    certain_ = draws == std::int64_t{1} << 32;
+    threshold_ = certain_ ? 0 : static_cast<std::int32_t>(draws + kLowestDraw);
+  }
+
+  template <class Int>
+  [[nodiscard]] SORTIE_INLINE auto happens(Int draw) const {
+    return (certain_ ? Int(-1) : draw) < threshold_;
+  }
+
+ private:
+  std::int32_t threshold_;
+  bool certain_;
+};
+
+}  // namespace sortie

@@ -1,0 +1,104 @@
+#pragma once
+
+// What a launcher hands to a kind of mission, and what it expects of one. A kind is a trivially
+// copyable struct of parameters with:
+//
+//   Metric                              an enum of its metrics, ending in kCount
+//   kMissionsPerFlight                  how many consecutive missions a team flies at once
+//   needs()                             the memory and team that suit it
+//   State                               all that a flight keeps outside its workspace
+//   advance(team, flight, state)        a bounded slice of work; true once the outcomes are written
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/core/draws.hpp"
+
+namespace sortie {
+
+/// An array in the block of read-only tables. It holds an offset, so it is valid on any device.
+template <class T>
+struct Table {
+  std::uint32_t offset = 0;
+
+  [[nodiscard]] SORTIE_INLINE const T* in(const std::byte* tables) const {
+    return reinterpret_cast<const T*>(tables + offset);
+  }
+};
+
+/// A count, or a fraction in units of 2^-62. As integers, samples add up exactly.
+using CurveSample = std::uint64_t;
+inline constexpr double kCurveUnitsInOne = 0x1p62;
+
+SORTIE_INLINE CurveSample fraction_sample(double fraction) {
+  return static_cast<CurveSample>(
+      static_cast<std::int64_t>(lesser(fraction, 1.0) * kCurveUnitsInOne));
+}
+
+struct Needs {
+  std::size_t workspace_bytes = 0;  // Of one flight; a multiple of 16.
+  int cells_per_step = 0;           // How much there is for a team's lanes to share.
+  int curve_samples = 0;            // Of one mission: points × curves.
+};
+
+/// A run of consecutive missions, and where their outcomes go: a row of each array per mission.
+struct Batch {
+  PhiloxKey key;
+  std::uint64_t first_mission = 0;
+  std::uint32_t missions = 0;
+  const std::byte* tables = nullptr;
+  double* metrics = nullptr;
+  CurveSample* curves = nullptr;
+};
+
+/// One team's share of a batch.
+struct Flight {
+  const PhiloxKey* key;
+  std::uint64_t first_mission;
+  int missions;
+  const std::byte* tables;
+  std::byte* workspace;
+  double* metrics;
+  CurveSample* curves;
+};
+
+template <class Kind>
+inline constexpr int kMetricCount = static_cast<int>(Kind::Metric::kCount);
+
+template <class Kind>
+SORTIE_INLINE std::uint32_t flights_in(const Batch& batch) {
+  return (batch.missions + Kind::kMissionsPerFlight - 1) / Kind::kMissionsPerFlight;
+}
+
+template <class Kind>
+SORTIE_INLINE Flight flight_of(const Kind& kind, const Batch& batch, std::uint32_t index,
+                               std::byte* workspace) {
+  const std::size_t row = std::size_t{index} * Kind::kMissionsPerFlight;
+  return {.key = &batch.key,
+          .first_mission = batch.first_mission + row,
+          .missions =
+              static_cast<int>(lesser<std::size_t>(batch.missions - row, Kind::kMissionsPerFlight)),
+          .tables = batch.tables,
+          .workspace = workspace,
+          .metrics = batch.metrics + row * kMetricCount<Kind>,
+          .curves = batch.curves + row * kind.needs().curve_samples};
+}
+
+/// One mission's row of metrics.
+template <class Metric>
+class MetricRow {
+ public:
+  SORTIE_INLINE MetricRow(const Flight& flight, int mission)
+      : values_(flight.metrics +
+                static_cast<std::ptrdiff_t>(mission) * static_cast<int>(Metric::kCount)) {}
+
+  template <Scalar T>
+  SORTIE_INLINE void set(Metric metric, T value) const {
+    values_[static_cast<int>(metric)] = static_cast<double>(value);
+  }
+
+ private:
+  double* values_;
+};
+
+}  // namespace sortie

@@ -1,0 +1,55 @@
+#pragma once
+
+// A team is the set of lanes that flies one mission: a CPU thread's vector, a warp or a block.
+// Outside its loops every member runs the same code on the same values. A team offers:
+//
+//   Int, Word, Float, Mask    one int32, uint32, float or bool per lane
+//   Total                     an int64 per lane, which adds Int values
+//   for_each_strip(box, f)    f(Strip) for all of a box, in any order
+//   for_each_index(n, f)      f(i) for i < n, each on one member
+//   load(p), store(p, v)      the lanes' consecutive words, inside a strip
+//   sum(v), least(v)          over all lanes, known to every member
+//   once(f)                   f() on one member, which is how a team writes a single value
+//   claim(&n)                 n++, safe inside a loop
+//   sort(keys, n)             ascending
+//
+// The loops, `once` and `sort` hold all the barriers, so mission code has none.
+
+#include <cstdint>
+
+#include "kernels/core/scalar_lanes.hpp"
+
+namespace sortie {
+
+inline constexpr int kStripRows = 8;  // One Philox block serves a strip's column.
+inline constexpr int kMostLanes =
+    16;  // A load or store may overhang its box by up to this many words.
+
+/// The cells [left, right) × [bottom, top).
+struct Box {
+  int left = 0, bottom = 0, right = 0, top = 0;
+
+  [[nodiscard]] SORTIE_INLINE int width() const { return right - left; }
+  [[nodiscard]] SORTIE_INLINE int height() const { return top - bottom; }
+  [[nodiscard]] SORTIE_INLINE int area() const { return width() * height(); }
+};
+
+/// Up to eight rows of as many columns as one member has lanes.
+template <class Team>
+struct Strip {
+  int x, y;  // Of the first lane's first cell.
+  int rows;
+  Team::Int column;  // Each lane's x.
+  Team::Mask live;   // False for lanes past the box, whose cells must be left as they are.
+
+  template <class Visit>
+  SORTIE_INLINE void for_each_row(const Visit& visit) const {
+    SORTIE_UNROLL
+    for (int row = 0; row < kStripRows; ++row) {
+      if (row >= rows) break;
+      visit(row);
+    }
+  }
+};
+
+}  // namespace sortie

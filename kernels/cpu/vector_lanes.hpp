@@ -1,0 +1,148 @@
+#pragma once
+
+// The lane operations of core/scalar_lanes.hpp, for the vectors of the instruction set that this
+// file is being compiled for.
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/core/scalar_lanes.hpp"
+#include "kernels/core/team.hpp"
+
+namespace sortie::cpu::SORTIE_ISA {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+using Tag = hn::CappedTag<T, kMostLanes>;
+inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag<std::int32_t>()));
+
+struct Mask {
+  hn::Mask<Tag<std::int32_t>> raw;
+
+  template <class T>
+  [[nodiscard]] SORTIE_INLINE auto as() const {
+    return hn::RebindMask(Tag<T>(), raw);
+  }
+
+  SORTIE_INLINE friend Mask operator&&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
+  SORTIE_INLINE friend Mask operator||(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
+  SORTIE_INLINE friend Mask operator!=(Mask a, Mask b) { return {hn::Xor(a.raw, b.raw)}; }
+  SORTIE_INLINE friend Mask operator==(Mask a, Mask b) { return !(a != b); }
+  SORTIE_INLINE Mask operator!() const { return {hn::Not(raw)}; }
+};
+
+template <class T>
+struct Lanes {
+  using Raw = hn::Vec<Tag<T>>;
+  Raw raw;
+
+  SORTIE_INLINE Lanes(Raw vector) : raw(vector) {}
+  SORTIE_INLINE Lanes(T value) : raw(hn::Set(Tag<T>(), value)) {}
+
+  SORTIE_INLINE friend Lanes operator+(Lanes a, Lanes b) { return hn::Add(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes operator-(Lanes a, Lanes b) { return hn::Sub(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes operator*(Lanes a, Lanes b) { return hn::Mul(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes operator/(Lanes a, Lanes b) { return hn::Div(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes operator&(Lanes a, Lanes b) { return hn::And(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes operator|(Lanes a, Lanes b) { return hn::Or(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes operator^(Lanes a, Lanes b) { return hn::Xor(a.raw, b.raw); }
+  SORTIE_INLINE Lanes operator-() const { return hn::Neg(raw); }
+  SORTIE_INLINE Lanes operator~() const { return hn::Not(raw); }
+  SORTIE_INLINE Lanes operator<<(int bits) const { return hn::ShiftLeftSame(raw, bits); }
+  SORTIE_INLINE Lanes operator>>(int bits) const { return hn::ShiftRightSame(raw, bits); }
+
+  SORTIE_INLINE friend Mask operator==(Lanes a, Lanes b) { return mask(hn::Eq(a.raw, b.raw)); }
+  SORTIE_INLINE friend Mask operator<(Lanes a, Lanes b) { return mask(hn::Lt(a.raw, b.raw)); }
+  SORTIE_INLINE friend Mask operator>(Lanes a, Lanes b) { return b < a; }
+  SORTIE_INLINE friend Mask operator>=(Lanes a, Lanes b) { return b <= a; }
+  SORTIE_INLINE friend Mask operator<=(Lanes a, Lanes b) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return mask(hn::Le(a.raw, b.raw));
+    } else {
+      return !(b < a);
+    }
+  }
+
+  SORTIE_INLINE friend Lanes select(Mask condition, Lanes yes, Lanes no) {
+    return hn::IfThenElse(condition.as<T>(), yes.raw, no.raw);
+  }
+  SORTIE_INLINE friend Lanes only_if(Mask condition, Lanes value) {
+    return hn::IfThenElseZero(condition.as<T>(), value.raw);
+  }
+  SORTIE_INLINE friend Lanes lesser(Lanes a, Lanes b) { return hn::Min(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes greater(Lanes a, Lanes b) { return hn::Max(a.raw, b.raw); }
+
+ private:
+  SORTIE_INLINE static Mask mask(hn::Mask<Tag<T>> condition) {
+    return {hn::RebindMask(Tag<std::int32_t>(), condition)};
+  }
+};
+
+using Int = Lanes<std::int32_t>;
+using Word = Lanes<std::uint32_t>;
+using Float = Lanes<float>;
+
+/// For what an instruction set has no instruction for.
+template <class T>
+SORTIE_INLINE std::array<T, kLanes> to_array(Lanes<T> value) {
+  std::array<T, kLanes> lanes;
+  hn::StoreU(value.raw, Tag<T>(), lanes.data());
+  return lanes;
+}
+
+SORTIE_INLINE Int magnitude(Int value) { return hn::Abs(value.raw); }
+SORTIE_INLINE Int count_if(Int count, Mask condition) {
+  return count - Int(hn::VecFromMask(Tag<std::int32_t>(), condition.raw));
+}
+
+SORTIE_INLINE Float multiply_add(Float a, Float b, Float c) {
+#if HWY_NATIVE_FMA && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  return hn::MulAdd(a.raw, b.raw, c.raw);
+#else
+  auto lanes = to_array(a);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    lanes[lane] = sortie::multiply_add(lanes[lane], to_array(b)[lane], to_array(c)[lane]);
+  }
+  return hn::LoadU(Tag<float>(), lanes.data());
+#endif
+}
+
+SORTIE_INLINE Word multiply_high(Word a, std::uint32_t b) {
+#if HWY_TARGET == HWY_SCALAR
+  return sortie::multiply_high(hn::GetLane(a.raw), b);
+#else
+  const Tag<std::uint32_t> words;
+  const hn::Repartition<std::uint64_t, Tag<std::uint32_t>> pairs;
+  const auto odd_lanes = hn::BitCast(words, hn::ShiftRight<32>(hn::BitCast(pairs, a.raw)));
+  const auto even = hn::MulEven(a.raw, hn::Set(words, b));
+  const auto odd = hn::MulEven(odd_lanes, hn::Set(words, b));
+  return hn::OddEven(hn::BitCast(words, odd), hn::BitCast(words, hn::ShiftRight<32>(even)));
+#endif
+}
+
+SORTIE_INLINE Float to_float(Int value) { return hn::ConvertTo(Tag<float>(), value.raw); }
+SORTIE_INLINE Int truncate(Float value) { return hn::ConvertTo(Tag<std::int32_t>(), value.raw); }
+SORTIE_INLINE Int float_bits(Float value) { return hn::BitCast(Tag<std::int32_t>(), value.raw); }
+SORTIE_INLINE Float float_from_bits(Int bits) { return hn::BitCast(Tag<float>(), bits.raw); }
+SORTIE_INLINE Int as_signed(Word value) { return hn::BitCast(Tag<std::int32_t>(), value.raw); }
+SORTIE_INLINE Word as_unsigned(Int value) { return hn::BitCast(Tag<std::uint32_t>(), value.raw); }
+
+SORTIE_INLINE bool any_lane(Mask condition) {
+  return !hn::AllFalse(Tag<std::int32_t>(), condition.raw);
+}
+
+template <class Visit>
+SORTIE_INLINE void for_each_lane(Mask condition, const Visit& visit) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(Tag<std::int32_t>(), condition.raw, bytes.data());
+  for (unsigned bits = bytes[0] | bytes[1] << 8U; bits != 0; bits &= bits - 1)
+    visit(std::countr_zero(bits));
+}
+
+}  // namespace sortie::cpu::SORTIE_ISA

@@ -1,0 +1,45 @@
+#include <variant>
+
+#include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/simt.cuh"
+
+namespace sortie::cuda {
+
+template <TeamShape kTeam, Memory kMemory, class Kind>
+__global__ void __launch_bounds__(threads_per_block(kTeam),
+                                  kThreadsPerMultiprocessor / threads_per_block(kTeam))
+    fly(const __grid_constant__ Kind kind, const __grid_constant__ Launch arguments) {
+  extern __shared__ __align__(16) std::byte shared[];
+  fly_flights<HardwareSimt, kTeam, kMemory>(kind, arguments, shared);
+}
+
+namespace {
+
+template <class Kind>
+struct Starter {
+  const Kind& kind;
+  const LaunchShape& shape;
+  const Launch& arguments;
+
+  template <TeamShape kTeam, Memory kMemory>
+  cudaError_t operator()() const {
+    const auto kernel = fly<kTeam, kMemory, Kind>;
+    const cudaError_t allowed = cudaFuncSetAttribute(
+        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shape.shared_bytes));
+    if (allowed != cudaSuccess) return allowed;
+    kernel<<<shape.blocks, threads_per_block(kTeam), shape.shared_bytes>>>(kind, arguments);
+    return cudaGetLastError();
+  }
+};
+
+}  // namespace
+
+cudaError_t launch(const AnyKernel& kernel, const LaunchShape& shape, const Launch& arguments) {
+  return std::visit(
+      [&]<class Kind>(const Kind& kind) {
+        return with_shape(shape, Starter<Kind>{kind, shape, arguments});
+      },
+      kernel);
+}
+
+}  // namespace sortie::cuda

@@ -1,0 +1,56 @@
+#pragma once
+
+// The cost-aware decisions that follow a search look (section V).
+
+#include "kernels/search/state.hpp"
+
+namespace sortie::search {
+
+/// Whether a cell in range is open, and worth another look.
+template <class Team>
+SORTIE_INLINE bool undecided(const Mission<Team>& mission, int x, int y) {
+  const LogOdds belief = *mission.world.belief(x, y);
+  return magnitude(belief) < mission.params.decision.open_below &&
+         mission.another_look_pays(belief,
+                                   mission.look_at(mission.params.search_sensor, x, y).evidence);
+}
+
+/// Renews the standing decision of each cell inside the gate. Only its being right or wrong is
+/// kept, so the risk rule is asked only about the few cells where that would change.
+template <class Team>
+SORTIE_TEAM_FN void decide(const Mission<Team>& mission) {
+  using Int = Team::Int;
+  const Team& team = mission.team;
+  const Disc gate = mission.params.search_sensor.gate;
+  const Place place = mission.state.vehicle.place;
+  int new_misses = 0;
+  int new_false_alarms = 0;
+
+  team.for_each_strip(mission.box_of(gate), [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+    for (int y = strip.y; y < strip.y + strip.rows; ++y) {
+      const Int marked = team.load(mission.world.marks(strip.x, y));
+      const auto leans_wrong =
+          (team.load(mission.world.belief(strip.x, y)) > 0) != mark::has_object(marked);
+      const auto would_change = strip.live &&
+                                place.distance_squared(strip.column, y) <= gate.most_squared &&
+                                leans_wrong == ((marked & mark::kStandsWrong) == 0);
+      for_each_lane(would_change, [&](int lane) SORTIE_LAMBDA {
+        if (undecided(mission, strip.x + lane, y)) return;
+        std::int32_t& word = *mission.world.marks(strip.x + lane, y);
+        word ^= mark::kStandsWrong;
+        const int change = (word & mark::kStandsWrong) != 0 ? 1 : -1;
+        new_misses += only_if(mark::has_object(word), change);
+        new_false_alarms += only_if(!mark::has_object(word), change);
+      });
+    }
+  });
+
+  Errors& errors = mission.state.errors;
+  errors.misses += team.sum(new_misses);
+  errors.false_alarms += team.sum(new_false_alarms);
+  errors.peak_misses = greater(errors.peak_misses, errors.misses);
+  errors.peak_false_alarms = greater(errors.peak_false_alarms, errors.false_alarms);
+  mission.state.vehicle.dwelling = place.on_centre() && undecided(mission, place.x, place.y);
+}
+
+}  // namespace sortie::search

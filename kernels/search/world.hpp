@@ -1,0 +1,128 @@
+#pragma once
+
+// One mission's truth and beliefs, as a view of its workspace. Cells get their first values a tile
+// at a time, when the vehicle first needs them, so a short mission does not pay for a large world.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/search/params.hpp"
+
+namespace sortie::search {
+
+/// A cell's mark: its search entropy in whole units, under three flags.
+namespace mark {
+inline constexpr std::int32_t kEntropy = (1 << 29) - 1;
+inline constexpr std::int32_t kStandsWrong = 1 << 29;
+inline constexpr std::int32_t kLookedAt = 1 << 30;
+inline constexpr std::int32_t kObject = kLowestDraw;
+
+template <class Int>
+SORTIE_INLINE auto has_object(Int word) {
+  return word < 0;
+}
+}  // namespace mark
+
+/// A cell's class word: its class belief, over two flags.
+namespace class_word {
+inline constexpr std::int32_t kBelief = -kLeastEvidence;
+inline constexpr std::int32_t kIsF = 1;
+inline constexpr std::int32_t kStandsWrong = 2;
+}  // namespace class_word
+
+/// A tile's summary. A look sets both "may" flags, and a search that finds nothing clears one.
+namespace tile {
+inline constexpr std::int32_t kStarted = 1;
+inline constexpr std::int32_t kMayBeOpen = 2;
+inline constexpr std::int32_t kMayBeUnsettled = 4;
+inline constexpr std::int32_t kLookedAt = kStarted | kMayBeOpen | kMayBeUnsettled;
+}  // namespace tile
+
+template <class Team>
+class World {
+ public:
+  using Int = Team::Int;
+
+  SORTIE_INLINE World(const Team& team, const WorldParams& params, const Flight& flight)
+      : team_(team),
+        params_(params),
+        draws_(*flight.key, flight.first_mission),
+        words_(reinterpret_cast<std::int32_t*>(flight.workspace)) {}
+
+  [[nodiscard]] SORTIE_INLINE LogOdds* belief(int x, int y) const {
+    return words_ + (y * params_.layout.pitch + x);
+  }
+  [[nodiscard]] SORTIE_INLINE std::int32_t* marks(int x, int y) const {
+    return belief(x, y) + params_.layout.marks;
+  }
+  [[nodiscard]] SORTIE_INLINE std::int32_t* classes(int x, int y) const {
+    return belief(x, y) + params_.layout.classes;
+  }
+  [[nodiscard]] SORTIE_INLINE std::int32_t& summary(int tile_x, int tile_y) const {
+    return words_[params_.layout.tiles + tile_y * params_.tiles.width + tile_x];
+  }
+  [[nodiscard]] SORTIE_INLINE std::int32_t* queue_size() const {
+    return words_ + params_.layout.queue_size;
+  }
+  [[nodiscard]] SORTIE_INLINE std::uint64_t* queue() const {
+    return reinterpret_cast<std::uint64_t*>(words_ + params_.layout.queue);
+  }
+
+  [[nodiscard]] SORTIE_INLINE const Draws& draws() const { return draws_; }
+  [[nodiscard]] SORTIE_INLINE auto strip_draws(Purpose purpose, std::int64_t step,
+                                               const Strip<Team>& strip) const {
+    return EightDraws(draws_.block(purpose, step, as_unsigned(cell_id(strip.column, strip.y))));
+  }
+
+  [[nodiscard]] SORTIE_INLINE Box tile_box(int tile_x, int tile_y) const {
+    return params_.extent.clip({.left = tile_x * kTileSide,
+                                .bottom = tile_y * kTileSide,
+                                .right = (tile_x + 1) * kTileSide,
+                                .top = (tile_y + 1) * kTileSide});
+  }
+
+  /// Forgets the last mission. `flags` says what a tile still at its priors may hold.
+  SORTIE_INLINE void reset(std::int32_t flags) const {
+    team_.for_each_index(params_.tiles.cells(),
+                         [&](int index) SORTIE_LAMBDA { summary(index, 0) = flags; });
+  }
+
+  /// Starts the tiles under `box`, and adds `flags` to their summaries.
+  SORTIE_INLINE void touch(Box box, std::int32_t flags) const {
+    for (int tile_y = box.bottom / kTileSide; tile_y * kTileSide < box.top; ++tile_y) {
+      for (int tile_x = box.left / kTileSide; tile_x * kTileSide < box.right; ++tile_x) {
+        std::int32_t& known = summary(tile_x, tile_y);
+        if ((known & flags) == flags) continue;
+        if ((known & tile::kStarted) == 0) start(tile_box(tile_x, tile_y));
+        team_.once([&]() SORTIE_LAMBDA { known |= flags; });
+      }
+    }
+  }
+
+ private:
+  SORTIE_TEAM_FN void start(Box box) const {
+    const Int unknown = truncate(quick_entropy(magnitude(params_.prior)));
+    team_.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+      const auto objects = strip_draws(Purpose::kObjects, 0, strip);
+      const auto kinds = strip_draws(Purpose::kClasses, 0, strip);
+      const auto put = [&](std::int32_t* words, Int value) SORTIE_LAMBDA {
+        team_.store(words, select(strip.live, value, team_.load(words)));
+      };
+      strip.for_each_row([&](int row) SORTIE_LAMBDA {
+        const int y = strip.y + row;
+        put(belief(strip.x, y), params_.prior);
+        put(marks(strip.x, y),
+            unknown | only_if(params_.has_object.happens(objects[row]), Int(mark::kObject)));
+        put(classes(strip.x, y),
+            params_.class_prior | only_if(params_.is_f.happens(kinds[row]), Int(class_word::kIsF)));
+      });
+    });
+  }
+
+  const Team& team_;
+  const WorldParams& params_;
+  Draws draws_;
+  std::int32_t* words_;
+};
+
+}  // namespace sortie::search
