@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(sortie VERSION 0.1.0 LANGUAGES CXX)
+
+option(SORTIE_CUDA "Build the CUDA back end if the toolkit is found" ON)
+option(SORTIE_TESTS "Build the tests" OFF)
+option(SORTIE_WERROR "Make warnings errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Cuda.cmake)
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(kernels)
+add_subdirectory(host)
+if(SORTIE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

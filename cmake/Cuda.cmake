@@ -1,0 +1,43 @@
+# Turns on the CUDA language where there is a toolkit, and sets SORTIE_WITH_CUDA.
+
+set(SORTIE_WITH_CUDA OFF)
+if(SORTIE_CUDA)
+  # NVIDIA's installer leaves nvcc off the PATH.
+  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH ENV CUDA_HOME PATH_SUFFIXES bin PATHS /usr/local/cuda)
+endif()
+if(SORTIE_CUDA AND CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
+  if(nvcc_banner MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_GREATER_EQUAL 12.0)
+    set(SORTIE_WITH_CUDA ON)
+  endif()
+endif()
+if(NOT SORTIE_WITH_CUDA)
+  message(STATUS "Sortie: building for the CPU alone (the GPU back end needs CUDA 12 or later)")
+  return()
+endif()
+
+# By default: code for this machine's own cards, and PTX that the driver compiles for any other.
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
+  string(REPLACE "." "" cards "${cards}")
+  string(REGEX MATCHALL "[0-9]+" cards "${cards}")
+  set(architectures 75-virtual)
+  foreach(card IN LISTS cards)
+    if(card GREATER_EQUAL 75 AND known MATCHES "sm_${card}\n")
+      list(APPEND architectures ${card}-real)
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES architectures)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures})
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+if(CMAKE_VERSION VERSION_LESS 3.25.2)  # It does not know nvcc's C++20 flag.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+message(STATUS "Sortie: building the CUDA back end for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -1,0 +1,25 @@
+# The flags of all our code. No multiply and add may be fused unless the source says so, or results
+# would differ between processors.
+
+add_library(sortie_options INTERFACE)
+target_include_directories(sortie_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(sortie_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra>"
+  # 20011 and 20014 are calls from device code to host code, which would compile to a trap.
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off;--expt-relaxed-constexpr;--diag-error=20011,20014>")
+if(SORTIE_WERROR)
+  target_compile_options(sortie_options INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
+endif()
+
+# Most of a build's time goes on library headers, so the files of each folder are compiled as one.
+function(sortie_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE folder)
+    cmake_path(GET folder PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()

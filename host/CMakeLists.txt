@@ -1,0 +1,33 @@
+# The bundled studies become string literals.
+file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/studies/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${studies})
+list(TRANSFORM studies REPLACE "\\.json$" "")
+list(SORT studies)
+set(literals "")
+foreach(study IN LISTS studies)
+  cmake_path(GET study FILENAME name)
+  file(READ ${study}.json text)
+  string(APPEND literals "{\"${name}\", R\"json(${text})json\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/bundled_studies.inc CONTENT "@literals@" @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/host/(cli/[^/]*|backend/no_cuda.cpp)$")
+add_library(sortie_host STATIC ${sources})
+if(SORTIE_WITH_CUDA)
+  target_sources(sortie_host PRIVATE backend/cuda_gpu.cu)
+else()
+  target_sources(sortie_host PRIVATE backend/no_cuda.cpp)
+endif()
+target_include_directories(sortie_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_compile_definitions(sortie_host PUBLIC SORTIE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sortie_host
+  PUBLIC sortie_kernels fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE Boost::headers)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(sortie ${sources})
+target_link_libraries(sortie PRIVATE sortie_host CLI11::CLI11)
+
+sortie_compile_by_folder(sortie_host)
+sortie_compile_by_folder(sortie)

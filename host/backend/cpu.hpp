@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "host/backend/worker.hpp"
+#include "kernels/cpu/launch.hpp"
+
+namespace sortie {
+
+struct InstructionSet {
+  std::string_view name;
+  cpu::Launcher* launch;  // Null where this processor or build lacks it.
+};
+
+/// All of them, fastest first. The last is the portable one, which is always there.
+std::span<const InstructionSet> instruction_sets();
+
+/// The one of that name, or the fastest if the name is empty. Throws InputError if it cannot run
+/// here.
+const InstructionSet& instruction_set(std::string_view name);
+
+std::string processor_name();
+unsigned available_cores();
+
+/// At most `threads` workers: fewer if their worlds would not fit in half of the memory.
+Workers cpu_workers(const Plan& plan, const InstructionSet& isa, unsigned threads);
+
+}  // namespace sortie

@@ -1,0 +1,147 @@
+#include <cuda_runtime.h>
+#include <thrust/execution_policy.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "host/backend/gpu.hpp"
+#include "host/backend/reduce_batch.hpp"
+#include "kernels/cuda/launch.hpp"
+
+namespace sortie {
+namespace {
+
+constexpr int kOldestArchitecture = 75;
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  throw std::runtime_error(std::string("CUDA failed to ") + action + ": " +
+                           cudaGetErrorString(status) +
+                           ". Run `sortie doctor`, or use --backend cpu");
+}
+
+/// Thrust's temporary storage, kept between calls: allocating it takes longer than a small sort.
+class ReusedStorage {
+ public:
+  using value_type = char;
+
+  explicit ReusedStorage(Gpu& gpu) : gpu_(gpu) {}
+
+  char* allocate(std::ptrdiff_t wanted) {
+    const auto bytes = static_cast<std::size_t>(wanted);
+    auto block = std::find_if(blocks_.begin(), blocks_.end(),
+                              [](const Block& each) { return !each.in_use; });
+    if (block == blocks_.end()) block = blocks_.emplace(block);
+    if (block->bytes < bytes) *block = {.memory = gpu_.allocate(bytes), .bytes = bytes};
+    block->in_use = true;
+    return reinterpret_cast<char*>(block->memory.get());
+  }
+
+  void deallocate(const char* memory, std::size_t /*bytes*/) {
+    for (Block& block : blocks_) {
+      if (reinterpret_cast<char*>(block.memory.get()) == memory) block.in_use = false;
+    }
+  }
+
+ private:
+  struct Block {
+    DeviceMemory memory;
+    std::size_t bytes = 0;
+    bool in_use = false;
+  };
+  Gpu& gpu_;
+  std::vector<Block> blocks_;
+};
+
+class CudaGpu final : public Gpu {
+ public:
+  CudaGpu(int index, const cudaDeviceProp& properties) : index_(index), properties_(properties) {}
+
+  [[nodiscard]] std::string name() const override { return properties_.name; }
+
+  [[nodiscard]] GpuLimits limits() const override {
+    make_current();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "measure free memory");
+    return {.multiprocessors = properties_.multiProcessorCount,
+            .shared_per_multiprocessor = properties_.sharedMemPerMultiprocessor,
+            .shared_per_block = properties_.sharedMemPerBlockOptin,
+            .shared_reserved_per_block = properties_.reservedSharedMemPerBlock,
+            .free_memory = free};
+  }
+
+  DeviceMemory allocate(std::size_t bytes) override {
+    if (bytes == 0) return {};
+    make_current();
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes), "allocate memory");
+    // A free fails only for an earlier fault, which has already been reported.
+    DeviceMemory owned(static_cast<std::byte*>(memory),
+                       [](std::byte* freed) { static_cast<void>(cudaFree(freed)); });
+    check(cudaMemset(memory, 0, bytes), "clear memory");
+    return owned;
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes == 0) return;
+    make_current();
+    check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copy memory");
+  }
+
+  void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
+              const cuda::Launch& arguments) override {
+    make_current();
+    check(cuda::launch(kernel, shape, arguments), "start a kernel");
+    check(cudaDeviceSynchronize(), "run a kernel");
+  }
+
+  void reduce(const Batch& batch, std::byte* scratch, Tally& tally) override {
+    make_current();
+    reduce_batch(thrust::cuda::par(storage_), *this, batch, scratch, tally);
+  }
+
+ private:
+  /// The current device belongs to the calling thread, which may be any.
+  void make_current() const { check(cudaSetDevice(index_), "select the device"); }
+
+  int index_;
+  cudaDeviceProp properties_;
+  ReusedStorage storage_{*this};
+};
+
+std::string why_no_device(cudaError_t status) {
+  if (status != cudaErrorInsufficientDriver) {
+    return std::string("CUDA finds no GPU (") + cudaGetErrorString(status) +
+           "); check nvidia-smi and CUDA_VISIBLE_DEVICES";
+  }
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "read the driver's version");
+  if (driver == 0) return "no NVIDIA driver is installed";
+  return "the NVIDIA driver supports CUDA " + std::to_string(driver / 1000) +
+         " and this build needs CUDA " + std::to_string(CUDART_VERSION / 1000) +
+         "; update the driver";
+}
+
+}  // namespace
+
+FoundGpus find_gpus() {
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    return {.gpus = {}, .why_none = why_no_device(status)};
+  }
+  FoundGpus found;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "describe a device");
+    if (10 * properties.major + properties.minor >= kOldestArchitecture) {
+      found.gpus.push_back(std::make_shared<CudaGpu>(index, properties));
+    }
+  }
+  if (found.gpus.empty()) found.why_none = "no GPU here has compute capability 7.5 or later";
+  return found;
+}
+
+}  // namespace sortie

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/stats/tally.hpp"
+#include "kernels/cuda/flight_loop.hpp"
+#include "kernels/missions.hpp"
+
+namespace sortie {
+
+struct GpuLimits {
+  int multiprocessors = 0;
+  std::size_t shared_per_multiprocessor = 0;
+  std::size_t shared_per_block = 0;           // With opting in.
+  std::size_t shared_reserved_per_block = 0;  // By the driver.
+  std::size_t free_memory = 0;
+};
+
+using DeviceMemory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
+
+/// A CUDA device, or the emulator that stands in for one in tests. Every failure throws.
+class Gpu {
+ public:
+  virtual ~Gpu() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual GpuLimits limits() const = 0;
+
+  /// Filled with zeros.
+  virtual DeviceMemory allocate(std::size_t bytes) = 0;
+  /// In either direction.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
+                      const cuda::Launch& arguments) = 0;
+  /// Reduces a finished batch on the device, in `scratch` laid out by ReductionScratch.
+  virtual void reduce(const Batch& batch, std::byte* scratch, Tally& tally) = 0;
+};
+
+struct FoundGpus {
+  std::vector<std::shared_ptr<Gpu>> gpus;
+  std::string why_none;  // With its remedy.
+};
+
+/// cuda_gpu.cu, or no_cuda.cpp in a build without the toolkit.
+FoundGpus find_gpus();
+
+}  // namespace sortie

@@ -1,0 +1,72 @@
+#include "host/backend/launch_plan.hpp"
+
+#include <algorithm>
+
+#include "host/backend/reduction_scratch.hpp"
+#include "host/error.hpp"
+
+namespace sortie {
+namespace {
+
+using cuda::Memory;
+using cuda::TeamShape;
+
+constexpr int kCellsForABlock = 2048;  // A column of eight cells for each of its threads.
+constexpr std::size_t kSharedGranule = 256;
+constexpr std::size_t kMostBatchBytes = std::size_t{1} << 30;
+
+cuda::LaunchShape shape_for(TeamShape team, std::size_t workspace_bytes, const GpuLimits& limits) {
+  const int most_blocks = cuda::kThreadsPerMultiprocessor / cuda::threads_per_block(team);
+  const std::size_t shared = cuda::kExchangeBytes + cuda::teams_per_block(team) * workspace_bytes;
+  const std::size_t occupied = (shared + limits.shared_reserved_per_block + kSharedGranule - 1) /
+                               kSharedGranule * kSharedGranule;
+  const int fitting = shared > limits.shared_per_block
+                          ? 0
+                          : static_cast<int>(limits.shared_per_multiprocessor / occupied);
+
+  // Shared memory is given up once it would leave more than half of the threads idle.
+  if (2 * fitting < most_blocks) {
+    return {.team = team,
+            .memory = Memory::kGlobal,
+            .blocks = most_blocks * limits.multiprocessors,
+            .shared_bytes = cuda::kExchangeBytes};
+  }
+  return {.team = team,
+          .memory = Memory::kShared,
+          .blocks = std::min(fitting, most_blocks) * limits.multiprocessors,
+          .shared_bytes = shared};
+}
+
+}  // namespace
+
+LaunchPlan plan_launch(const Plan& plan, const GpuLimits& limits, std::uint64_t missions) {
+  const Needs needs = plan.needs();
+  cuda::LaunchShape shape =
+      shape_for(needs.cells_per_step < kCellsForABlock ? TeamShape::kWarp : TeamShape::kBlock,
+                needs.workspace_bytes, limits);
+
+  // Half of the free memory is for workspaces and a quarter for outcomes. The rest is left for
+  // Thrust and the display.
+  const std::size_t teams = cuda::teams_per_block(shape.team);
+  const std::size_t affordable = limits.free_memory / 2 / (teams * needs.workspace_bytes);
+  if (affordable == 0) {
+    throw InputError(
+        "this scenario needs {} MB on the GPU, which has {} MB free; use --backend cpu or a "
+        "smaller world",
+        2 * teams * needs.workspace_bytes >> 20, limits.free_memory >> 20);
+  }
+  const std::size_t useful = (plan.flights_for(missions) + teams - 1) / teams;
+  shape.blocks =
+      static_cast<int>(std::min({static_cast<std::size_t>(shape.blocks), affordable, useful}));
+
+  constexpr std::size_t kChunk = ReductionScratch::kRowsPerChunk;
+  const std::size_t chunk_bytes =
+      kChunk * plan.outcome_bytes() + ReductionScratch(kChunk, needs.curve_samples).bytes;
+  const std::size_t chunks =
+      std::max<std::size_t>(std::min(limits.free_memory / 4, kMostBatchBytes) / chunk_bytes, 1);
+  return {.shape = shape,
+          .batch_missions =
+              static_cast<std::uint32_t>(std::min<std::uint64_t>(chunks * kChunk, missions))};
+}
+
+}  // namespace sortie

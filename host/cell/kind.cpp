@@ -1,0 +1,84 @@
+#include "host/mission/kind.hpp"
+
+#include <algorithm>
+
+#include "host/cell/rule.hpp"
+#include "host/error.hpp"
+#include "host/risk/belief.hpp"
+#include "host/risk/fixed_plans.hpp"
+
+namespace sortie {
+namespace cell {
+
+std::unique_ptr<StoppingRule> stopping_rule(const Settings& scenario) {
+  const double accuracy = scenario.number("accuracy");
+  const double cost = scenario.number("cost");
+  if (scenario.word("rule") == "risk")
+    return fixed_sample_rule(accuracy, cost, scenario.whole("lookahead"));
+  if (accuracy < kLeastOptimalAccuracy) {
+    throw InputError("accuracy is {}; give at least {} for the optimal rule", accuracy,
+                     kLeastOptimalAccuracy);
+  }
+  return optimal_rule(accuracy, cost);
+}
+
+namespace {
+
+Plan prepare(const Settings& scenario) {
+  const double accuracy = scenario.number("accuracy");
+  const double prior = scenario.number("prior");
+  const double bound = -logit(stopping_rule(scenario)->lower_threshold());
+  const int max_looks = scenario.whole("max_looks");
+  const auto looks = [&](double from, double to) {
+    return static_cast<std::int32_t>(std::clamp<std::int64_t>(
+        looks_to_reach(from, to, logit(accuracy)), -max_looks - 1, max_looks + 1));
+  };
+  return {.kernel = Kernel{.has_object = Chance(prior),
+                           .wrong_look = Chance(1 - accuracy),
+                           .lower_barrier = -looks(-logit(prior), bound),
+                           .upper_barrier = looks(logit(prior), bound),
+                           .present_from = 1 - looks(-logit(prior), 0),
+                           .max_looks = max_looks,
+                           .cost = scenario.number("cost")}};
+}
+
+}  // namespace
+}  // namespace cell
+
+template <>
+const MissionKind& kind_of<cell::Kernel>() {
+  using enum cell::Metric;
+  static const MissionKind kind{
+      .name = "cell",
+      .help =
+          "One cell, looked at with a fixed accuracy and cost until no look pays (Wang et al., "
+          "section VI).",
+      .keys =
+          {
+              {"accuracy", 0.8, number_above(0.5, 1), "", "β: the chance that a look is right"},
+              {"cost", 0.05, number_from(0, 1e9), "errors",
+               "The cost of a look, where a wrong answer costs 1"},
+              {"prior", 0.5, number_from(0, 1), "",
+               "The chance of an object, and the first belief"},
+              {"rule", "risk", one_of({"risk", "optimal"}), "",
+               "The paper's rule, or the optimal sequential test"},
+              {"lookahead", 32, whole_number(1, kLongestLookahead), "looks",
+               "The most looks that the paper's rule plans for"},
+              {"max_looks", 1'000'000, whole_number(1, 1'000'000), "looks",
+               "The cap on a mission's looks"},
+          },
+      .metrics =
+          {
+              {kLooks, "looks", Scale::kAmount, "looks", "Looks taken", Censoring::kCapped},
+              {kError, "error", Scale::kYesNo, "", "1 where the answer was wrong"},
+              {kRisk, "risk", Scale::kAmount, "errors", "`error` + `cost` × `looks`",
+               Censoring::kCutShort},
+              {kCompleted, "completed", Scale::kYesNo, "",
+               "1 unless `max_looks` cut the mission short"},
+          },
+      .curves = {},
+      .prepare = cell::prepare};
+  return kind;
+}
+
+}  // namespace sortie

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <functional>
+#include <stdexcept>
+
+#include "host/backend/cpu.hpp"
+#include "host/backend/gpu_worker.hpp"
+#include "host/backend/self_check.hpp"
+#include "host/cli/commands.hpp"
+#include "host/cli/text.hpp"
+#include "host/study/json_text.hpp"
+#include "host/version.hpp"
+
+namespace sortie::cli {
+namespace {
+
+/// Between them they take each team shape, in each kind of memory, on and off the cells' centres.
+constexpr std::string_view kCheckedStudies = R"([
+  {"mission": "cell", "scenario": {"accuracy": 0.6, "cost": 0.001}},
+  {"mission": "search"},
+  {"mission": "search", "scenario": {"world.width": 150, "world.height": 150, "decision.done_entropy": 1e-9,
+                                     "vehicle.max_speed": 2.5, "vehicle.max_steps": 200}},
+  {"mission": "search", "scenario": {"world.width": 48, "world.height": 48, "search_sensor.range": 30,
+                                     "vehicle.max_steps": 30}},
+  {"mission": "search", "scenario": {"world.width": 150, "world.height": 150, "search_sensor.range": 30,
+                                     "decision.gate": 0.6, "vehicle.max_steps": 100}}
+])";
+
+using MakeWorker = std::function<std::unique_ptr<Worker>(const Plan&, std::uint64_t missions)>;
+
+MakeWorker on_cpu(const InstructionSet& isa) {
+  return [&isa](const Plan& plan, std::uint64_t /*missions*/) {
+    return std::move(cpu_workers(plan, isa, 1).front());
+  };
+}
+
+std::optional<std::string> find_fault(const MakeWorker& make_worker) {
+  try {
+    for (const Json& document : parse_json(kCheckedStudies)) {
+      const Study study(document);
+      const Plan plan = study.kind().prepare(study.scenario());
+      const std::uint64_t missions = 8 * plan.missions_per_flight();
+      const auto plain = on_cpu(instruction_sets().back())(plan, missions);
+      if (auto fault = first_difference(study.kind(), plan, study.seed(), missions, *plain,
+                                        *make_worker(plan, missions)))
+        return fault;
+    }
+    return std::nullopt;
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+void doctor() {
+  fmt::print("sortie {}, on {} with {}\n\n", kVersion, processor_name(),
+             count_of(available_cores(), "core"));
+  std::vector<Row> rows;
+  bool healthy = true;
+  const auto check = [&](const std::string& name, const MakeWorker& make_worker) {
+    const auto fault = find_fault(make_worker);
+    rows.push_back(
+        {name, fault ? "FAILED: " + *fault : "ok: the same bits as the portable CPU path"});
+    healthy = healthy && !fault;
+  };
+
+  for (const InstructionSet& isa : instruction_sets()) {
+    const std::string name = fmt::format("cpu {}", isa.name);
+    if (isa.launch == nullptr) {
+      rows.push_back({name, "not available: this processor does not have it"});
+    } else {
+      check(name, on_cpu(isa));
+    }
+  }
+  const FoundGpus found = find_gpus();
+  if (found.gpus.empty()) rows.push_back({"cuda", "not available: " + found.why_none});
+  for (const auto& gpu : found.gpus) {
+    check("cuda " + gpu->name(), [&](const Plan& plan, std::uint64_t missions) {
+      return gpu_worker(plan, gpu, plan_launch(plan, gpu->limits(), missions));
+    });
+  }
+  fmt::print("{}", aligned(rows, "<<"));
+  if (!healthy)
+    throw std::runtime_error("a back end failed its check; do not use it, and please report this");
+}
+
+}  // namespace sortie::cli

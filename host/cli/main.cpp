@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+#include <iostream>
+
+#include "host/cli/commands.hpp"
+#include "host/error.hpp"
+#include "host/version.hpp"
+
+namespace sortie::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadInput = 2;
+constexpr unsigned kMostThreads = 4096;
+
+/// An option whose value the key of the same name checks.
+CLI::Option* add_key(CLI::App& command, TypedValues& values, const std::string& key,
+                     const std::string& type, const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          "--" + key, [&values, key](const std::string& text) { values[key] = text; }, help)
+      ->type_name(type);
+}
+
+void add_run(CLI::App& app, RunArguments& arguments) {
+  CLI::App& command =
+      *app.add_subcommand("run", "Fly a study's missions and write their statistics");
+  command.add_option("study", arguments.study, "A JSON file, or the name of a bundled study")
+      ->required();
+  command.add_option("--out", arguments.out, "The results folder (default: results/<name>)")
+      ->type_name("DIR");
+  add_key(command, arguments.study_keys, "missions", "N",
+          "How many missions to fly, instead of the study's number");
+  add_key(command, arguments.study_keys, "seed", "S", "The seed, instead of the study's");
+  command
+      .add_option("--set", arguments.assignments,
+                  "Change a key of the scenario; `sortie keys` lists them")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command
+      .add_option("--backend", arguments.backend.backend,
+                  "Where to fly; auto takes a GPU if there is one")
+      ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
+      ->capture_default_str();
+  command
+      .add_option("--threads", arguments.backend.threads,
+                  "CPU threads (default: one for each core)")
+      ->check(CLI::Range(1U, kMostThreads));
+  command
+      .add_option("--isa", arguments.backend.isa,
+                  "The CPU's instruction set (default: the fastest)")
+      ->check(CLI::IsMember({"avx512", "avx2", "portable"}));
+  command.add_flag("--records", arguments.records,
+                   "Also write missions.csv, with a row for each mission");
+  command.add_flag("--overwrite", arguments.overwrite, "Replace whatever results the folder holds");
+  command.callback([&] { run(arguments); });
+}
+
+void add_risk(CLI::App& app, TypedValues& values, bool& as_json) {
+  CLI::App& command = *app.add_subcommand("risk", "Show when another look at one cell pays");
+  add_key(command, values, "accuracy", "B", "The chance that a look is right")->required();
+  add_key(command, values, "cost", "C", "The cost of a look, where a wrong answer costs 1")
+      ->required();
+  add_key(command, values, "rule", "risk|optimal",
+          "The paper's rule (default), or the optimal sequential test");
+  add_key(command, values, "lookahead", "L", "The most looks that the paper's rule plans for");
+  command.add_flag("--json", as_json, "Print JSON");
+  command.callback([&] { risk(values, as_json); });
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Sortie: Monte Carlo studies of robotic search, on the CPU and the GPU.", "sortie");
+  app.footer(
+      "Start with `sortie run paper-search`. `sortie COMMAND --help` lists a command's options.");
+  app.set_version_flag("--version", fmt::format("sortie {}", kVersion));
+  app.require_subcommand(0, 1);
+
+  RunArguments run_arguments;
+  add_run(app, run_arguments);
+  std::string name;
+  app.add_subcommand("studies", "List the bundled studies, or print one to edit")
+      ->callback([&] { studies(name); })
+      ->add_option("name", name, "The study to print");
+  app.add_subcommand("keys", "List the keys and metrics of every kind of mission, or of one")
+      ->callback([&] { keys(name); })
+      ->add_option("mission", name, "The kind of mission");
+  TypedValues cell_keys;
+  bool as_json = false;
+  add_risk(app, cell_keys, as_json);
+  app.add_subcommand("doctor", "List the back ends, and check each against the plain CPU path")
+      ->callback(doctor);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadInput;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return kBadInput;
+  }
+  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  return 0;
+}
+
+int complain(const std::exception& error, int status) {
+  std::cerr << "sortie: " << error.what() << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace sortie::cli
+
+int main(int argc, char** argv) {
+  using namespace sortie::cli;
+  try {
+    return dispatch(argc, argv);
+  } catch (const sortie::InputError& error) {
+    return complain(error, kBadInput);
+  } catch (const std::exception& error) {
+    return complain(error, kFailure);
+  }
+}

@@ -1,0 +1,36 @@
+#include "host/cli/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace sortie::cli {
+
+std::string count_of(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+std::string rate_of(double rate, std::string_view noun) {
+  return rate < 100 ? fmt::format("{:.3g} {}s", rate, noun) : count_of(std::llround(rate), noun);
+}
+
+std::string aligned(const std::vector<Row>& rows, std::string_view alignments) {
+  std::vector<std::size_t> widths(alignments.size());
+  for (const Row& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], row[column].size());
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      text += fmt::format(fmt::runtime(alignments[column] == '<' ? "{:<{}}  " : "{:>{}}  "),
+                          row[column], widths[column]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace sortie::cli

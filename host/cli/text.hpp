@@ -1,0 +1,23 @@
+#pragma once
+
+// Words and columns for a terminal.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sortie::cli {
+
+/// "1 mission", "100,000 missions".
+std::string count_of(std::uint64_t count, std::string_view noun);
+
+/// Likewise, with decimals while it is small.
+std::string rate_of(double rate, std::string_view noun);
+
+using Row = std::vector<std::string>;
+
+/// Rows in columns. `alignments` has a '<' or a '>' for each column.
+std::string aligned(const std::vector<Row>& rows, std::string_view alignments);
+
+}  // namespace sortie::cli

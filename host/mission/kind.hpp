@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/mission/plan.hpp"
+#include "host/stats/estimate.hpp"
+#include "host/study/settings.hpp"
+
+namespace sortie {
+
+/// Rises whenever the same study would give other numbers.
+inline constexpr int kModelVersion = 1;
+
+/// What a mission's cap on its effort does to a metric. A kind with a cap has a `completed` metric.
+enum class Censoring : std::uint8_t {
+  kNone,
+  kCutShort,  // A capped mission would have had more.
+  kCapped,    // The cap is on this very metric.
+};
+
+struct MetricInfo {
+  template <class Metric>
+  MetricInfo(Metric metric, std::string name, Scale scale, std::string unit, std::string help,
+             Censoring censoring = Censoring::kNone)
+      : column(static_cast<std::size_t>(metric)),
+        name(std::move(name)),
+        scale(scale),
+        unit(std::move(unit)),
+        help(std::move(help)),
+        censoring(censoring) {}
+
+  std::size_t column;  // In the kernel's row.
+  std::string name;
+  Scale scale;
+  std::string unit;
+  std::string help;
+  Censoring censoring;
+};
+
+/// All that the host knows of a kind of mission.
+struct MissionKind {
+  std::string name;
+  std::string help;
+  std::vector<Key> keys;
+  std::vector<MetricInfo> metrics;
+  std::vector<MetricInfo> curves;
+  /// Throws InputError where keys contradict each other.
+  Plan (*prepare)(const Settings& scenario);
+};
+
+/// Each kind's folder defines this for its kernel.
+template <class Kernel>
+const MissionKind& kind_of();
+
+std::span<const MissionKind* const> mission_kinds();
+const MissionKind& mission_kind(std::string_view name);
+
+}  // namespace sortie

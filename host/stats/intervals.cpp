@@ -1,0 +1,51 @@
+#include "host/stats/intervals.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
+#include <charconv>
+#include <ranges>
+#include <string>
+
+namespace sortie {
+namespace {
+
+constexpr double kTail = 0.025;
+
+/// Boost.Math leans on the C library, whose last bits differ between processors. Twelve digits do
+/// not.
+double portable(double value) {
+  const std::string digits = fmt::format("{:.12g}", value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value;
+}
+
+/// The highest rank r for which P(Bin(n, level) < r) is at most the tail's share.
+std::uint64_t lower_rank(double level, std::uint64_t n) {
+  const auto ranks = std::views::iota(std::int64_t{1}, static_cast<std::int64_t>(n) + 1);
+  return std::ranges::distance(
+      ranks.begin(), std::ranges::partition_point(ranks, [&](std::int64_t rank) {
+        return boost::math::ibetac(static_cast<double>(rank), static_cast<double>(n - rank + 1),
+                                   level) <= kTail;
+      }));
+}
+
+}  // namespace
+
+double t_multiplier(std::uint64_t n) {
+  return portable(quantile(boost::math::students_t(static_cast<double>(n - 1)), 1 - kTail));
+}
+
+Interval clopper_pearson(std::uint64_t events, std::uint64_t n) {
+  const auto yes = static_cast<double>(events);
+  const auto no = static_cast<double>(n - events);
+  return {.low = events == 0 ? 0 : portable(boost::math::ibeta_inv(yes, no + 1, kTail)),
+          .high = events == n ? 1 : portable(boost::math::ibetac_inv(yes + 1, no, kTail))};
+}
+
+Ranks quantile_ranks(double level, std::uint64_t n) {
+  return {.low = lower_rank(level, n), .high = n + 1 - lower_rank(1 - level, n)};
+}
+
+}  // namespace sortie

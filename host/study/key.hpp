@@ -1,0 +1,39 @@
+#pragma once
+
+// A key is declared once. Parsing, checks, `--set`, the resolved study and the manual follow from
+// that.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/json.hpp"
+
+namespace sortie {
+
+/// The values that a key takes.
+struct Domain {
+  std::string description;  // Completes "give ...".
+  /// The value in its one canonical form, or nothing if it is not allowed.
+  std::function<std::optional<Json>(const Json&)> admit;
+};
+
+Domain number_from(double least, double most);
+Domain number_above(double low, double most);
+Domain whole_number(std::uint64_t least, std::uint64_t most);
+Domain one_of(const std::vector<std::string>& words);
+Domain text();
+Domain pair_of(const Domain& element);
+Domain or_null(const Domain& domain, const std::string& meaning);
+
+struct Key {
+  std::string name;  // Dotted, as in `--set`.
+  Json fallback;
+  Domain domain;
+  std::string unit;
+  std::string help;
+};
+
+}  // namespace sortie

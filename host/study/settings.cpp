@@ -1,0 +1,98 @@
+#include "host/study/settings.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+#include "host/error.hpp"
+#include "host/study/json_text.hpp"
+
+namespace sortie {
+namespace {
+
+/// Levenshtein's, ignoring the case of `typed`.
+std::size_t edit_distance(std::string_view typed, std::string_view name) {
+  std::vector<std::size_t> row(name.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : typed) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (std::tolower(letter) == name[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+std::string_view last_part(std::string_view name) { return name.substr(name.rfind('.') + 1); }
+
+}  // namespace
+
+std::string nearest_name(std::string_view typed, const std::vector<std::string>& candidates) {
+  typed = typed.substr(0, 100);
+  // The last part counts again, so that a key in the wrong section is still recognised.
+  return std::ranges::min(candidates, {}, [&](const std::string& name) {
+    return edit_distance(typed, name) + 2 * edit_distance(last_part(typed), last_part(name));
+  });
+}
+
+Settings::Settings(std::span<const Key> keys) : keys_(keys) {
+  for (const Key& key : keys)
+    values_.push_back(key.domain.admit(key.fallback).value_or(key.fallback));
+}
+
+void Settings::set(const std::string& name, const Json& value) {
+  std::set<std::string> given;
+  set(name, value, given);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as a key has parts.
+void Settings::set(const std::string& name, const Json& value, std::set<std::string>& given) {
+  if (const std::size_t index = index_of(name); index < keys_.size()) {
+    const Domain& domain = keys_[index].domain;
+    const auto admitted = domain.admit(value);
+    if (!admitted)
+      throw InputError("{} is {}; give {}", name, quoted_briefly(value), domain.description);
+    if (!given.insert(name).second) throw InputError("{} is given twice; keep one", name);
+    values_[index] = *admitted;
+    return;
+  }
+
+  const std::string prefix = name.empty() ? "" : name + ".";
+  const auto member =
+      std::ranges::find_if(keys_, [&](const Key& key) { return key.name.starts_with(prefix); });
+  if (member == keys_.end()) {
+    std::vector<std::string> known;
+    for (const Key& key : keys_) {
+      known.push_back(key.name);
+      if (value.is_object()) known.push_back(key.name.substr(0, key.name.rfind('.')));
+    }
+    throw InputError("{:.100} is not a known key; did you mean {}?", name,
+                     nearest_name(name, known));
+  }
+  if (!value.is_object()) {
+    throw InputError("{} is {}; it is a section, so give keys such as {}", name,
+                     quoted_briefly(value), member->name);
+  }
+  for (const auto& [part, inner] : value.items())
+    set(prefix + (part.empty() ? "\"\"" : part), inner, given);
+}
+
+std::size_t Settings::index_of(std::string_view name) const {
+  return std::ranges::find(keys_, name, &Key::name) - keys_.begin();
+}
+
+const Json& Settings::operator[](std::string_view name) const { return values_.at(index_of(name)); }
+
+Json Settings::nested() const {
+  Json whole = Json::object();
+  for (std::size_t index = 0; index < keys_.size(); ++index) {
+    std::string pointer = fmt::format("/{}", keys_[index].name);
+    std::ranges::replace(pointer, '.', '/');
+    whole[Json::json_pointer(pointer)] = values_[index];
+  }
+  return whole;
+}
+
+}  // namespace sortie
