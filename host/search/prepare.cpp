@@ -24,15 +24,17 @@ int pitch_for(int width) {
   return width <= 64 ? round_up(width - 2, 4) + 2 : round_up(width - 18, 32) + 18;
 }
 
-Layout layout_for(Extent extent, Extent tiles, Disc classify_gate) {
+Layout layout_for(Extent extent, Extent tiles, Disc classify_gate, bool fine_entropy) {
   Layout layout{.pitch = pitch_for(extent.width)};
   const int plane = layout.pitch * extent.height + kMostLanes;
   const int gate_side = 2 * classify_gate.radius + 2;
   layout.marks = plane;
   layout.classes = 2 * plane;
-  layout.tiles = 3 * plane;
+  layout.fine_entropy = fine_entropy ? 3 * plane : 0;
+  layout.tiles = (fine_entropy ? 4 : 3) * plane;
   layout.queue_size = layout.tiles + tiles.cells();
-  layout.queue = round_up(layout.queue_size + 1, 2);
+  layout.ledger = round_up(layout.queue_size + 1, 2);
+  layout.queue = layout.ledger + static_cast<int>(sizeof(Ledger) / sizeof(std::int32_t));
   layout.words =
       round_up(layout.queue + 2 * extent.clip({.right = gate_side, .top = gate_side}).area(), 4);
   return layout;
@@ -43,13 +45,19 @@ WorldParams prepare_world(const Settings& scenario, Extent extent, Disc classify
                      .height = round_up(extent.height, kTileSide) / kTileSide};
   const double prior = scenario.number("world.prior");
   const double class_prior = scenario.number("world.class_prior");
+  const double done_entropy = scenario.number("decision.done_entropy");
+  const bool fine_entropy = done_entropy < kLeastCoarseEntropy;
+  const LogOdds certainty = magnitude(to_log_odds(prior));
+  const float entropy = quick_entropy(certainty);
   return {.extent = extent,
           .tiles = tiles,
-          .layout = layout_for(extent, tiles, classify_gate),
+          .layout = layout_for(extent, tiles, classify_gate, fine_entropy),
           .has_object = Chance(prior),
           .is_f = Chance(class_prior),
           .prior = to_log_odds(prior),
-          .class_prior = to_log_odds(class_prior) / kLeastEvidence * kLeastEvidence};
+          .class_prior = to_log_odds(class_prior) / kLeastEvidence * kLeastEvidence,
+          .prior_doubt = mark::doubt(entropy, certainty < certainty_for(done_entropy)),
+          .prior_fine_entropy = only_if(fine_entropy, fine_part(entropy))};
 }
 
 void check_entropies(const Settings& scenario) {
@@ -91,7 +99,9 @@ DecisionParams prepare_decision(const Settings& scenario, const Params& params, 
   DecisionParams decision;
   decision.open_below = certainty_for(done_entropy);
   decision.found_from = std::max(certainty_for(scenario.number("decision.found_entropy")), 1);
-  decision.fine_entropy = done_entropy < kLeastCoarseEntropy;
+  decision.entropy_below = params.world.layout.has_fine_entropy()
+                               ? kSaturation + 1
+                               : certainty_for(0.99 / kEntropyUnitsPerNat);
   decision.floors_per_entropy_unit =
       static_cast<float>(1 / (done_entropy * kEntropyUnitsPerNat * params.world.extent.cells()));
   decision.least_cost = static_cast<float>(scenario.number("decision.gamma") * floor);

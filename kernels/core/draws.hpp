@@ -79,12 +79,11 @@ class EightDraws {
   Word parity_;
 };
 
-/// Hands out the words of successive blocks one at a time, for draws that come in sequence.
+/// One draw a step, for consecutive steps. A block serves its own step and the next three.
 class DrawSequence {
  public:
-  /// The draw numbered `index`. Indices must come in order from 0.
-  SORTIE_INLINE std::int32_t next(const Draws& draws, Purpose purpose, std::int64_t index) {
-    if (index % 4 == 0) unused_ = draws.block(purpose, index / 4, std::uint32_t{0});
+  SORTIE_INLINE std::int32_t next(const Draws& draws, Purpose purpose, std::int64_t step) {
+    if (taken_++ % 4 == 0) unused_ = draws.block(purpose, step, std::uint32_t{0});
     const std::uint32_t word = unused_.a;
     unused_ = {.a = unused_.b, .b = unused_.c, .c = unused_.d, .d = 0};
     return as_signed(word);
@@ -92,6 +91,7 @@ class DrawSequence {
 
  private:
   PhiloxBlock<std::uint32_t> unused_{};
+  std::uint32_t taken_ = 0;
 };
 
 /// A probability, to within 2^-33. Both 0 and 1 are exact.

@@ -50,6 +50,28 @@ struct Strip {
       visit(row);
     }
   }
+
+  /// Calls `visit(row, compute(row))`. A CPU computes four rows before it visits any, so that their
+  /// long chains of arithmetic overlap; it may compute the last row again to make up the four.
+  template <class Compute, class Visit>
+  SORTIE_INLINE void for_each_row(const Compute& compute, const Visit& visit) const {
+    if constexpr (Team::kHidesLatency) {
+      for (int row = 0; row < rows; ++row) visit(row, compute(row));
+    } else {
+      SORTIE_UNROLL
+      for (int row = 0; row < kStripRows; row += 4) {
+        if (row >= rows) break;
+        const auto first = compute(row);
+        const auto second = compute(lesser(row + 1, rows - 1));
+        const auto third = compute(lesser(row + 2, rows - 1));
+        const auto fourth = compute(lesser(row + 3, rows - 1));
+        visit(row, first);
+        if (row + 1 < rows) visit(row + 1, second);
+        if (row + 2 < rows) visit(row + 2, third);
+        if (row + 3 < rows) visit(row + 3, fourth);
+      }
+    }
+  }
 };
 
 }  // namespace sortie

@@ -127,7 +127,16 @@ SORTIE_INLINE Word multiply_high(Word a, std::uint32_t b) {
 }
 
 SORTIE_INLINE Float to_float(Int value) { return hn::ConvertTo(Tag<float>(), value.raw); }
-SORTIE_INLINE Int truncate(Float value) { return hn::ConvertTo(Tag<std::int32_t>(), value.raw); }
+SORTIE_INLINE Int truncate(Float value) {
+#if HWY_TARGET <= HWY_AVX2
+  // Highway's conversion spends four more instructions on overflow, which our values never reach.
+  using Native = std::int32_t __attribute__((vector_size(sizeof value)));
+  return Int::Raw{
+      same_bits<decltype(Int::Raw::raw)>(__builtin_convertvector(value.raw.raw, Native))};
+#else
+  return hn::ConvertTo(Tag<std::int32_t>(), value.raw);
+#endif
+}
 SORTIE_INLINE Int float_bits(Float value) { return hn::BitCast(Tag<std::int32_t>(), value.raw); }
 SORTIE_INLINE Float float_from_bits(Int bits) { return hn::BitCast(Tag<float>(), bits.raw); }
 SORTIE_INLINE Int as_signed(Word value) { return hn::BitCast(Tag<std::int32_t>(), value.raw); }

@@ -14,6 +14,7 @@ class VectorTeam {
   using Word = SORTIE_ISA::Word;
   using Float = SORTIE_ISA::Float;
   using Mask = SORTIE_ISA::Mask;
+  static constexpr bool kHidesLatency = false;
 
   /// 64-bit sums from 32-bit lanes: the sums of the terms' upper halves, and of the terms modulo
   /// 2^32.

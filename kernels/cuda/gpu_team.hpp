@@ -21,6 +21,7 @@ class GpuTeam {
   using Mask = bool;
   using Total = std::int64_t;
   static constexpr int kSize = kWarps * kWarpSize;
+  static constexpr bool kHidesLatency = true;  // Other warps run meanwhile.
 
   /// Where the warps of a block meet to finish a reduction, in shared memory.
   using Exchange = std::array<std::int32_t, kWarps>;

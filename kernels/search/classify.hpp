@@ -42,20 +42,17 @@ SORTIE_TEAM_FN void queue_found_cells(const Mission<Team>& mission) {
   });
 
   ClassifyQueue& queue = mission.state.queue;
-  queue.next = 0;
-  queue.size = *world.queue_size();
+  queue = {.size = *world.queue_size()};
   team.sort(world.queue(), queue.size);
 }
 
-/// Makes the sign of its class belief a cell's standing class, and returns its new class word.
-SORTIE_INLINE std::int32_t with_standing_class(std::int32_t word, bool has_object, Errors& errors) {
+/// Makes the sign of its class belief a cell's standing class.
+SORTIE_INLINE void stand_by_class(std::int32_t& word, bool has_object, Ledger& ledger) {
   const bool is_f = (word & class_word::kIsF) != 0;
   const bool wrong = has_object && ((word & class_word::kBelief) > 0) != is_f;
-  const int change =
-      static_cast<int>(wrong) - static_cast<int>((word & class_word::kStandsWrong) != 0);
-  errors.g_given_f += only_if(is_f, change);
-  errors.f_given_g += only_if(!is_f, change);
-  return (word & ~class_word::kStandsWrong) | only_if(wrong, class_word::kStandsWrong);
+  if (wrong == ((word & class_word::kStandsWrong) != 0)) return;
+  word ^= class_word::kStandsWrong;
+  (is_f ? ledger.g_given_f : ledger.f_given_g) += wrong ? 1 : -1;
 }
 
 /// Looks at the first queued cell, a step a look, until it is no candidate or the clock reads
@@ -78,20 +75,22 @@ SORTIE_INLINE bool classify_next(const Mission<Team>& mission, std::int64_t last
            (at_any_cost || to_float(magnitude(word & class_word::kBelief)) < pays_below);
   };
 
-  std::int32_t word = *mission.world.classes(x, y);
+  std::int32_t& stored = *mission.world.classes(x, y);
+  std::int32_t word = stored;
   bool candidate = is_candidate(word);
   while (candidate && state.clock.steps < last_step) {
-    const std::int32_t draw = state.queue.draws.next(mission.world.draws(), Purpose::kClassifyLook,
-                                                     state.clock.classify_steps++);
+    const std::int32_t draw =
+        state.queue.draws.next(mission.world.draws(), Purpose::kClassifyLook, state.clock.steps);
     const bool says_f = look.says_yes((word & class_word::kIsF) != 0, draw);
     word = (word & ~class_word::kBelief) |
            after_look(word & class_word::kBelief, says_f, look.evidence & class_word::kBelief);
     candidate = is_candidate(word);
-    if (!candidate)
-      word = with_standing_class(word, mark::has_object(*mission.world.marks(x, y)), state.errors);
+    mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
+      stored = word;
+      if (!candidate) stand_by_class(stored, mark::has_object(*mission.world.marks(x, y)), ledger);
+    });
     count_step(mission);
   }
-  mission.team.once([&]() SORTIE_LAMBDA { *mission.world.classes(x, y) = word; });
   if (!candidate) ++state.queue.next;
   return !candidate;
 }

@@ -45,11 +45,16 @@ SORTIE_TEAM_FN void decide(const Mission<Team>& mission) {
     }
   });
 
-  Errors& errors = mission.state.errors;
-  errors.misses += team.sum(new_misses);
-  errors.false_alarms += team.sum(new_false_alarms);
-  errors.peak_misses = greater(errors.peak_misses, errors.misses);
-  errors.peak_false_alarms = greater(errors.peak_false_alarms, errors.false_alarms);
+  new_misses = team.sum(new_misses);
+  new_false_alarms = team.sum(new_false_alarms);
+  if (new_misses != 0 || new_false_alarms != 0) {
+    mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
+      ledger.misses += new_misses;
+      ledger.false_alarms += new_false_alarms;
+      ledger.peak_misses = greater(ledger.peak_misses, ledger.misses);
+      ledger.peak_false_alarms = greater(ledger.peak_false_alarms, ledger.false_alarms);
+    });
+  }
   mission.state.vehicle.dwelling = place.on_centre() && undecided(mission, place.x, place.y);
 }
 

@@ -42,16 +42,14 @@ SORTIE_TEAM_FN void start(const Mission<Team>& mission) {
   State& state = mission.state;
   state.started = true;
 
-  const LogOdds certainty = magnitude(params.world.prior);
-  const bool open = certainty < params.decision.open_below;
+  const bool open = (params.world.prior_doubt & mark::kOpen) != 0;
   mission.world.reset(only_if(open, tile::kMayBeOpen) |
                       only_if(params.world.prior > 0, tile::kMayBeUnsettled));
   const std::int64_t cells = extent.cells();
-  const float entropy = quick_entropy(certainty);
+
   state.uncertainty.open_cells = only_if(open, extent.cells());
-  state.uncertainty.entropy = {
-      .whole = cells * truncate(entropy),
-      .fine = cells * only_if(params.decision.fine_entropy, fine_part(entropy))};
+  state.uncertainty.entropy = {.whole = cells * (params.world.prior_doubt >> 1),
+                               .fine = cells * params.world.prior_fine_entropy};
 
   const auto draw = mission.world.draws().block(Purpose::kStart, 0, std::uint32_t{0});
   const CellId random_cell = cell_id(as_signed(multiply_high(draw.a, as_unsigned(extent.width))),
@@ -60,13 +58,15 @@ SORTIE_TEAM_FN void start(const Mission<Team>& mission) {
   sample_if_due(mission);
 }
 
-/// One search step, or the classification of one cell as far as `pause_step`.
+/// One search step, or some of the looks that classify one cell.
 template <class Team>
-SORTIE_INLINE Progress proceed(const Mission<Team>& mission, std::int64_t pause_step) {
+SORTIE_INLINE Progress proceed(const Mission<Team>& mission) {
+  constexpr int kMostLooksAtOnce = 64;
   State& state = mission.state;
   const VehicleParams& vehicle = mission.params.vehicle;
   if (state.queue.next < state.queue.size) {
-    const bool finished = classify_next(mission, lesser(pause_step, vehicle.max_steps));
+    const bool finished =
+        classify_next(mission, lesser(state.clock.steps + kMostLooksAtOnce, vehicle.max_steps));
     return !finished && state.clock.steps == vehicle.max_steps ? Progress::kOutOfSteps
                                                                : Progress::kFlying;
   }
@@ -75,7 +75,8 @@ SORTIE_INLINE Progress proceed(const Mission<Team>& mission, std::int64_t pause_
                                                : choose_course(mission);
   if (course.target == kNoCell) return Progress::kComplete;
   if (state.clock.steps == vehicle.max_steps) return Progress::kOutOfSteps;
-  follow(state.vehicle, course, vehicle.max_speed);
+  const double move = follow(state.vehicle, course, vehicle.max_speed);
+  mission.record([&](Ledger& ledger) SORTIE_LAMBDA { ledger.distance += move; });
   look(mission);
   decide(mission);
   queue_found_cells(mission);
@@ -90,20 +91,20 @@ SORTIE_TEAM_FN void finish(const Mission<Team>& mission, Progress end) {
   const double cells = mission.params.world.extent.cells();
   const double uncertainty = lesser(score.entropy / (cells * math::kLn2), 1.0);
   hold_last_samples(mission, uncertainty);
-  mission.team.once([&]() SORTIE_LAMBDA {
+  mission.record([&](const Ledger& ledger) SORTIE_LAMBDA {
     const MetricRow<Metric> row(mission.flight, 0);
     row.set(Metric::kObjects, score.objects);
     row.set(Metric::kSteps, state.clock.steps);
-    row.set(Metric::kSearchSteps, state.clock.steps - state.clock.classify_steps);
-    row.set(Metric::kClassifySteps, state.clock.classify_steps);
-    row.set(Metric::kDistance, state.vehicle.distance);
-    row.set(Metric::kObservations, state.clock.observations);
+    row.set(Metric::kSearchSteps, ledger.search_steps);
+    row.set(Metric::kClassifySteps, state.clock.steps - ledger.search_steps);
+    row.set(Metric::kDistance, ledger.distance);
+    row.set(Metric::kObservations, ledger.observations);
     row.set(Metric::kCompleted, end == Progress::kComplete);
     row.set(Metric::kMisses, score.misses);
     row.set(Metric::kFalseAlarms, score.false_alarms);
     row.set(Metric::kMisclassified, score.misclassified);
-    row.set(Metric::kPeakMisses, state.errors.peak_misses);
-    row.set(Metric::kPeakFalseAlarms, state.errors.peak_false_alarms);
+    row.set(Metric::kPeakMisses, ledger.peak_misses);
+    row.set(Metric::kPeakFalseAlarms, ledger.peak_false_alarms);
     row.set(Metric::kAnyMissed, score.misses > 0);
     row.set(Metric::kUnsearchedFraction, (cells - score.looked_at) / cells);
     row.set(Metric::kUncertainty, uncertainty);
@@ -130,19 +131,17 @@ struct Kernel {
 
   template <class Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& state) const {
-    constexpr int kSliceSteps = 256;
-    constexpr int kSliceObservations = 1 << 16;
     const Mission<Team> mission{team, params, flight, World<Team>(team, params.world, flight),
                                 state};
     if (!state.started) start(mission);
 
-    const std::int64_t pause_step = state.clock.steps + kSliceSteps;
-    const std::int64_t pause_observations = state.clock.observations + kSliceObservations;
+    constexpr int kCellsPerSlice = 1 << 16;
+    constexpr int kCellsPerStepBesides = 256;  // What a step costs beside its footprint.
     Progress progress = Progress::kFlying;
-    while (progress == Progress::kFlying) {
-      if (state.clock.steps >= pause_step || state.clock.observations >= pause_observations)
-        return false;
-      progress = proceed(mission, pause_step);
+    for (int work = 0; progress == Progress::kFlying;
+         work += needs().cells_per_step + kCellsPerStepBesides) {
+      if (work >= kCellsPerSlice) return false;
+      progress = proceed(mission);
     }
     finish(mission, progress);
     return true;

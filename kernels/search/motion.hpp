@@ -47,12 +47,13 @@ SORTIE_INLINE void jump_to(Vehicle& vehicle, CellId cell) {
   vehicle.place = {.x = x_of(cell), .y = y_of(cell)};
 }
 
-SORTIE_INLINE void follow(Vehicle& vehicle, Course course, double max_speed) {
+/// Returns the length of the move.
+SORTIE_INLINE double follow(Vehicle& vehicle, Course course, double max_speed) {
   const double dx = x_of(course.target) - vehicle.x;
   const double dy = y_of(course.target) - vehicle.y;
   const double length = ::sqrt(dx * dx + dy * dy);
   const double move = lesser(course.share * length, max_speed);
-  vehicle.distance += move;
+
   if (move == length) {
     jump_to(vehicle, course.target);
   } else {
@@ -60,6 +61,7 @@ SORTIE_INLINE void follow(Vehicle& vehicle, Course course, double max_speed) {
     vehicle.y += dy * move / length;
     vehicle.place = Place::at(vehicle.x, vehicle.y);
   }
+  return move;
 }
 
 }  // namespace sortie::search

@@ -15,8 +15,11 @@ inline constexpr int kTileSide = 16;
 /// Where each array lies in a flight's workspace, in 32-bit words.
 struct Layout {
   int pitch = 0;  // From one row of cells to the next.
-  int marks = 0, classes = 0, tiles = 0, queue_size = 0, queue = 0;
+  int marks = 0, classes = 0, tiles = 0, queue_size = 0, ledger = 0, queue = 0;
+  int fine_entropy = 0;  // Kept only where ε is too small for whole entropy units.
   int words = 0;
+
+  [[nodiscard]] SORTIE_INLINE bool has_fine_entropy() const { return fine_entropy != 0; }
 };
 
 struct WorldParams {
@@ -25,6 +28,7 @@ struct WorldParams {
   Layout layout;
   Chance has_object, is_f;
   LogOdds prior = 0, class_prior = 0;
+  std::int32_t prior_doubt = 0, prior_fine_entropy = 0;  // As a cell stores them.
 };
 
 /// `Sensor::look_at` for each offset from a vehicle on a cell's centre; no evidence out of range.
@@ -49,7 +53,7 @@ struct SensorParams {
 struct DecisionParams {
   LogOdds open_below = 0;             // H_s > ε.
   LogOdds found_from = 0;             // ℓ_s > 0 and H_s ≤ ε_s.
-  bool fine_entropy = false;          // ε is too small for whole entropy units.
+  LogOdds entropy_below = 0;          // From here on, a cell's entropy rounds to nothing.
   float floors_per_entropy_unit = 0;  // Turns the entropy sum into J / (ε / ln 2).
   float least_cost = 0;               // γ·ε / ln 2.
   RiskTable risk;

@@ -9,7 +9,7 @@ namespace sortie::search {
 
 struct Vehicle {
   double x = 0, y = 0;
-  double distance = 0;
+
   Place place;
   bool dwelling = true;  // It skips its next move.
 };
@@ -25,22 +25,15 @@ struct Uncertainty {
   [[nodiscard]] SORTIE_INLINE bool done() const { return open_cells == 0; }
 };
 
-/// Wrong standing decisions.
-struct Errors {
-  int misses = 0, false_alarms = 0;
-  int peak_misses = 0, peak_false_alarms = 0;
-  int f_given_g = 0, g_given_f = 0;
-};
-
 /// The cells that may be classified from here, nearest first.
 struct ClassifyQueue {
   int next = 0, size = 0;
-  DrawSequence draws;
+  DrawSequence draws{};
 };
 
 struct Clock {
-  std::int64_t steps = 0, classify_steps = 0, observations = 0;
-  std::int64_t next_sample_step = 0;
+  std::int64_t steps = 0;
+
   int samples = 0;
 };
 
@@ -49,7 +42,7 @@ struct State {
   bool started = false;
   Vehicle vehicle;
   Uncertainty uncertainty;
-  Errors errors;
+
   ClassifyQueue queue;
   Clock clock;
 };
@@ -62,6 +55,12 @@ struct Mission {
   const Flight& flight;
   World<Team> world;
   State& state;
+
+  /// Calls `write(ledger)` on one member.
+  template <class Write>
+  SORTIE_INLINE void record(const Write& write) const {
+    team.once([&]() SORTIE_LAMBDA { write(world.ledger()); });
+  }
 
   [[nodiscard]] SORTIE_INLINE Box box_of(Disc disc) const {
     return params.world.extent.around(state.vehicle.place, disc.radius);

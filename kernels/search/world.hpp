@@ -10,9 +10,10 @@
 
 namespace sortie::search {
 
-/// A cell's mark: its search entropy in whole units, under three flags.
+/// A cell's mark: three flags, over its search entropy in whole units, over whether it is open.
 namespace mark {
-inline constexpr std::int32_t kEntropy = (1 << 29) - 1;
+inline constexpr std::int32_t kOpen = 1;
+inline constexpr std::int32_t kDoubt = (1 << 29) - 1;  // The entropy and kOpen.
 inline constexpr std::int32_t kStandsWrong = 1 << 29;
 inline constexpr std::int32_t kLookedAt = 1 << 30;
 inline constexpr std::int32_t kObject = kLowestDraw;
@@ -20,6 +21,11 @@ inline constexpr std::int32_t kObject = kLowestDraw;
 template <class Int>
 SORTIE_INLINE auto has_object(Int word) {
   return word < 0;
+}
+
+template <class Float, class Mask>
+SORTIE_INLINE auto doubt(Float entropy, Mask open) {
+  return count_if(truncate(entropy) << 1, open);
 }
 }  // namespace mark
 
@@ -37,6 +43,15 @@ inline constexpr std::int32_t kMayBeOpen = 2;
 inline constexpr std::int32_t kMayBeUnsettled = 4;
 inline constexpr std::int32_t kLookedAt = kStarted | kMayBeOpen | kMayBeUnsettled;
 }  // namespace tile
+
+/// What a mission only reports. It lies in the workspace, which spares a GPU's registers.
+struct Ledger {
+  double distance = 0;
+  std::int64_t search_steps = 0, observations = 0;
+  // Wrong standing decisions.
+  int misses = 0, false_alarms = 0, peak_misses = 0, peak_false_alarms = 0;
+  int f_given_g = 0, g_given_f = 0;
+};
 
 template <class Team>
 class World {
@@ -68,6 +83,10 @@ class World {
     return reinterpret_cast<std::uint64_t*>(words_ + params_.layout.queue);
   }
 
+  [[nodiscard]] SORTIE_INLINE Ledger& ledger() const {
+    return *reinterpret_cast<Ledger*>(words_ + params_.layout.ledger);
+  }
+
   [[nodiscard]] SORTIE_INLINE const Draws& draws() const { return draws_; }
   [[nodiscard]] SORTIE_INLINE auto strip_draws(Purpose purpose, std::int64_t step,
                                                const Strip<Team>& strip) const {
@@ -83,6 +102,7 @@ class World {
 
   /// Forgets the last mission. `flags` says what a tile still at its priors may hold.
   SORTIE_INLINE void reset(std::int32_t flags) const {
+    team_.once([&]() SORTIE_LAMBDA { ledger() = {}; });
     team_.for_each_index(params_.tiles.cells(),
                          [&](int index) SORTIE_LAMBDA { summary(index, 0) = flags; });
   }
@@ -101,7 +121,6 @@ class World {
 
  private:
   SORTIE_TEAM_FN void start(Box box) const {
-    const Int unknown = truncate(quick_entropy(magnitude(params_.prior)));
     team_.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
       const auto objects = strip_draws(Purpose::kObjects, 0, strip);
       const auto kinds = strip_draws(Purpose::kClasses, 0, strip);
@@ -112,9 +131,12 @@ class World {
         const int y = strip.y + row;
         put(belief(strip.x, y), params_.prior);
         put(marks(strip.x, y),
-            unknown | only_if(params_.has_object.happens(objects[row]), Int(mark::kObject)));
+            Int(params_.prior_doubt) |
+                only_if(params_.has_object.happens(objects[row]), Int(mark::kObject)));
         put(classes(strip.x, y),
             params_.class_prior | only_if(params_.is_f.happens(kinds[row]), Int(class_word::kIsF)));
+        if (params_.layout.has_fine_entropy())
+          put(belief(strip.x, y) + params_.layout.fine_entropy, params_.prior_fine_entropy);
       });
     });
   }
