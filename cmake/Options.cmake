@@ -1,12 +1,16 @@
 # The flags of all our code. No multiply and add may be fused unless the source says so, or results
 # would differ between processors.
 
+# scripts/check-kernels reads these too. Diagnostics 20011 and 20014 are calls from device code to host
+# code, which would compile to a trap.
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/nvcc.options nvcc_options)
+separate_arguments(nvcc_options)
+
 add_library(sortie_options INTERFACE)
 target_include_directories(sortie_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(sortie_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra>"
-  # 20011 and 20014 are calls from device code to host code, which would compile to a trap.
-  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off;--expt-relaxed-constexpr;--diag-error=20011,20014>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
 if(SORTIE_WERROR)
   target_compile_options(sortie_options INTERFACE
     $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <vector>
 
 namespace sortie {
@@ -29,6 +30,7 @@ std::optional<std::string> first_difference(const MissionKind& kind, const Plan&
     for (const MetricInfo& metric : kind.metrics) {
       const std::size_t index = mission * plan.metrics() + metric.column;
       if (rows[index] == expected_rows[index]) continue;
+      if (std::isnan(rows[index]) && std::isnan(expected_rows[index])) continue;
       return fmt::format("mission {} of seed {} has {} = {} instead of {}", mission, seed,
                          metric.name, rows[index], expected_rows[index]);
     }

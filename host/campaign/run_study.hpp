@@ -9,7 +9,7 @@
 namespace sortie {
 
 struct RunOptions {
-  std::filesystem::path folder;
+  std::filesystem::path folder{};
   BackendOptions backend{};
   bool records = false;
   bool overwrite = false;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 
 #include "host/cli/text.hpp"
@@ -15,16 +16,18 @@ using Notes = std::map<char, std::string>;
 std::string figure(const Json& value, int digits = 5) {
   if (value.is_null()) return "-";
   const auto number = value.get<double>();
-  if (number >= 1e4 && number < 1e12) return fmt::format("{:.0f}", number);
-  return fmt::format("{:.{}g}", number, number < 1e-3 ? 3 : digits);
+  const double size = std::abs(number);
+  if (size >= 999.5 && size < 1e12) return fmt::format("{:.0f}", number);
+  return fmt::format("{:.{}g}", number, size < 1e-3 ? 3 : digits);
 }
 
 std::string quantile(const Json& figures, const char* level) {
+  if (figures.at("quantiles").is_null()) return "-";
   const Json& found = figures.at("quantiles").at(level);
   return (found.contains("censored") ? "> " : "") + figure(found.at("value"), 4);
 }
 
-Row metric_row(const std::string& name, const Json& figures, Notes& notes) {
+Row metric_row(const std::string& name, const Json& figures, const Json& missions, Notes& notes) {
   std::string marks;
   const auto note = [&](char mark, std::string text) {
     marks += mark;
@@ -38,6 +41,7 @@ Row metric_row(const std::string& name, const Json& figures, Notes& notes) {
     note('>', fmt::format("Censored: {} hit the cap, and would have had more.",
                           count_of(censored, "mission")));
   }
+  if (figures.at("n") != missions) marks += fmt::format(" n = {}", figures.at("n").dump());
   const Json& interval = figures.at("ci95");
   return {
       name,
@@ -62,7 +66,7 @@ std::string terminal_summary(const Json& summary) {
     Notes notes;
     std::vector<Row> rows{{"metric", "mean", "95% interval", "sd", "median", "95th", ""}};
     for (const auto& [name, figures] : each.at("metrics").items())
-      rows.push_back(metric_row(name, figures, notes));
+      rows.push_back(metric_row(name, figures, each.at("missions"), notes));
     text += aligned(rows, "<>>>>><");
     if (!notes.empty()) text += '\n';
     for (const auto& [mark, note] : notes) text += fmt::format("{} {}\n", mark, note);

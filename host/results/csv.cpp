@@ -6,6 +6,7 @@
 namespace sortie {
 
 void Csv::append(double number) {
+  if (!std::isfinite(number)) return;  // Absent.
   if (std::abs(number) < 0x1p53 && number == std::trunc(number)) {
     append_number(static_cast<std::int64_t>(number));  // 100000, not 1e+05.
   } else {

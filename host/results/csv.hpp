@@ -35,8 +35,8 @@ class Csv {
 
   void append_number(auto number) {
     std::array<char, 32> digits;
-    text_.append(digits.data(),
-                 std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+    text_.append(digits.data(), end - digits.data());
   }
 
   std::string text_;

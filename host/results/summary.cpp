@@ -33,7 +33,20 @@ Json describe(const Quantile& quantile, const Estimate& estimate, std::uint64_t 
   return json;
 }
 
-Json describe(const Estimate& estimate, Censoring censoring, std::uint64_t censored) {
+Json describe_absent() {
+  return {{"n", 0},
+          {"mean", nullptr},
+          {"sd", nullptr},
+          {"se", nullptr},
+          {"min", nullptr},
+          {"max", nullptr},
+          {"ci95", nullptr},
+          {"ci_method", nullptr},
+          {"reliable", false},
+          {"quantiles", nullptr}};
+}
+
+Json describe(const Estimate& estimate, const MetricInfo& metric, std::uint64_t censored) {
   Json json{{"n", estimate.n},
             {"mean", estimate.mean},
             {"sd", or_null(estimate.sd)},
@@ -43,10 +56,11 @@ Json describe(const Estimate& estimate, Censoring censoring, std::uint64_t censo
             {"ci95", estimate.ci95 ? Json{estimate.ci95->low, estimate.ci95->high} : Json()},
             {"ci_method", estimate.ci_method},
             {"reliable", estimate.reliable}};
-  if (censoring != Censoring::kNone) json["censored"] = censored;
+  if (metric.scale == Scale::kSigned) json["rmse"] = estimate.root_mean_square;
+  if (metric.censoring != Censoring::kNone) json["censored"] = censored;
   for (const Quantile& quantile : estimate.quantiles) {
     json["quantiles"][fmt::format("{}", quantile.level)] =
-        describe(quantile, estimate, censoring == Censoring::kCapped ? censored : 0);
+        describe(quantile, estimate, metric.censoring == Censoring::kCapped ? censored : 0);
   }
   return json;
 }
@@ -54,12 +68,12 @@ Json describe(const Estimate& estimate, Censoring censoring, std::uint64_t censo
 }  // namespace
 
 Json summarize(const Study& study, const Tally& tally) {
-  const Estimator estimator(tally.missions);
+  Estimator estimator;
   const std::uint64_t censored = censored_missions(study.kind(), tally);
   Json metrics;
   for (const MetricInfo& metric : study.kind().metrics) {
-    metrics[metric.name] = describe(estimator.of_metric(tally.metrics[metric.column], metric.scale),
-                                    metric.censoring, censored);
+    const auto estimate = estimator.of_metric(tally.metrics[metric.column], metric.scale);
+    metrics[metric.name] = estimate ? describe(*estimate, metric, censored) : describe_absent();
   }
   const Json only_case{{"name", study.name()},       {"parameters", Json::object()},
                        {"missions", tally.missions}, {"stop_reason", "missions"},
@@ -88,13 +102,13 @@ std::string summary_table(const Json& summary) {
 }
 
 std::string curves_table(const MissionKind& kind, const Plan& plan, const Tally& tally) {
-  const Estimator estimator(tally.missions);
+  Estimator estimator;
   Csv csv;
   csv.row("case", "metric", "x", "n", "mean", "low", "high");
   for (const MetricInfo& curve : kind.curves) {
     for (std::size_t point = 0; point < plan.curve_x.size(); ++point) {
       const MeanEstimate estimate = estimator.of_curve_point(
-          tally.curves[point * kind.curves.size() + curve.column], curve.scale);
+          tally.curves[point * kind.curves.size() + curve.column], tally.missions, curve.scale);
       csv.cells(0, curve.name, plan.curve_x[point], estimate.n, estimate.mean);
       if (estimate.ci95) {
         csv.row(estimate.ci95->low, estimate.ci95->high);

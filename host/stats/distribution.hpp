@@ -22,6 +22,7 @@ class Distribution {
  public:
   void add(double value) { add(bin_of(value), BinSums::of(value)); }
   void add(Bin bin, const BinSums& sums) {
+    if (bin >= kFirstAbsentBin) return;
     BinSums& total = bins_[bin];
     total = total + sums;
   }

@@ -3,6 +3,7 @@
 // From exact sums to estimates with honest intervals. docs/statistics.md gives the methods.
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,7 @@ enum class Scale : std::uint8_t {
   kYesNo,     // 0 or 1.
   kFraction,  // From 0 to 1.
   kAmount,    // 0 or more.
+  kSigned,    // An error of either sign, whose mean is a bias.
 };
 
 struct MeanEstimate {
@@ -36,25 +38,29 @@ struct Quantile {
 
 struct Estimate : MeanEstimate {
   double least = 0, most = 0;
+  double root_mean_square = 0;
   bool reliable = false;
   std::vector<Quantile> quantiles{};
 };
 
-/// Estimates from a fixed number of missions, at least 1, whose critical values it works out once.
+/// Makes estimates, and works out the critical values for each n only once.
 class Estimator {
  public:
-  explicit Estimator(std::uint64_t n);
-
-  [[nodiscard]] Estimate of_metric(const Distribution& distribution, Scale scale) const;
-  [[nodiscard]] MeanEstimate of_curve_point(const CurveSums& sums, Scale scale) const;
+  /// Nothing where no mission had the metric.
+  std::optional<Estimate> of_metric(const Distribution& distribution, Scale scale);
+  MeanEstimate of_curve_point(const CurveSums& sums, std::uint64_t n, Scale scale);
 
  private:
-  [[nodiscard]] MeanEstimate of_mean(double mean, double scatter, Scale scale) const;
+  struct CriticalValues {
+    double t = 0;
+    Interval no_events;
+    std::vector<Ranks> ranks{};
+  };
 
-  std::uint64_t n_;
-  double t_;
-  Interval no_events_;
-  std::vector<Ranks> ranks_;
+  const CriticalValues& critical_values(std::uint64_t n);
+  MeanEstimate of_mean(std::uint64_t n, double mean, double scatter, Scale scale);
+
+  std::map<std::uint64_t, CriticalValues> known_;
 };
 
 }  // namespace sortie

@@ -51,7 +51,7 @@ SORTIE_INLINE auto doubt_at(Int certainty) {
 
 inline constexpr float kEntropyUnitsPerNat = 0x1p28F;  // Eight rows' worth still fits 32 bits.
 
-/// The entropy in units of 2^-28 nats, within 1.2e-5 of its value, and with no division. It is a
+/// The entropy in units of 2^-28 nats, within 2e-5 of its value, and with no division. It is a
 /// minimax fit of the form t·(P(t) + |ℓ|·Q(t)), where t is the odds.
 template <class Int>
 SORTIE_INLINE auto quick_entropy(Int certainty) {

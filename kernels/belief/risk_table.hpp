@@ -49,7 +49,7 @@ struct OctaveAxis {
 
 struct RiskTable {
   using EvidenceAxis = OctaveAxis<6>;
-  using CostAxis = OctaveAxis<3>;
+  using CostAxis = OctaveAxis<4>;
 
   EvidenceAxis evidences;
   CostAxis costs;

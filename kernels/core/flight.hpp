@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "kernels/core/draws.hpp"
 
@@ -83,6 +84,9 @@ SORTIE_INLINE Flight flight_of(const Kind& kind, const Batch& batch, std::uint32
           .metrics = batch.metrics + row * kMetricCount<Kind>,
           .curves = batch.curves + row * kind.needs().curve_samples};
 }
+
+/// The value of a metric that a mission does not have. It lowers that metric's n.
+inline constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
 
 /// One mission's row of metrics.
 template <class Metric>

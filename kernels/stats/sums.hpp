@@ -18,6 +18,9 @@ using Bin = std::int32_t;
 inline constexpr int kResidualBits = 44;
 inline constexpr std::uint64_t kResidualMask = (std::uint64_t{1} << kResidualBits) - 1;
 
+inline constexpr Bin kFirstAbsentBin =
+    0x7FF << (52 - kResidualBits);  // No finite value is here or above.
+
 SORTIE_INLINE Bin bin_of(double value) {
   const auto bits = same_bits<std::uint64_t>(value);
   const auto bin = static_cast<Bin>((bits << 1) >> (kResidualBits + 1));

@@ -1,0 +1,22 @@
+# A thin front for the CMake presets.
+
+JOBS ?= $(shell nproc)
+
+.PHONY: build run test clean
+
+build:
+	@scripts/setup build
+	cmake --preset default
+	cmake --build --preset default --parallel $(JOBS)
+
+run: build
+	build/sortie run paper-search
+
+test:
+	@scripts/setup test
+	cmake --preset test
+	cmake --build --preset test --parallel $(JOBS)
+	ctest --preset test --parallel $(JOBS)
+
+clean:
+	rm -rf build build-cpu

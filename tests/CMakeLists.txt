@@ -1,0 +1,40 @@
+find_package(GTest 1.12 CONFIG REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_path(THRUST_INCLUDE_DIR thrust/sort.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATHS /usr/local/cuda/include
+  PATH_SUFFIXES cccl REQUIRED)
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(sortie_test_support STATIC ${sources})
+target_link_libraries(sortie_test_support PUBLIC sortie_host GTest::gmock GTest::gmock_main Boost::headers)
+target_compile_options(sortie_test_support PUBLIC -O1)  # Tests take longer to build than to run.
+sortie_compile_by_folder(sortie_test_support)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/(support|emulator)/[^/]*$")
+add_executable(sortie_tests ${sources})
+target_link_libraries(sortie_tests PRIVATE sortie_test_support)
+target_include_directories(sortie_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_compile_definitions(sortie_tests PRIVATE
+  SORTIE_PROGRAM="$<TARGET_FILE:sortie>" SORTIE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(sortie_tests sortie)
+sortie_compile_by_folder(sortie_tests)
+gtest_discover_tests(sortie_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+# The CUDA back end under the warp emulator, where AddressSanitizer guards every device allocation.
+file(GLOB sources CONFIGURE_DEPENDS emulator/*.cpp)
+add_executable(sortie_emulator_tests ${sources})
+target_link_libraries(sortie_emulator_tests PRIVATE sortie_test_support Boost::context)
+target_include_directories(sortie_emulator_tests SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
+target_compile_definitions(sortie_emulator_tests PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+set_source_files_properties(emulator/emulated_gpu.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=address)
+target_link_options(sortie_emulator_tests PRIVATE -fsanitize=address)
+gtest_discover_tests(sortie_emulator_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+foreach(isa avx2 avx512)
+  if(TARGET sortie_${isa})
+    add_test(NAME Build.SharesNoCodeFrom_${isa}
+      COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-isa-symbols ${isa} $<TARGET_OBJECTS:sortie_${isa}>)
+  endif()
+endforeach()

@@ -1,0 +1,89 @@
+#include "host/backend/launch_plan.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "host/backend/backend.hpp"
+#include "host/backend/reduction_scratch.hpp"
+#include "tests/support/flying.hpp"
+
+namespace sortie::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr GpuLimits card(int multiprocessors, std::size_t shared_kb, std::size_t reserved_kb,
+                         std::size_t free_gb) {
+  return {.multiprocessors = multiprocessors,
+          .shared_per_multiprocessor = shared_kb << 10,
+          .shared_per_block = (shared_kb - reserved_kb) << 10,
+          .shared_reserved_per_block = reserved_kb << 10,
+          .free_memory = free_gb << 30};
+}
+
+constexpr GpuLimits kSm75 = card(40, 64, 0, 4);
+constexpr GpuLimits kSm86 = card(84, 100, 1, 24);
+constexpr GpuLimits kSm90 = card(132, 228, 1, 78);
+
+Plan square_world(int side, int range) {
+  return plan_of(study_of(
+      "search",
+      fmt::format(R"({{"world": {{"width": {0}, "height": {0}}}, "search_sensor.range": {1}}})",
+                  side, range),
+      1));
+}
+
+void expect_within_limits(const Plan& plan, const GpuLimits& limits) {
+  const auto [shape, missions] = plan_launch(plan, limits, kMostMissions);
+  const std::size_t resident = (shape.blocks + limits.multiprocessors - 1) / limits.multiprocessors;
+  EXPECT_GE(shape.blocks, 1);
+  EXPECT_LE(shape.shared_bytes, limits.shared_per_block);
+  // A block that had to wait for another would double the length of a launch.
+  EXPECT_LE(resident * (shape.shared_bytes + limits.shared_reserved_per_block),
+            limits.shared_per_multiprocessor);
+  EXPECT_LE(resident * cuda::threads_per_block(shape.team), cuda::kThreadsPerMultiprocessor);
+  const std::size_t memory = shape.teams() * plan.needs().workspace_bytes +
+                             missions * plan.outcome_bytes() +
+                             ReductionScratch(missions, plan.needs().curve_samples).bytes;
+  EXPECT_LE(memory, limits.free_memory / 4 * 3);
+}
+
+TEST(LaunchPlan, StaysWithinEveryCardsLimits) {
+  for (const int side : {1, 20, 25, 33, 48, 64, 90, 137, 1000, 4096}) {
+    for (const int range : {8, 30}) {
+      const Plan plan = square_world(side, range);
+      for (const GpuLimits& limits : {kSm75, kSm86, kSm90}) expect_within_limits(plan, limits);
+    }
+  }
+}
+
+TEST(LaunchPlan, SuitsTheScenario) {
+  using enum cuda::TeamShape;
+  using enum cuda::Memory;
+  const auto choice = [](int side, int range, const GpuLimits& limits) {
+    const cuda::LaunchShape shape = plan_launch(square_world(side, range), limits, 1'000'000).shape;
+    return std::pair(shape.team, shape.memory);
+  };
+  EXPECT_EQ(choice(20, 8, kSm75), std::pair(kWarp, kShared));
+  EXPECT_EQ(choice(1000, 8, kSm90), std::pair(kWarp, kGlobal));
+  EXPECT_EQ(choice(100, 40, kSm90), std::pair(kBlock, kShared));
+  EXPECT_EQ(choice(100, 40, kSm86), std::pair(kBlock, kGlobal));
+  EXPECT_EQ(plan_launch(square_world(20, 8), kSm90, 5).shape.blocks, 2);
+}
+
+TEST(LaunchPlan, RefusesAWorldThatCannotFit) {
+  EXPECT_THAT(complaint_of([] { plan_launch(square_world(4096, 8), card(40, 64, 0, 1), 1); }),
+              HasSubstr("use --backend cpu"));
+}
+
+TEST(Backend, NeverFallsBackInSilence) {
+  const Study study = study_of("search", "{}", 100'000);
+  const Plan plan = plan_of(study);
+  const auto none = [] { return FoundGpus{.gpus = {}, .why_none = "no driver"}; };
+  EXPECT_THAT(complaint_of([&] { choose_backend({.backend = "cuda", .gpus = none}, study, plan); }),
+              HasSubstr("no driver"));
+  EXPECT_EQ(choose_backend({.backend = "auto", .gpus = none}, study, plan).reason, "no driver");
+}
+
+}  // namespace
+}  // namespace sortie::testing

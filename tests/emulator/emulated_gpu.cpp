@@ -1,0 +1,47 @@
+#include "tests/emulator/emulated_gpu.hpp"
+
+#include <thrust/execution_policy.h>
+
+#include <algorithm>
+
+#include "host/backend/reduce_batch.hpp"
+#include "tests/emulator/emulated_block.hpp"
+
+namespace sortie::testing {
+
+GpuLimits EmulatedGpu::limits() const {
+  return {.multiprocessors = 1,
+          .shared_per_multiprocessor = 100 << 10,
+          .shared_per_block = 99 << 10,
+          .shared_reserved_per_block = 1 << 10,
+          .free_memory = 10 << 20};
+}
+
+DeviceMemory EmulatedGpu::allocate(std::size_t bytes) {
+  return {new std::byte[bytes](), [](const std::byte* memory) { delete[] memory; }};
+}
+
+void EmulatedGpu::copy(void* to, const void* from, std::size_t bytes) {
+  std::copy_n(static_cast<const std::byte*>(from), bytes, static_cast<std::byte*>(to));
+}
+
+void EmulatedGpu::launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
+                         const cuda::Launch& arguments) {
+  ++launches_;
+  for (int block = 0; block < shape.blocks; ++block) {
+    std::vector shared(shape.shared_bytes, std::byte{0xA5});  // It does not outlast a launch.
+    const auto run_thread = [&](const auto& kind) {
+      cuda::with_shape(shape, [&]<cuda::TeamShape kTeam, cuda::Memory kMemory>() {
+        cuda::fly_flights<EmulatedSimt, kTeam, kMemory>(kind, arguments, shared.data());
+      });
+    };
+    run_block(block, cuda::threads_per_block(shape.team), order_,
+              [&] { std::visit(run_thread, kernel); });
+  }
+}
+
+void EmulatedGpu::reduce(const Batch& batch, std::byte* scratch, Tally& tally) {
+  reduce_batch(thrust::host, *this, batch, scratch, tally);
+}
+
+}  // namespace sortie::testing

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <random>
+
+#include "host/backend/gpu.hpp"
+
+namespace sortie::testing {
+
+/// A small GPU that runs the CUDA back end's own kernels and Thrust reductions on the host.
+class EmulatedGpu : public Gpu {
+ public:
+  [[nodiscard]] std::string name() const override { return "the warp emulator"; }
+  [[nodiscard]] GpuLimits limits() const override;
+  DeviceMemory allocate(std::size_t bytes) override;
+  void copy(void* to, const void* from, std::size_t bytes) override;
+  void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
+              const cuda::Launch& arguments) override;
+  void reduce(const Batch& batch, std::byte* scratch, Tally& tally) override;
+
+  [[nodiscard]] int launches() const { return launches_; }
+
+ private:
+  std::mt19937 order_{1};
+  int launches_ = 0;
+};
+
+}  // namespace sortie::testing

@@ -1,0 +1,119 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <set>
+
+#include "host/backend/backend.hpp"
+#include "host/backend/gpu_worker.hpp"
+#include "tests/emulator/emulated_block.hpp"
+#include "tests/emulator/emulated_gpu.hpp"
+#include "tests/support/workloads.hpp"
+
+namespace sortie::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+Flown fly_emulated(const Study& study, const std::shared_ptr<EmulatedGpu>& gpu) {
+  const Plan plan = plan_of(study);
+  Workers workers;
+  workers.push_back(gpu_worker(plan, gpu, plan_launch(plan, gpu->limits(), study.missions())));
+  return fly(study, plan, workers);
+}
+
+using EmulatedWorkload = ::testing::TestWithParam<Workload>;
+
+TEST_P(EmulatedWorkload, GivesTheSameBytesAsTheCpu) {
+  const Study study = GetParam().study();
+  expect_same(fly_emulated(study, std::make_shared<EmulatedGpu>()), fly(study));
+}
+
+INSTANTIATE_TEST_SUITE_P(All, EmulatedWorkload, ::testing::ValuesIn(kWorkloads), kNameOfParameter);
+
+TEST(Emulator, WorkloadsTakeEveryLaunchShape) {
+  std::set<std::pair<cuda::TeamShape, cuda::Memory>> shapes;
+  for (const Workload& workload : kWorkloads) {
+    const cuda::LaunchShape shape =
+        plan_launch(plan_of(workload.study()), EmulatedGpu().limits(), workload.missions).shape;
+    shapes.emplace(shape.team, shape.memory);
+  }
+  EXPECT_EQ(shapes.size(), 4);
+}
+
+TEST(Emulator, ALongMissionCarriesOnOverManyLaunches) {
+  const Study study = study_of("search", R"({"search_sensor.range": 2, "world.width": 60})", 1);
+  const auto gpu = std::make_shared<EmulatedGpu>();
+  expect_same(fly_emulated(study, gpu), fly(study));
+  EXPECT_GT(gpu->launches(), 2);
+}
+
+TEST(Emulator, ShowsAMissingBarrier) {
+  const auto neighbours_seen = [](bool with_barrier) {
+    std::array<int, cuda::kWarpSize> written{};
+    int seen = 0;
+    std::mt19937 order(1);
+    run_block(0, cuda::kWarpSize, order, [&] {
+      written.at(EmulatedSimt::thread()) = 1;
+      if (with_barrier) EmulatedSimt::sync_warp();
+      seen += written.at(EmulatedSimt::thread() ^ 1);
+    });
+    return seen;
+  };
+  EXPECT_EQ(neighbours_seen(true), cuda::kWarpSize);
+  EXPECT_LT(neighbours_seen(false), cuda::kWarpSize);
+}
+
+TEST(GpuTeam, SortsAnyCount) {
+  std::mt19937 random(1);
+  for (int count = 0; count < 80; ++count) {
+    std::vector<std::uint64_t> keys(count);
+    std::ranges::generate(keys, std::ref(random));
+    std::vector<std::uint64_t> sorted = keys;
+    std::ranges::sort(sorted);
+    run_block(0, cuda::kWarpSize, random,
+              [&] { cuda::GpuTeam<EmulatedSimt, 1>(nullptr).sort(keys.data(), count); });
+    EXPECT_EQ(keys, sorted);
+  }
+}
+
+/// Its kernels get one number wrong.
+class MiscountingGpu final : public EmulatedGpu {
+  void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
+              const cuda::Launch& arguments) override {
+    EmulatedGpu::launch(kernel, shape, arguments);
+    arguments.batch.metrics[0] = 2;
+  }
+};
+
+/// Its kernels are right, and its reduction is not.
+class MisreducingGpu final : public EmulatedGpu {
+  void reduce(const Batch& batch, std::byte* scratch, Tally& tally) override {
+    EmulatedGpu::reduce(batch, scratch, tally);
+    tally.metrics[0].add(1);
+  }
+};
+
+template <class Device>
+Backend choose_with(const std::string& backend) {
+  static const Study study = study_of("cell", "{}", 1'000'000);
+  static const Plan plan = plan_of(study);
+  const auto find = [] { return FoundGpus{.gpus = {std::make_shared<Device>()}, .why_none = ""}; };
+  return choose_backend({.backend = backend, .gpus = find}, study, plan);
+}
+
+TEST(SelfCheck, LetsASoundGpuFly) {
+  EXPECT_EQ(choose_with<EmulatedGpu>("auto").name, "cuda");
+  EXPECT_EQ(choose_with<EmulatedGpu>("cpu").name, "cpu");
+}
+
+TEST(SelfCheck, StopsACampaignOnAFaultyGpu) {
+  EXPECT_THAT([] { choose_with<MiscountingGpu>("auto"); },
+              ThrowsMessage<std::runtime_error>(
+                  HasSubstr("mission 0 of seed 1 has looks = 2 instead of 1")));
+  EXPECT_THAT([] { choose_with<MisreducingGpu>("cuda"); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("sums")));
+}
+
+}  // namespace
+}  // namespace sortie::testing

@@ -1,0 +1,99 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "host/campaign/run_study.hpp"
+#include "host/results/csv.hpp"
+#include "host/results/folder.hpp"
+#include "tests/support/flying.hpp"
+#include "tests/support/scratch_folder.hpp"
+
+namespace sortie::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(Csv, KeepsTextAsTextAndNumbersExact) {
+  Csv csv;
+  csv.row("=1+1", " @x", "a,\"b\"", "plain-name", 100000.0, 0.1, -2.5e-18, kAbsent,
+          std::optional<double>());
+  EXPECT_EQ(csv.take(), "'=1+1,' @x,\"a,\"\"b\"\"\",plain-name,100000,0.1,-2.5e-18,,\n");
+}
+
+TEST(DefaultFolder, StaysInsideResults) {
+  EXPECT_EQ(default_folder("paper-search"), "results/paper-search");
+  EXPECT_EQ(default_folder("../../etc"), "results/-.-..-etc");
+  EXPECT_EQ(default_folder("/a b"), "results/-a-b");
+}
+
+class UsedFolder : public ::testing::Test {
+ protected:
+  RunResult run(std::string_view scenario, std::uint64_t missions, RunOptions options = {}) {
+    const Study study = study_of("cell", scenario, missions);
+    options.folder = folder.path();
+    options.backend.backend = "cpu";
+    return run_study(study, plan_of(study), options);
+  }
+
+  void expect_refused(std::string_view scenario, std::uint64_t missions, const std::string& cause,
+                      const RunOptions& options = {}) {
+    const std::string before = folder.read("summary.json");
+    EXPECT_THAT(complaint_of([&] { run(scenario, missions, options); }), HasSubstr(cause));
+    EXPECT_EQ(folder.read("summary.json"), before);
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(UsedFolder, TheSameStudyIsNotFlownAgain) {
+  const RunResult first = run("{}", 500);
+  const RunResult second = run(R"({"cost": 0.05})", 500);
+  EXPECT_TRUE(second.run.is_null());
+  EXPECT_EQ(second.summary, first.summary);
+}
+
+TEST_F(UsedFolder, MoreMissionsExtendItAndItsRecords) {
+  run("{}", 500, {.records = true});
+  EXPECT_EQ(run("{}", 700).summary["cases"][0]["missions"], 700);
+  EXPECT_EQ(std::ranges::count(folder.read("missions.csv"), '\n'), 701);
+}
+
+TEST_F(UsedFolder, NothingIsLostWithoutOverwrite) {
+  run("{}", 500);
+  expect_refused(R"({"cost": 0.1})", 500, "cost is 0.05, not 0.1");
+  expect_refused("{}", 499, "missions is 500");
+  expect_refused("{}", 500, "without --records", {.records = true});
+  folder.write("summary.json", "{\"format\"");
+  expect_refused("{}", 500, "damaged");
+}
+
+TEST_F(UsedFolder, SomeoneElsesFilesAreKept) {
+  folder.write("curves.csv", "mine");
+  EXPECT_THAT(complaint_of([&] { run("{}", 5); }), HasSubstr("curves.csv"));
+  EXPECT_EQ(folder.read("curves.csv"), "mine");
+}
+
+TEST_F(UsedFolder, OverwriteLeavesNothingStale) {
+  folder.write("notes.txt", "mine");
+  run("{}", 500, {.records = true});
+  run(R"({"cost": 0.1})", 5, {.overwrite = true});
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "missions.csv"));
+  EXPECT_EQ(folder.read("notes.txt"), "mine");
+}
+
+TEST_F(UsedFolder, AFullDiskSparesEarlierResults) {
+  run("{}", 500);
+  const std::string before = folder.read("summary.json");
+  std::filesystem::create_symlink("/dev/full", folder.path() / "run.json.partial");
+  EXPECT_THAT([&] { run("{}", 600); },
+              ::testing::ThrowsMessage<std::system_error>(HasSubstr("No space left")));
+  EXPECT_EQ(folder.read("summary.json"), before);
+}
+
+TEST_F(UsedFolder, TakesOneRunAtATime) {
+  const ResultsFolder other_run(folder.path());
+  EXPECT_THAT(complaint_of([&] { run("{}", 5); }), HasSubstr("another run"));
+}
+
+}  // namespace
+}  // namespace sortie::testing

@@ -1,0 +1,56 @@
+#pragma once
+
+// Small studies that between them reach every path of the kernels. Each back end must fly them all
+// to the same bytes.
+
+#include <array>
+#include <cstdint>
+
+#include "tests/support/flying.hpp"
+
+namespace sortie::testing {
+
+struct Workload {
+  const char* name;
+  const char* mission;
+  const char* scenario;
+  std::uint64_t missions;
+
+  [[nodiscard]] Study study() const { return study_of(mission, scenario, missions); }
+};
+
+inline constexpr auto kWorkloads = std::to_array<Workload>({
+    {"paper", "search", R"({"vehicle.max_steps": 800})", 24},
+    {"wide_gate", "search", R"({"decision.gate": 0.6})", 10},
+    {"weak_and_slow", "search", R"({"search_sensor": {"range": 4, "peak_accuracy": 0.8},
+        "classify_sensor": {"range": 3, "peak_accuracy": 0.8}, "vehicle": {"max_steps": 400, "max_speed": 1.5}})",
+     10},
+    {"fine_entropy", "search",
+     R"({"world": {"width": 37, "height": 9}, "decision.done_entropy": 1e-12})", 6},
+    {"sparse_and_far", "search", R"({"world": {"width": 90, "height": 70, "prior": 0.002}})", 3},
+    {"mostly_unvisited", "search",
+     R"({"world": {"width": 200, "height": 131, "prior": 0.7, "class_prior": 0.8},
+        "search_sensor.range": 2, "classify_sensor.range": 30, "vehicle.max_steps": 150})",
+     3},
+    {"block_in_shared_memory", "search",
+     R"({"world": {"width": 50, "height": 47}, "search_sensor.range": 25,
+        "decision.gate": 0.7, "vehicle.max_steps": 300})",
+     3},
+    {"block_in_global_memory", "search", R"({"world": {"width": 130, "height": 120, "prior": 0.001},
+        "search_sensor.range": 40, "vehicle.max_speed": 33})",
+     2},
+    {"beyond_the_stencil", "search",
+     R"({"world": {"width": 220, "height": 200}, "search_sensor.range": 1000, "vehicle.max_steps": 5})",
+     2},
+    {"one_cell", "search",
+     R"({"world": {"width": 1, "height": 1, "prior": 0.5}, "search_sensor.peak_accuracy": 0.7})",
+     600},
+    {"cell", "cell",
+     R"({"accuracy": 0.6, "cost": 0.002, "prior": 0.3, "rule": "optimal", "max_looks": 60})", 5000},
+});
+
+inline constexpr auto kNameOfParameter = [](const auto& info) {
+  return std::string(info.param.name);
+};
+
+}  // namespace sortie::testing
