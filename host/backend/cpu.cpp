@@ -12,6 +12,8 @@
 namespace sortie {
 namespace {
 
+using UntouchedBytes = std::byte[];  // NOLINT(*-c-arrays): a vector would write to all of them.
+
 class CpuWorker final : public Worker {
  public:
   CpuWorker(const Plan& plan, cpu::Launcher* launch)
@@ -19,7 +21,7 @@ class CpuWorker final : public Worker {
         launch_(launch),
         batch_missions_(plan.missions_per_flight() *
                         plan.flights_for(kBatchBytes / plan.outcome_bytes())),
-        workspace_(std::make_unique_for_overwrite<std::byte[]>(plan.needs().workspace_bytes)) {}
+        workspace_(std::make_unique_for_overwrite<UntouchedBytes>(plan.needs().workspace_bytes)) {}
 
   [[nodiscard]] Appetite appetite() const override {
     return {.least_missions = plan_.missions_per_flight(), .time = std::chrono::milliseconds(20)};
@@ -50,8 +52,7 @@ class CpuWorker final : public Worker {
   const Plan& plan_;
   cpu::Launcher* launch_;
   std::uint64_t batch_missions_;
-  std::unique_ptr<std::byte[]>
-      workspace_;  // Left untouched, so that unvisited ground takes no memory.
+  std::unique_ptr<UntouchedBytes> workspace_;  // Unvisited ground takes no memory.
   std::vector<double> metrics_;
   std::vector<CurveSample> curves_;
 };

@@ -12,7 +12,7 @@ constexpr std::array<std::uint64_t, 4> kQuantilePercents{5, 50, 95, 99};
 
 double level_of(std::uint64_t percent) { return static_cast<double>(percent) / 100; }
 
-/// Cochran's rule as Sugden, Smith and Jones amended it: a t interval needs n > 28 + 25·skewness².
+/// A t interval's coverage error grows as skewness²/n, and is small once n > 28 + 25·skewness².
 /// Where k missions carry the estimate the squared skewness is about n/k, so it asks for k > 25.
 bool t_interval_holds(const std::vector<BinSummary>& bins, double n, double mean, double scatter) {
   const double sd = std::sqrt(scatter / n);

@@ -28,8 +28,8 @@ SORTIE_INLINE auto log_odds_against(Float q) {
 
 /// Bayes' rule, equations (3) and (4).
 template <class Int, class Mask>
-SORTIE_INLINE Int after_look(Int belief, Mask says_yes, Int evidence) {
-  const Int sum = belief + select(says_yes, evidence, -evidence);
+SORTIE_INLINE Int after_look(Int belief, Mask positive, Int evidence) {
+  const Int sum = belief + select(positive, evidence, -evidence);
   return lesser(greater(sum, Int(-kSaturation)), Int(kSaturation));
 }
 

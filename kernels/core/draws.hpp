@@ -67,8 +67,9 @@ class EightDraws {
       : block_(block), parity_(fold(block.a ^ block.b ^ block.c ^ block.d)) {}
 
   SORTIE_INLINE auto operator[](int index) const {
-    const Word word =
-        index < 4 ? (index < 2 ? block_.a : block_.b) : (index < 6 ? block_.c : block_.d);
+    const Word early = index < 2 ? block_.a : block_.b;
+    const Word late = index < 6 ? block_.c : block_.d;
+    const Word word = index < 4 ? early : late;
     return as_signed((index % 2 == 0 ? word & 0xFFFF0000U : word << 16) | parity_);
   }
 

@@ -37,10 +37,10 @@ struct Box {
 /// Up to eight rows of as many columns as one member has lanes.
 template <class Team>
 struct Strip {
-  int x, y;  // Of the first lane's first cell.
-  int rows;
   Team::Int column;  // Each lane's x.
   Team::Mask live;   // False for lanes past the box, whose cells must be left as they are.
+  int x, y;          // Of the first lane's first cell.
+  int rows;
 
   template <class Visit>
   SORTIE_INLINE void for_each_row(const Visit& visit) const {

@@ -54,7 +54,7 @@ class VectorTeam {
       for (int x = box.left; x < box.right; x += kLanes) {
         const Int column = lane + x;
         visit(Strip<VectorTeam>{
-            .x = x, .y = y, .rows = rows, .column = column, .live = column < box.right});
+            .column = column, .live = column < box.right, .x = x, .y = y, .rows = rows});
       }
     }
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// A warp or a block as a team. `Simt` supplies the hardware's primitives: simt.cuh on a GPU, and
+// A warp or a block as a team. `Simt` supplies the hardware's primitives: simt.hpp on a GPU, and
 // the warp emulator in tests.
 
 #include <array>
@@ -40,7 +40,7 @@ class GpuTeam {
       const int x = box.left + index - strip * width;
       const int y = box.bottom + strip * kStripRows;
       visit(Strip<GpuTeam>{
-          .x = x, .y = y, .rows = lesser(kStripRows, box.top - y), .column = x, .live = true});
+          .column = x, .live = true, .x = x, .y = y, .rows = lesser(kStripRows, box.top - y)});
     });
   }
 

@@ -1,19 +1,18 @@
 #include <variant>
 
 #include "kernels/cuda/launch.hpp"
-#include "kernels/cuda/simt.cuh"
+#include "kernels/cuda/simt.hpp"
 
 namespace sortie::cuda {
+namespace {
 
 template <TeamShape kTeam, Memory kMemory, class Kind>
 __global__ void __launch_bounds__(threads_per_block(kTeam),
                                   kThreadsPerMultiprocessor / threads_per_block(kTeam))
     fly(const __grid_constant__ Kind kind, const __grid_constant__ Launch arguments) {
-  extern __shared__ __align__(16) std::byte shared[];
+  extern __shared__ __align__(16) std::byte shared[];  // NOLINT(*-c-arrays): CUDA's syntax.
   fly_flights<HardwareSimt, kTeam, kMemory>(kind, arguments, shared);
 }
-
-namespace {
 
 template <class Kind>
 struct Starter {
