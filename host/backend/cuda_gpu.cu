@@ -31,8 +31,7 @@ class ReusedStorage {
 
   char* allocate(std::ptrdiff_t wanted) {
     const auto bytes = static_cast<std::size_t>(wanted);
-    auto block = std::find_if(blocks_.begin(), blocks_.end(),
-                              [](const Block& each) { return !each.in_use; });
+    auto block = std::ranges::find(blocks_, false, &Block::in_use);
     if (block == blocks_.end()) block = blocks_.emplace(block);
     if (block->bytes < bytes) *block = {.memory = gpu_.allocate(bytes), .bytes = bytes};
     block->in_use = true;

@@ -60,7 +60,7 @@ class GpuTeam {
 
   /// What `compute()` gives on one member, made known to all.
   template <class Compute>
-  SORTIE_INLINE Int from_one(const Compute& compute) const {
+  [[nodiscard]] SORTIE_INLINE Int from_one(const Compute& compute) const {
     return sum(rank_ == 0 ? static_cast<Int>(compute()) : 0);
   }
 
@@ -114,7 +114,8 @@ class GpuTeam {
   }
 
   template <class Combine>
-  SORTIE_INLINE Int across_warps(Int value, [[maybe_unused]] const Combine& combine) const {
+  [[nodiscard]] SORTIE_INLINE Int across_warps(Int value,
+                                               [[maybe_unused]] const Combine& combine) const {
     if constexpr (kWarps > 1) {
       barrier();
       if (rank_ % kWarpSize == 0) (*exchange_)[rank_ / kWarpSize] = value;

@@ -78,7 +78,7 @@ TEST(GpuTeam, SortsAnyCount) {
 }
 
 /// Its kernels get one number wrong.
-class MiscountingGpu final : public EmulatedGpu {
+struct MiscountingGpu final : EmulatedGpu {
   void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
               const cuda::Launch& arguments) override {
     EmulatedGpu::launch(kernel, shape, arguments);
@@ -87,7 +87,7 @@ class MiscountingGpu final : public EmulatedGpu {
 };
 
 /// Its kernels are right, and its reduction is not.
-class MisreducingGpu final : public EmulatedGpu {
+struct MisreducingGpu final : EmulatedGpu {
   void reduce(const Batch& batch, std::byte* scratch, Tally& tally) override {
     EmulatedGpu::reduce(batch, scratch, tally);
     tally.metrics[0].add(1);
