@@ -3,6 +3,12 @@
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 2.1 CONFIG REQUIRED)
+find_package(Eigen3 3.4 CONFIG REQUIRED)
 find_package(fmt 9 CONFIG REQUIRED)
 find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
+# From a system header, nvcc would not report a call that cannot run on a GPU, and would compile a trap.
+get_target_property(eigen_folder Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
+target_compile_options(sortie_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-isystem${eigen_folder}>" "$<$<COMPILE_LANGUAGE:CUDA>:-I${eigen_folder}>")

@@ -28,7 +28,8 @@ add_executable(sortie_emulator_tests ${sources})
 target_link_libraries(sortie_emulator_tests PRIVATE sortie_test_support Boost::context)
 target_include_directories(sortie_emulator_tests SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
 target_compile_definitions(sortie_emulator_tests PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
-set_source_files_properties(emulator/emulated_gpu.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=address)
+set_source_files_properties(emulator/emulated_gpu.cpp PROPERTIES
+  COMPILE_OPTIONS -fsanitize=address COMPILE_DEFINITIONS SORTIE_LAUNCHER)
 target_link_options(sortie_emulator_tests PRIVATE -fsanitize=address)
 gtest_discover_tests(sortie_emulator_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 

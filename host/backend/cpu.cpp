@@ -38,7 +38,8 @@ class CpuWorker final : public Worker {
                         .missions = static_cast<std::uint32_t>(count),
                         .tables = plan_.tables.bytes().data(),
                         .metrics = metrics_.data(),
-                        .curves = curves_.data()};
+                        .curves = curves_.data(),
+                        .stopwatch = &stopwatch_};
       launch_(plan_.kernel, batch, workspace_.get());
       tally.add_rows(metrics_, curves_);
       if (records != nullptr) records->insert(records->end(), metrics_.begin(), metrics_.end());

@@ -48,7 +48,8 @@ class GpuWorker final : public Worker {
                             launch_.batch_missions, missions.count - flown)),
                         .tables = tables_.get(),
                         .metrics = reinterpret_cast<double*>(metrics_.get()),
-                        .curves = reinterpret_cast<CurveSample*>(curves_.get())};
+                        .curves = reinterpret_cast<CurveSample*>(curves_.get()),
+                        .stopwatch = &device_counters()->stopwatch};
       fly_batch(batch);
       gpu_->reduce(batch, scratch_.get(), tally);
       if (records != nullptr) {
@@ -60,9 +61,14 @@ class GpuWorker final : public Worker {
   }
 
  private:
+  /// An address on the device.
+  [[nodiscard]] cuda::Counters* device_counters() const {
+    return reinterpret_cast<cuda::Counters*>(counters_.get());
+  }
+
   void fly_batch(const Batch& batch) {
     const cuda::Launch arguments{.batch = batch,
-                                 .counters = reinterpret_cast<cuda::Counters*>(counters_.get()),
+                                 .counters = device_counters(),
                                  .slots = slots_.get(),
                                  .workspaces = workspaces_.get(),
                                  .nanoseconds = kLaunchTime.count()};
@@ -74,6 +80,7 @@ class GpuWorker final : public Worker {
       gpu_->launch(plan_.kernel, launch_.shape, arguments);
       gpu_->copy(&counters, arguments.counters, sizeof counters);
     }
+    counters.stopwatch.report(&stopwatch_);
   }
 
   const Plan& plan_;

@@ -15,8 +15,11 @@ constexpr int kCellsForABlock = 2048;  // A column of eight cells for each of it
 constexpr std::size_t kSharedGranule = 256;
 constexpr std::size_t kMostBatchBytes = std::size_t{1} << 30;
 
-cuda::LaunchShape shape_for(TeamShape team, std::size_t workspace_bytes, const GpuLimits& limits) {
-  const int most_blocks = cuda::kThreadsPerMultiprocessor / cuda::threads_per_block(team);
+cuda::LaunchShape shape_for(const Plan& plan, const GpuLimits& limits) {
+  const auto [workspace_bytes, cells_per_step, curve_samples] = plan.needs();
+  const TeamShape team =
+      plan.is_large() || cells_per_step < kCellsForABlock ? TeamShape::kWarp : TeamShape::kBlock;
+  const int most_blocks = cuda::blocks_per_multiprocessor(team, plan.is_large());
   const std::size_t shared = cuda::kExchangeBytes + cuda::teams_per_block(team) * workspace_bytes;
   const std::size_t occupied = (shared + limits.shared_reserved_per_block + kSharedGranule - 1) /
                                kSharedGranule * kSharedGranule;
@@ -25,7 +28,7 @@ cuda::LaunchShape shape_for(TeamShape team, std::size_t workspace_bytes, const G
                           : static_cast<int>(limits.shared_per_multiprocessor / occupied);
 
   // Shared memory is given up once it would leave more than half of the threads idle.
-  if (2 * fitting < most_blocks) {
+  if (plan.is_large() || 2 * fitting < most_blocks) {
     return {.team = team,
             .memory = Memory::kGlobal,
             .blocks = most_blocks * limits.multiprocessors,
@@ -41,9 +44,7 @@ cuda::LaunchShape shape_for(TeamShape team, std::size_t workspace_bytes, const G
 
 LaunchPlan plan_launch(const Plan& plan, const GpuLimits& limits, std::uint64_t missions) {
   const Needs needs = plan.needs();
-  cuda::LaunchShape shape =
-      shape_for(needs.cells_per_step < kCellsForABlock ? TeamShape::kWarp : TeamShape::kBlock,
-                needs.workspace_bytes, limits);
+  cuda::LaunchShape shape = shape_for(plan, limits);
 
   // Half of the free memory is for workspaces and a quarter for outcomes. The rest is left for
   // Thrust and the display.

@@ -32,6 +32,12 @@ class Worker {
   /// `records`.
   virtual void fly(std::uint64_t seed, MissionRange missions, Tally& tally,
                    std::vector<double>* records) = 0;
+
+  /// Over all that it has flown. Only a kind that fits anything runs it.
+  [[nodiscard]] const Stopwatch& stopwatch() const { return stopwatch_; }
+
+ protected:
+  Stopwatch stopwatch_;
 };
 
 using Workers = std::vector<std::unique_ptr<Worker>>;

@@ -14,14 +14,24 @@ namespace {
 
 Json describe_run(const Backend& backend, std::uint64_t missions,
                   std::chrono::duration<double> time) {
-  return {{"version", kVersion},
-          {"backend", backend.name},
-          {"hardware", backend.hardware},
-          {"isa", backend.isa.empty() ? Json() : Json(backend.isa)},
-          {"threads", backend.workers.size()},
-          {"missions", missions},
-          {"seconds", time.count()},
-          {"missions_per_second", static_cast<double>(missions) / time.count()}};
+  const double rate = static_cast<double>(missions) / time.count();
+  Json run{{"version", kVersion},
+           {"backend", backend.name},
+           {"hardware", backend.hardware},
+           {"isa", backend.isa.empty() ? Json() : Json(backend.isa)},
+           {"threads", backend.workers.size()},
+           {"missions", missions},
+           {"seconds", time.count()},
+           {"missions_per_second", rate}};
+
+  // The rate if the workers had done nothing but fit.
+  Stopwatch spent;
+  for (const auto& worker : backend.workers) worker->stopwatch().report(&spent);
+  if (spent.fitting_ns > 0) {
+    run["fits_per_second"] =
+        rate * static_cast<double>(spent.flying_ns) / static_cast<double>(spent.fitting_ns);
+  }
+  return run;
 }
 
 }  // namespace

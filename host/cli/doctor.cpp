@@ -14,7 +14,8 @@
 namespace sortie::cli {
 namespace {
 
-/// Between them they take each team shape, in each kind of memory, on and off the cells' centres.
+/// Between them they take each kind, each team shape, in each kind of memory, on and off the cells'
+/// centres.
 constexpr std::string_view kCheckedStudies = R"([
   {"mission": "cell", "scenario": {"accuracy": 0.6, "cost": 0.001}},
   {"mission": "search"},
@@ -23,7 +24,8 @@ constexpr std::string_view kCheckedStudies = R"([
   {"mission": "search", "scenario": {"world.width": 48, "world.height": 48, "search_sensor.range": 30,
                                      "vehicle.max_steps": 30}},
   {"mission": "search", "scenario": {"world.width": 150, "world.height": 150, "search_sensor.range": 30,
-                                     "decision.gate": 0.6, "vehicle.max_steps": 100}}
+                                     "decision.gate": 0.6, "vehicle.max_steps": 100}},
+  {"mission": "minefield", "scenario": {"survey.clutter_density": 0.002, "fit.hidden_columns": 2}}
 ])";
 
 using MakeWorker = std::function<std::unique_ptr<Worker>(const Plan&, std::uint64_t missions)>;

@@ -36,6 +36,9 @@ struct Plan {
   [[nodiscard]] Needs needs() const {
     return std::visit([](const auto& kind) { return kind.needs(); }, kernel);
   }
+  [[nodiscard]] bool is_large() const {
+    return std::visit([]<class Kind>(const Kind&) { return LargeKind<Kind>; }, kernel);
+  }
   [[nodiscard]] std::size_t metrics() const {
     return std::visit([]<class Kind>(const Kind&) { return kMetricCount<Kind>; }, kernel);
   }

@@ -8,12 +8,14 @@
 //   needs()                             the memory and team that suit it
 //   State                               all that a flight keeps outside its workspace
 //   advance(team, flight, state)        a bounded slice of work; true once the outcomes are written
+//   kIsLarge                            optional: see LargeKind
 
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 
 #include "kernels/core/draws.hpp"
+#include "kernels/core/stopwatch.hpp"
 
 namespace sortie {
 
@@ -50,6 +52,7 @@ struct Batch {
   const std::byte* tables = nullptr;
   double* metrics = nullptr;
   CurveSample* curves = nullptr;
+  Stopwatch* stopwatch = nullptr;  // One for the whole batch.
 };
 
 /// One team's share of a batch.
@@ -61,7 +64,13 @@ struct Flight {
   std::byte* workspace;
   double* metrics;
   CurveSample* curves;
+  Stopwatch* stopwatch;
 };
+
+/// A kind with much code and a large workspace. On a GPU it is built for one shape of team alone, a
+/// warp that works in global memory, and each of its threads gets twice the registers.
+template <class Kind>
+concept LargeKind = Kind::kIsLarge;
 
 template <class Kind>
 inline constexpr int kMetricCount = static_cast<int>(Kind::Metric::kCount);
@@ -82,7 +91,8 @@ SORTIE_INLINE Flight flight_of(const Kind& kind, const Batch& batch, std::uint32
           .tables = batch.tables,
           .workspace = workspace,
           .metrics = batch.metrics + row * kMetricCount<Kind>,
-          .curves = batch.curves + row * kind.needs().curve_samples};
+          .curves = batch.curves + row * kind.needs().curve_samples,
+          .stopwatch = batch.stopwatch};
 }
 
 /// The value of a metric that a mission does not have. It lowers that metric's n.

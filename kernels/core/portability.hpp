@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 
 // Kernel code is compiled once per instruction set. A function that is not a template on its team
 // must always be inlined, or the linker could hand its AVX-512 copy to a processor without it.
@@ -38,6 +39,28 @@ SORTIE_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return __umulhi(a, b);
 #else
   return static_cast<std::uint32_t>((std::uint64_t{a} * b) >> 32);
+#endif
+}
+
+/// A clock for lengths of time.
+SORTIE_INLINE std::uint64_t nanoseconds() {
+#ifdef __CUDA_ARCH__
+  std::uint64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+#else
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return static_cast<std::uint64_t>(now.tv_sec) * 1'000'000'000 + now.tv_nsec;
+#endif
+}
+
+/// A GPU's teams run at once. A CPU thread's teams take turns, so they need no atomic.
+SORTIE_INLINE void add_across_teams(std::uint64_t* total, std::uint64_t amount) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(total), amount);
+#else
+  *total += amount;
 #endif
 }
 

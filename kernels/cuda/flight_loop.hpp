@@ -13,8 +13,7 @@ namespace sortie::cuda {
 
 inline constexpr int kWarpTeamsPerBlock = 4;
 inline constexpr int kWarpsPerBlockTeam = 8;
-inline constexpr int kThreadsPerMultiprocessor = 512;  // Leaves each thread 128 registers.
-inline constexpr std::size_t kExchangeBytes = 32;      // Shared memory ahead of the workspaces.
+inline constexpr std::size_t kExchangeBytes = 32;  // Shared memory ahead of the workspaces.
 
 enum class TeamShape : std::uint8_t { kWarp, kBlock };
 enum class Memory : std::uint8_t { kShared, kGlobal };
@@ -24,6 +23,11 @@ SORTIE_INLINE constexpr int threads_per_block(TeamShape team) {
 }
 SORTIE_INLINE constexpr int teams_per_block(TeamShape team) {
   return team == TeamShape::kWarp ? kWarpTeamsPerBlock : 1;
+}
+
+/// Leaves each thread 128 registers, or 255 for a large kind.
+SORTIE_INLINE constexpr int blocks_per_multiprocessor(TeamShape team, bool large_kind) {
+  return (large_kind ? 256 : 512) / threads_per_block(team);
 }
 
 struct LaunchShape {
@@ -37,6 +41,7 @@ struct LaunchShape {
 
 struct Counters {
   std::int32_t taken = 0, finished = 0;
+  Stopwatch stopwatch;
 };
 
 /// What a team keeps between launches. All zeros is an idle team.
@@ -96,7 +101,12 @@ SORTIE_INLINE void fly_flights(const Kind& kind, const Launch& launch, std::byte
 }
 
 /// Calls `run.operator()<team, memory>()` for the shape's choice of each.
-template <class Run>
+template <LargeKind Kind, class Run>
+auto with_shape(const LaunchShape& /*shape*/, const Run& run) {
+  return run.template operator()<TeamShape::kWarp, Memory::kGlobal>();
+}
+
+template <class Kind, class Run>
 auto with_shape(const LaunchShape& shape, const Run& run) {
   const bool shared = shape.memory == Memory::kShared;
   if (shape.team == TeamShape::kWarp) {

@@ -8,7 +8,7 @@ namespace {
 
 template <TeamShape kTeam, Memory kMemory, class Kind>
 __global__ void __launch_bounds__(threads_per_block(kTeam),
-                                  kThreadsPerMultiprocessor / threads_per_block(kTeam))
+                                  blocks_per_multiprocessor(kTeam, LargeKind<Kind>))
     fly(const __grid_constant__ Kind kind, const __grid_constant__ Launch arguments) {
   extern __shared__ __align__(16) std::byte shared[];  // NOLINT(*-c-arrays): CUDA's syntax.
   fly_flights<HardwareSimt, kTeam, kMemory>(kind, arguments, shared);
@@ -36,7 +36,7 @@ struct Starter {
 cudaError_t launch(const AnyKernel& kernel, const LaunchShape& shape, const Launch& arguments) {
   return std::visit(
       [&]<class Kind>(const Kind& kind) {
-        return with_shape(shape, Starter<Kind>{kind, shape, arguments});
+        return with_shape<Kind>(shape, Starter<Kind>{kind, shape, arguments});
       },
       kernel);
 }

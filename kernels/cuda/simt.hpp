@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "kernels/core/portability.hpp"
+
 namespace sortie::cuda {
 
 struct HardwareSimt {
@@ -17,11 +19,7 @@ struct HardwareSimt {
     return atomicAdd(word, amount);
   }
 
-  __device__ static std::uint64_t nanoseconds() {
-    std::uint64_t now = 0;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-    return now;
-  }
+  __device__ static std::uint64_t nanoseconds() { return sortie::nanoseconds(); }
 
 #if __CUDA_ARCH__ >= 800
   __device__ static std::int32_t warp_sum(std::int32_t value) {

@@ -41,7 +41,7 @@ void expect_within_limits(const Plan& plan, const GpuLimits& limits) {
   // A block that had to wait for another would double the length of a launch.
   EXPECT_LE(resident * (shape.shared_bytes + limits.shared_reserved_per_block),
             limits.shared_per_multiprocessor);
-  EXPECT_LE(resident * cuda::threads_per_block(shape.team), cuda::kThreadsPerMultiprocessor);
+  EXPECT_LE(resident, cuda::blocks_per_multiprocessor(shape.team, plan.is_large()));
   const std::size_t memory = shape.teams() * plan.needs().workspace_bytes +
                              missions * plan.outcome_bytes() +
                              ReductionScratch(missions, plan.needs().curve_samples).bytes;
@@ -54,6 +54,16 @@ TEST(LaunchPlan, StaysWithinEveryCardsLimits) {
       const Plan plan = square_world(side, range);
       for (const GpuLimits& limits : {kSm75, kSm86, kSm90}) expect_within_limits(plan, limits);
     }
+  }
+}
+
+TEST(LaunchPlan, GivesALargeKindItsOneShape) {
+  const Plan plan = plan_of(study_of("minefield", "{}", 1));
+  for (const GpuLimits& limits : {kSm75, kSm86, kSm90}) {
+    expect_within_limits(plan, limits);
+    const cuda::LaunchShape shape = plan_launch(plan, limits, kMostMissions).shape;
+    EXPECT_EQ(shape.team, cuda::TeamShape::kWarp);
+    EXPECT_EQ(shape.memory, cuda::Memory::kGlobal);
   }
 }
 

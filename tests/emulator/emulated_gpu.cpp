@@ -30,8 +30,8 @@ void EmulatedGpu::launch(const AnyKernel& kernel, const cuda::LaunchShape& shape
   ++launches_;
   for (int block = 0; block < shape.blocks; ++block) {
     std::vector shared(shape.shared_bytes, std::byte{0xA5});  // It does not outlast a launch.
-    const auto run_thread = [&](const auto& kind) {
-      cuda::with_shape(shape, [&]<cuda::TeamShape kTeam, cuda::Memory kMemory>() {
+    const auto run_thread = [&]<class Kind>(const Kind& kind) {
+      cuda::with_shape<Kind>(shape, [&]<cuda::TeamShape kTeam, cuda::Memory kMemory>() {
         cuda::fly_flights<EmulatedSimt, kTeam, kMemory>(kind, arguments, shared.data());
       });
     };

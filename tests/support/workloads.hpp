@@ -47,6 +47,15 @@ inline constexpr auto kWorkloads = std::to_array<Workload>({
      600},
     {"cell", "cell",
      R"({"accuracy": 0.6, "cost": 0.002, "prior": 0.3, "rule": "optimal", "max_looks": 60})", 5000},
+    {"minefield_clutter", "minefield", R"({"survey.clutter_density": 0.008, "map.cell": 2})", 3},
+    {"minefield_hidden_columns", "minefield",
+     R"({"pattern.columns": 12, "survey": {"centre_column": 5, "detection_probability": 0.7},
+        "fit": {"hidden_columns": 2, "turn_cells": 2}, "map.cell": 2})",
+     2},
+    {"minefield_few_points", "minefield",
+     R"({"pattern": {"rows": {"uniform": [1, 3]}, "columns": 4}, "fit.model": "no-drift",
+        "survey.detection_probability": {"uniform": [0, 1]}})",
+     12},
 });
 
 inline constexpr auto kNameOfParameter = [](const auto& info) {

@@ -1,0 +1,157 @@
+#include "host/minefield/prepare.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <string_view>
+
+#include "host/error.hpp"
+#include "host/minefield/keys.hpp"
+#include "host/study/json_text.hpp"
+#include "kernels/minefield/mission.hpp"
+
+namespace sortie::minefield {
+namespace {
+
+using enum Setting;
+
+constexpr double kMostPoints = 20'000;  // The search takes time as their square.
+constexpr double kMostMines = 250'000;
+constexpr double kMostCells = 1 << 22;
+
+[[noreturn]] void refuse(const Settings& settings, std::string_view key, std::string_view remedy) {
+  throw InputError("{} is {}; {}", key, quoted_briefly(settings[key]), remedy);
+}
+
+void fill_in_nulls(const Settings& settings, Scenario& scenario) {
+  const auto fix = [&](Setting setting, double value) {
+    scenario[setting] = {.low = value, .high = value, .is_whole = true};
+  };
+  if (settings["fit.max_columns"].is_null())
+    fix(kMaxColumns, std::max({24.0, scenario[kColumns].high + 9, scenario[kMinColumns].high}));
+  if (settings["fit.max_rows"].is_null()) fix(kMaxRows, std::max(44.0, 2 * scenario[kRows].high));
+  if (settings["fit.turn_cells"].is_null())
+    fix(kTurnCells, std::max(1.0, std::ceil(scenario[kMaxTurnDeg].high / 4.5)));
+}
+
+void check_window(const Settings& settings, const Scenario& scenario) {
+  constexpr double kNarrowest = 1e-3;
+  if (scenario.window == WindowRule::kGiven) {
+    if (!settings["survey.centre_column"].is_null())
+      refuse(settings, "survey.centre_column", "give null, or leave out survey.window");
+    if (scenario[kWindowRight].low - scenario[kWindowLeft].high < kNarrowest ||
+        scenario[kWindowTop].low - scenario[kWindowBottom].high < kNarrowest)
+      refuse(settings, "survey.window",
+             "give xmax above xmin and ymax above ymin, by at least 0.001");
+  }
+  if (scenario.window == WindowRule::kAroundSlot &&
+      scenario[kWindowCentreColumn].high >= scenario[kColumns].low) {
+    refuse(
+        settings, "survey.centre_column",
+        fmt::format("give a column that every field has: at most {}", scenario[kColumns].low - 1));
+  }
+}
+
+/// With finer placement than this, rounding would swamp a row's covariance.
+void check_noise(const Settings& settings, const Scenario& scenario) {
+  const double aside = scenario[kSpacing].high * scenario[kTurnNoiseDeg].high * math::kDegree;
+  const double finest = 1e-4 * std::max(scenario[kStepNoise].high, aside);
+  if (scenario[kPlacementNoise].low < finest) {
+    refuse(settings, "noise.placement",
+           fmt::format("give more than {:.3g}, which is 1e-4 of a step's noise", finest));
+  }
+}
+
+void check_fit(const Settings& settings, const Scenario& scenario) {
+  const auto at_least = [&](std::string_view key, Setting setting, std::string_view other,
+                            Setting bound) {
+    if (scenario[setting].low < scenario[bound].high)
+      refuse(settings, key,
+             fmt::format("give at least {}, the most that {} can be", scenario[bound].high, other));
+  };
+  at_least("fit.max_spacing", kMaxSpacing, "fit.min_spacing", kMinSpacing);
+  at_least("fit.max_columns", kMaxColumns, "fit.min_columns", kMinColumns);
+  at_least("fit.max_columns", kMaxColumns, "pattern.columns", kColumns);
+  at_least("fit.max_rows", kMaxRows, "pattern.rows", kRows);
+  if (scenario[kHiddenColumns].high >= scenario[kMaxColumns].low)
+    refuse(settings, "fit.hidden_columns", "give less than fit.max_columns");
+  if (scenario[kRows].high * scenario[kColumns].high > kMostMines)
+    refuse(settings, "pattern.rows",
+           fmt::format("give fewer rows or columns, for at most {} mines", kMostMines));
+}
+
+double farthest(const Range& range) { return std::max(-range.low, range.high); }
+
+/// Bounds on the noise-free box of a field's first columns, along and across its heading, padded by
+/// half a spacing.
+Vec largest_extent(const Scenario& scenario, double columns) {
+  const double spacing = scenario[kSpacing].high;
+  const double shift = scenario.shift_is_given ? farthest(scenario[kShift]) : spacing;
+  const double bend = std::min(1.0, farthest(scenario[kTurnDeg]) * math::kDegree * columns / 2);
+  return {columns * spacing + shift, (scenario[kRows].high - 1) * scenario[kRowSpacing].high +
+                                         spacing + bend * columns * spacing};
+}
+
+double largest_window_area(const Scenario& scenario) {
+  if (scenario.window == WindowRule::kGiven) {
+    return (scenario[kWindowRight].high - scenario[kWindowLeft].low) *
+           (scenario[kWindowTop].high - scenario[kWindowBottom].low);
+  }
+  if (scenario.window == WindowRule::kAroundSlot)
+    return math::square(scenario[kWindowSide].high * scenario[kSpacing].high);
+  // A box needs the largest window when it lies at 45° to the axes.
+  const double columns = std::min(scenario[kWindowColumns].high, scenario[kColumns].high);
+  return math::square(largest_extent(scenario, columns).sum()) / 2;
+}
+
+/// A Poisson count exceeds this with a chance below 1e-15.
+int most_clutter(const Settings& settings, const Scenario& scenario) {
+  const double area = largest_window_area(scenario);
+  const double mean = scenario[kClutterDensity].high * area;
+  if (mean > kMostPoints) {
+    refuse(settings, "survey.clutter_density",
+           fmt::format("give at most {:.3g}, which puts {} points in the largest window",
+                       kMostPoints / area, kMostPoints));
+  }
+  return mean == 0 ? 0 : static_cast<int>(mean + 8 * std::sqrt(mean) + 24);
+}
+
+/// Enough for all but wild drifts, whose maps get coarser cells.
+int most_cells(const Scenario& scenario) {
+  const double columns = scenario[kColumns].high;
+  const double turn = scenario[kTurnNoiseDeg].high * math::kDegree * scenario[kSpacing].high;
+  const double drift =
+      scenario[kPlacementNoise].high +
+      std::sqrt(columns) * (scenario[kStepNoise].high + turn * columns / std::sqrt(3.0));
+  const Vec extent = largest_extent(scenario, columns) + Vec(4 * drift, 8 * drift);
+  return static_cast<int>(
+      std::min(kMostCells, (extent / scenario[kMapCell].low + Vec(1, 1)).prod()));
+}
+
+}  // namespace
+
+Plan prepare(const Settings& settings) {
+  Scenario scenario = read_scenario(settings);
+  fill_in_nulls(settings, scenario);
+  check_window(settings, scenario);
+  check_noise(settings, scenario);
+  check_fit(settings, scenario);
+
+  const auto most_mines = static_cast<int>(scenario[kRows].high * scenario[kColumns].high);
+  Kernel kernel{.scenario = scenario,
+                .capacity = {.points = most_mines + most_clutter(settings, scenario),
+                             .settings = fit_settings(scenario.model, Values(scenario))},
+                .most_mines = most_mines,
+                .most_cells = most_cells(scenario),
+                .curve_points = static_cast<int>(scenario[kColumns].low)};
+  Arena arena;
+  [[maybe_unused]] const MissionMemory measured(arena, kernel);
+  kernel.workspace_bytes = arena.used();
+
+  Plan plan{.kernel = kernel};
+  plan.curve_x.resize(kernel.curve_points);
+  std::iota(plan.curve_x.begin(), plan.curve_x.end(), 0);
+  return plan;
+}
+
+}  // namespace sortie::minefield

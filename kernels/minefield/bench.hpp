@@ -1,0 +1,165 @@
+#pragma once
+
+// The scratch memory with which one member of a team works on one fit.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/core/arena.hpp"
+#include "kernels/minefield/fit.hpp"
+#include "kernels/minefield/row_filter.hpp"
+
+namespace sortie::minefield {
+
+/// The best point that a row could take next.
+struct Offer {
+  double odds;  // Against leaving the point as clutter and the slot empty.
+  std::int32_t point;
+  std::int32_t column;
+  std::int32_t reach;  // How many of the row's columns could hold a point.
+};
+
+class Bench {
+ public:
+  SORTIE_INLINE Bench(Arena& arena, const Capacity& capacity)
+      : arc_(arena.take<ArcPoint>(capacity.columns())),
+        steps_(arena.take<FilterStep<kWithJacobian>>(capacity.columns())),
+        mines_(arena.take<Gaussian>(capacity.columns())),
+        offers_(arena.take<Offer>(capacity.rows())),
+        labels_(arena.take<Label>(capacity.points)),
+        occupants_(arena.take<std::int32_t>(capacity.slots())) {}
+
+  /// Lays out the first `columns` columns of a fit, which must hold all its labels.
+  SORTIE_INLINE void lay_out(const Fit& fit, int columns) {
+    columns_ = columns;
+    follow(fit.pattern);
+    for (int slot = 0; slot < fit.pattern.rows * columns; ++slot) occupants_[slot] = kEmpty;
+    for (int point = 0; point < fit.points; ++point) {
+      if (fit.labels[point].is_mine()) occupant(fit.labels[point]) = point;
+    }
+  }
+
+  /// After a change to the pattern that leaves the labels as they are.
+  SORTIE_INLINE void follow(const Pattern& pattern) const { trace_arc(pattern, columns_, arc_); }
+
+  [[nodiscard]] SORTIE_INLINE Row row(const Survey& survey, const Pattern& pattern,
+                                      int index) const {
+    return {.survey = survey,
+            .pattern = pattern,
+            .arc = arc_,
+            .occupants = &occupant(Label::of(index, 0)),
+            .index = index,
+            .columns = columns_};
+  }
+
+  /// Lays out one row alone, which may lie beyond the fit's own.
+  SORTIE_INLINE Row lay_out_row(const Survey& survey, const Fit& fit, int index, int columns) {
+    columns_ = columns;
+    follow(fit.pattern);
+    for (int column = 0; column < columns; ++column) occupants_[column] = kEmpty;
+    for (int point = 0; point < fit.points; ++point) {
+      const Label label = fit.labels[point];
+      if (label.is_mine() && label.row == index) occupants_[label.column] = point;
+    }
+    Row alone = row(survey, fit.pattern, 0);
+    alone.index = index;
+    return alone;
+  }
+
+  [[nodiscard]] SORTIE_INLINE std::int32_t& occupant(Label slot) const {
+    return occupants_[slot.row * columns_ + slot.column];
+  }
+
+  template <int kWidth>
+  [[nodiscard]] SORTIE_INLINE FilterStep<kWidth>* steps() const {
+    return reinterpret_cast<FilterStep<kWidth>*>(steps_);
+  }
+
+  [[nodiscard]] SORTIE_INLINE Gaussian* mines() const { return mines_; }  // Of one row.
+  [[nodiscard]] SORTIE_INLINE Offer* offers() const { return offers_; }
+
+  /// A copy to work on. A bench has room for one.
+  [[nodiscard]] SORTIE_INLINE Fit draft_of(const Fit& fit) const {
+    Fit draft = fit;
+    draft.labels = labels_;
+    draft.assign(fit);
+    return draft;
+  }
+
+ private:
+  ArcPoint* arc_;
+  FilterStep<kWithJacobian>* steps_;
+  Gaussian* mines_;
+  Offer* offers_;
+  Label* labels_;
+  std::int32_t* occupants_;
+  int columns_ = 0;
+};
+
+/// A bench for each thread of a warp.
+class Benches {
+ public:
+  SORTIE_INLINE Benches(Arena& arena, const Capacity& capacity)
+      : capacity_(capacity),
+        bytes_(bytes_of_one(capacity)),
+        memory_(arena.take<std::byte>(kCount * bytes_)) {}
+
+  /// Shares `work(task, bench)` for each task below `tasks` among the team's members.
+  template <class Team, class Work>
+  SORTIE_INLINE void for_each_task(const Team& team, int tasks, const Work& work) const {
+    // A team of vector lanes has one member, whose one bench stays in the cache.
+    const int used = Scalar<typename Team::Int> ? kCount : 1;
+    team.for_each_index(lesser(used, tasks), [&](int member) SORTIE_LAMBDA {
+      Arena arena(memory_ + member * bytes_);
+      Bench bench(arena, capacity_);
+      for (int task = member; task < tasks; task += used) work(task, bench);
+    });
+  }
+
+ private:
+  static constexpr int kCount = 32;
+
+  SORTIE_INLINE static std::int64_t bytes_of_one(const Capacity& capacity) {
+    Arena arena;
+    [[maybe_unused]] const Bench measured(arena, capacity);
+    return static_cast<std::int64_t>(arena.used());
+  }
+
+  Capacity capacity_;
+  std::int64_t bytes_;
+  std::byte* memory_;
+};
+
+/// Fits whose labels lie side by side in a workspace.
+class FitPool {
+ public:
+  SORTIE_INLINE FitPool(Arena& arena, int fits, int most_points)
+      : fits_(arena.take<Fit>(fits)),
+        labels_(arena.take<Label>(std::int64_t{fits} * most_points)),
+        most_points_(most_points) {}
+
+  SORTIE_INLINE Fit& operator[](int index) const { return fits_[index]; }
+
+  /// Makes fit `index` a pattern with no labels yet, which is no fit.
+  SORTIE_INLINE void reset(int index, const Pattern& pattern, int points) const {
+    fits_[index] = {
+        .pattern = pattern, .log_likelihood = kNoFit, .labels = labels_of(index), .points = points};
+    fits_[index].clear_labels();
+  }
+
+  SORTIE_INLINE void store(int index, const Fit& fit) const {
+    fits_[index].labels = labels_of(index);
+    fits_[index].assign(fit);
+  }
+
+ private:
+  [[nodiscard]] SORTIE_INLINE Label* labels_of(int index) const {
+    return labels_ + std::int64_t{index} * most_points_;
+  }
+
+  Fit* fits_;
+  Label* labels_;
+  int most_points_;
+};
+
+}  // namespace sortie::minefield

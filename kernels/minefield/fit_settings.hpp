@@ -1,0 +1,55 @@
+#pragma once
+
+// The plain data of a search for a pattern, which a host can handle without the search itself.
+
+#include <cstdint>
+
+#include "kernels/core/portability.hpp"
+
+namespace sortie::minefield {
+
+struct FitSettings {
+  // The patterns that are admitted.
+  double min_spacing, max_spacing;  // Along the rows and between them.
+  double max_turn;                  // Of the starts. A fit may reach twice this; 0 fixes α at 0.
+  int min_columns, max_columns, max_rows;
+  // The starts.
+  int heading_cells, turn_cells;
+  int anchors;         // For each heading; one more is added for each expected clutter point.
+  int hidden_columns;  // An anchor is tried in columns 0, 2, ... up to this.
+  // What becomes of them.
+  int refined, climbed, polish_sweeps;
+
+  [[nodiscard]] SORTIE_INLINE int anchor_columns() const { return hidden_columns / 2 + 1; }
+
+  template <class T>
+  [[nodiscard]] SORTIE_INLINE bool admits_spacing(T spacing) const {
+    return spacing >= static_cast<T>(min_spacing) && spacing <= static_cast<T>(max_spacing);
+  }
+};
+
+/// Room for unseen rows on each side of the largest pattern.
+inline constexpr int kSpareRows = 4;
+
+/// The largest problem that a workspace has room for.
+struct Capacity {
+  int points;
+  FitSettings settings;
+
+  [[nodiscard]] SORTIE_INLINE int rows() const { return settings.max_rows + 2 * kSpareRows; }
+  [[nodiscard]] SORTIE_INLINE int columns() const { return settings.max_columns; }
+  [[nodiscard]] SORTIE_INLINE int slots() const { return rows() * columns(); }
+};
+
+/// All that a search keeps outside its workspace. It begins as zeros.
+struct FitProgress {
+  enum class Stage : std::uint8_t { kBegin, kScan, kRefine, kClimb, kPolish, kDone };
+
+  Stage stage;
+  bool climbs;
+  std::int32_t trials, leaders;
+  std::int32_t step;  // The anchor or the wave.
+  std::int32_t round;
+};
+
+}  // namespace sortie::minefield

@@ -1,0 +1,244 @@
+#pragma once
+
+// One field from start to end. The fitter sees the brief alone; all else here is scoring.
+
+#include <cstddef>
+
+#include "kernels/minefield/fitter.hpp"
+#include "kernels/minefield/kernel.hpp"
+#include "kernels/minefield/map_scores.hpp"
+#include "kernels/minefield/mixture.hpp"
+
+namespace sortie::minefield {
+
+/// What the fitter is told.
+struct Brief {
+  Survey survey;
+  FitSettings settings;
+};
+
+struct MissionMemory {
+  SORTIE_INLINE MissionMemory(Arena& arena, const Kernel& kernel)
+      : brief(arena.take<Brief>(1)),
+        field(arena, kernel.capacity, kernel.most_mines),
+        fit(arena, kernel.capacity),
+        fitted_arc(arena.take<ArcPoint>(kernel.capacity.columns())),
+        mixture(arena, kernel.capacity),
+        predictions(arena.take<Prediction>(kernel.capacity.slots())),
+        ellipses(arena, kernel.capacity),
+        clearance(arena, kernel.most_mines, kernel.most_cells) {}
+
+  Brief* brief;
+  FieldMemory field;
+  FitMemory fit;
+  ArcPoint* fitted_arc;
+  Mixture mixture;
+  Prediction* predictions;
+  BlendedEllipses ellipses;
+  Clearance clearance;
+};
+
+/// The older model has straight rows and placement noise alone. It is told the noise that suits it
+/// best: that of the least-squares lattice through the truly labelled points.
+SORTIE_OUTLINED void remove_drift(Brief& brief, const Fit& truth, Bench& bench) {
+  Noise& noise = brief.survey.noise;
+  noise.step = noise.turn = 0;
+  Fit straight = bench.draft_of(truth);
+  straight.pattern.turn = 0;
+  const int freedom = 2 * occupied(truth).mines - (kParameters - 1);
+  Information information;
+  if (freedom <= 0 ||
+      !solve_pattern(brief.survey, brief.settings, straight, bench, kFineStep, information))
+    return;
+  const double chi_square = normal_equations(brief.survey, straight.pattern, bench)(0, 0);
+  noise.placement *= ::sqrt(greater(1.0, chi_square / freedom));
+}
+
+template <class Team>
+class Mission {
+ public:
+  SORTIE_INLINE Mission(const Team& team, const Kernel& kernel, const Flight& flight,
+                        const MissionMemory& memory, Kernel::State& state)
+      : team_(team),
+        kernel_(kernel),
+        flight_(flight),
+        memory_(memory),
+        state_(state),
+        field_(*memory.field.field),
+        brief_(*memory.brief),
+        fitter_(team, brief_.survey, brief_.settings, memory.fit, state.fit) {}
+
+  SORTIE_INLINE bool advance() {
+    switch (state_.phase) {
+      case Phase::kLay:
+        lay();
+        state_.phase = Phase::kFitFromTruth;
+        break;
+      case Phase::kFitFromTruth:
+      case Phase::kFit:
+        if (fitter_.advance()) end_fit();
+        break;
+      case Phase::kJudge:
+        judge();
+        state_.phase = Phase::kMap;
+        break;
+      case Phase::kMap:
+        if (!map_next_component()) state_.phase = Phase::kScore;
+        break;
+      case Phase::kScore:
+        score_map();
+        return true;
+    }
+    return false;
+  }
+
+ private:
+  using Phase = Kernel::State::Phase;
+
+  SORTIE_INLINE void report(Metric metric, double value) const {
+    team_.once([&]() SORTIE_LAMBDA { MetricRow<Metric>(flight_, 0).set(metric, value); });
+  }
+  SORTIE_INLINE void report(Metric metric, bool yes) const { report(metric, yes ? 1.0 : 0.0); }
+
+  [[nodiscard]] SORTIE_INLINE Forecast forecast(const Survey& survey, const Fit& fit,
+                                                const Information* information) const {
+    return predict(team_, survey, fit, information, brief_.settings.max_columns,
+                   memory_.fit.benches, memory_.predictions);
+  }
+
+  SORTIE_INLINE void lay() {
+    const Scenario& scenario = kernel_.scenario;
+    const Draws draws(*flight_.key, flight_.first_mission);
+    const Values values(scenario, draws);
+    lay_field(team_, scenario, values, draws, memory_.field);
+    memory_.fit.benches.for_each_task(team_, 1, [&](int, Bench& bench) SORTIE_LAMBDA {
+      brief_ = {.survey = field_.survey, .settings = fit_settings(scenario.model, values)};
+      if (scenario.model == Model::kNoDrift) remove_drift(brief_, field_.truth, bench);
+    });
+    memory_.clearance.begin(team_, field_, values.number(Setting::kMapCell));
+    memory_.ellipses.clear(team_);
+    team_.for_each_index(kMetricCount<Kernel>,
+                         [&](int metric) SORTIE_LAMBDA { flight_.metrics[metric] = kAbsent; });
+    report(Metric::kPoints, static_cast<double>(field_.survey.count));
+
+    report(Metric::kCoverageTrueParameters,
+           coverage(team_, field_, forecast(field_.survey, field_.truth, nullptr), Renumbering{}));
+    Fit truth = field_.truth;
+    truth.points = 0;
+    sample_model_coverage(team_, field_, forecast(field_.survey, truth, nullptr),
+                          kernel_.curve_points, flight_.curves);
+
+    truth = field_.truth;
+    if (scenario.model == Model::kNoDrift) truth.pattern.turn = 0;
+    fitter_.start_from(truth);
+  }
+
+  SORTIE_INLINE void end_fit() {
+    if (state_.phase == Phase::kFit) {
+      state_.phase = Phase::kJudge;
+      return;
+    }
+    const Fit* fit = fitter_.best();
+    state_.truth_started = fit == nullptr ? kNoFit : fit->log_likelihood;
+    state_.fit = {};
+    state_.phase = Phase::kFit;
+  }
+
+  SORTIE_INLINE void judge() {
+    constexpr double kAsLikely = 0.01;
+    const Fit* fit = fitter_.best();
+    report(Metric::kFitted, fit != nullptr);
+    if (state_.truth_started > kNoFit) {
+      report(Metric::kLikelihoodReached,
+             fit != nullptr && fit->log_likelihood >= state_.truth_started - kAsLikely);
+    }
+    if (fit != nullptr) {
+      const Pattern& truth = field_.truth.pattern;
+      team_.once([&]() SORTIE_LAMBDA {
+        trace_arc(fit->pattern, fit->pattern.columns, memory_.fitted_arc);
+      });
+      state_.recovered =
+          is_recovered(team_, field_.survey.window, {.pattern = truth, .arc = memory_.field.arc},
+                       {.pattern = fit->pattern, .arc = memory_.fitted_arc});
+      report(Metric::kReversed, unit(fit->pattern.heading - truth.heading).x() < -0.5);
+      weigh_components(team_, brief_.survey, brief_.settings, *fit,
+                       kernel_.scenario.uncertainty == Uncertainty::kMixture, memory_.fit.benches,
+                       memory_.mixture);
+    }
+    report(Metric::kRecovered, state_.recovered);
+  }
+
+  /// False once there is none left.
+  SORTIE_INLINE bool map_next_component() {
+    if (fitter_.best() == nullptr) return false;
+    const Mixture& mixture = memory_.mixture;
+    while (state_.component < kComponents && mixture.weights[state_.component] == 0)
+      ++state_.component;
+    if (state_.component == kComponents) return false;
+    const int k = state_.component++;
+    const bool exact = kernel_.scenario.uncertainty == Uncertainty::kPlugIn;
+    const Forecast component =
+        forecast(brief_.survey, mixture.fits[k], exact ? nullptr : &mixture.information[k]);
+    memory_.ellipses.add(team_, component, lead_of(k), mixture.weights[k]);
+    memory_.clearance.add(team_, field_, component, mixture.weights[k]);
+    return true;
+  }
+
+  /// With no fit the map is blank: it covers no mine, and all the ground must be searched.
+  SORTIE_INLINE void score_map() const {
+    const Fit* fit = fitter_.best();
+    const Renumbering numbers =
+        fit == nullptr ? Renumbering{} : renumbering(team_, field_.truth, *fit);
+    const double covered = coverage(team_, field_, memory_.ellipses, numbers);
+    report(Metric::kCoverageAll, covered);
+    report(Metric::kAreaTo95, memory_.clearance.area_to_95(team_, field_));
+    if (fit == nullptr || !state_.recovered) return;
+    report(Metric::kCoverage, covered);
+    report(Metric::kCoveragePlugIn,
+           coverage(team_, field_, forecast(brief_.survey, *fit, nullptr), numbers));
+    report(Metric::kFirstColumnExact, numbers.columns.even == 0 && numbers.columns.odd == 0);
+    report_errors(fit->pattern, numbers);
+  }
+
+  SORTIE_INLINE void report_errors(Pattern fitted, const Renumbering& numbers) const {
+    const Pattern& truth = field_.truth.pattern;
+    keep_rows(fitted, numbers.rows, numbers.rows + truth.rows - 1);
+    report(Metric::kErrorSpacing, fitted.spacing - truth.spacing);
+    report(Metric::kErrorRowSpacing, fitted.row_spacing - truth.row_spacing);
+    report(Metric::kErrorShift, math::wrapped(fitted.shift - truth.shift, fitted.spacing));
+    report(Metric::kErrorHeadingDeg,
+           math::wrapped(fitted.heading - truth.heading, 2 * math::kPi) / math::kDegree);
+    report(Metric::kErrorTurnDeg, (fitted.turn - truth.turn) / math::kDegree);
+    report(Metric::kErrorOriginX, fitted.origin.x() - truth.origin.x());
+    report(Metric::kErrorOriginY, fitted.origin.y() - truth.origin.y());
+  }
+
+  const Team& team_;
+  const Kernel& kernel_;
+  const Flight& flight_;
+  const MissionMemory& memory_;
+  Kernel::State& state_;
+  const Field& field_;
+  Brief& brief_;
+  Fitter<Team> fitter_;
+};
+
+template <class Team>
+SORTIE_OUTLINED bool advance_mission(const Team& team, const Kernel& kernel, const Flight& flight,
+                                     Kernel::State& state) {
+  const bool fitting = state.phase == Kernel::State::Phase::kFit;
+  const std::uint64_t start = nanoseconds();
+  Arena arena(flight.workspace);
+  const MissionMemory memory(arena, kernel);
+  const bool done = Mission<Team>(team, kernel, flight, memory, state).advance();
+  state.stopwatch.add(nanoseconds() - start, fitting);
+  if (done) team.once([&]() SORTIE_LAMBDA { state.stopwatch.report(flight.stopwatch); });
+  return done;
+}
+
+template <class Team>
+SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const Flight& flight, State& state) const {
+  return advance_mission(team, *this, flight, state);
+}
+
+}  // namespace sortie::minefield

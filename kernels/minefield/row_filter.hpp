@@ -1,0 +1,148 @@
+#pragma once
+
+// One row's Gaussian (eq. 5-7 of Zhang et al.) as a Kalman filter and smoother. The state is the
+// layer's drift from the mean arc: two coordinates and a heading. The cost is linear in the
+// columns.
+//
+// Both are linear in their data, so the columns of the mean's Jacobian can ride along as further
+// data. Filtered, they give the normal equations; smoothed, how a prediction moves with the
+// pattern.
+
+#include <cstdint>
+
+#include "kernels/minefield/pattern.hpp"
+#include "kernels/minefield/survey.hpp"
+
+namespace sortie::minefield {
+
+/// How many columns of data there are: the residual, then perhaps the Jacobian.
+inline constexpr int kResidualAlone = 1;
+inline constexpr int kWithJacobian = 1 + kParameters;
+
+inline constexpr std::int32_t kEmpty = -1;
+
+/// A row of a pattern, with the points that are labelled as its mines.
+struct Row {
+  const Survey& survey;
+  const Pattern& pattern;
+  const ArcPoint* arc;
+  const std::int32_t* occupants;  // Each column's point, or kEmpty.
+  int index;
+  int columns;
+
+  [[nodiscard]] SORTIE_INLINE bool is_seen(int column) const { return occupants[column] != kEmpty; }
+
+  [[nodiscard]] SORTIE_INLINE Vec mean(int column) const {
+    return pattern.slot(index, column, arc);
+  }
+
+  [[nodiscard]] SORTIE_INLINE Matrix<2, kParameters> jacobian(int column) const {
+    Matrix<2, kParameters> by;
+    by.col(kOriginX) = Vec(1, 0);
+    by.col(kOriginY) = Vec(0, 1);
+    by.col(kHeading) = left(mean(column) - pattern.origin);
+    by.col(kSpacing) = arc[column].offset;
+    by.col(kRowSpacing) = static_cast<double>(index) * left(arc[0].tangent);
+    by.col(kShift) = static_cast<double>(index & 1) * arc[0].tangent;
+    by.col(kTurn) = pattern.spacing * arc[column].by_turn;
+    return by;
+  }
+
+  /// How far the step into a column carries an error of heading.
+  [[nodiscard]] SORTIE_INLINE Vec lever(int column) const {
+    return pattern.spacing * left(arc[column].tangent);
+  }
+
+  [[nodiscard]] SORTIE_INLINE Matrix<2> placement_covariance() const {
+    return math::square(survey.noise.placement) * Matrix<2>::Identity();
+  }
+};
+
+template <int kWidth>
+struct FilterStep {
+  // Given the earlier columns.
+  Matrix<2, kWidth> drift;  // H e
+  Matrix<2, 3> covariance;  // H P
+  // Only where the column is seen.
+  Matrix<2, kWidth> innovation;  // r
+  Matrix<2> precision;           // S⁻¹
+  Matrix<3, 2> gain;             // K
+};
+
+template <int kWidth>
+SORTIE_OUTLINED void filter(const Row& row, FilterStep<kWidth>* steps) {
+  const Noise noise = row.survey.noise;
+  Matrix<3, kWidth> drift = Matrix<3, kWidth>::Zero();
+  Matrix<3> covariance = Matrix<3>::Zero();
+  for (int column = 0; column < row.columns; ++column) {
+    if (column > 0) {  // The layer turns, and then walks.
+      const Vec lever = row.lever(column);
+      const Vec stride_error = noise.step * row.arc[column].tangent;
+      drift.template topRows<2>().noalias() += lever * drift.row(2);
+      covariance(2, 2) += math::square(noise.turn);
+      covariance.topRows<2>().noalias() += lever * covariance.row(2);
+      covariance.leftCols<2>().noalias() += covariance.col(2) * lever.transpose();
+      covariance.topLeftCorner<2, 2>().noalias() += stride_error * stride_error.transpose();
+    }
+    FilterStep<kWidth>& step = steps[column];
+    const Matrix<2, 3> of_position = covariance.topRows<2>();
+    step.drift = drift.template topRows<2>();
+    step.covariance = of_position;
+    if (!row.is_seen(column)) continue;
+
+    Matrix<2, kWidth> innovation;
+    innovation.col(0) = row.survey.points[row.occupants[column]] - row.mean(column);
+    if constexpr (kWidth == kWithJacobian)
+      innovation.template rightCols<kParameters>() = row.jacobian(column);
+    innovation -= drift.template topRows<2>();
+    const Matrix<2> precision = inverse(of_position.leftCols<2>() + row.placement_covariance());
+    const Matrix<3, 2> gain = of_position.transpose() * precision;
+    drift.noalias() += gain * innovation;
+    // P - K H P, whose first two columns are σ² K. That form does not cancel where σ is small.
+    covariance(2, 2) -= gain.row(2).dot(of_position.col(2));
+    covariance.leftCols<2>() = math::square(noise.placement) * gain;
+    covariance(1, 0) = covariance(0, 1);
+    covariance.col(2).head<2>() = covariance.row(2).head<2>().transpose();
+    step.innovation = innovation;
+    step.precision = precision;
+    step.gain = gain;
+  }
+}
+
+/// Filters the row, then calls `visit(column, mine, drift)` for each unseen column from last to
+/// first: the law of its mine, and the drift of the data, given all of the row's points. This is
+/// the Bryson-Frazier form, which never inverts P; P is singular in the first two columns.
+template <int kWidth, class Visit>
+SORTIE_INLINE void smooth(const Row& row, FilterStep<kWidth>* steps, const Visit& visit) {
+  filter(row, steps);
+  Matrix<3, kWidth> pull = Matrix<3, kWidth>::Zero();  // b
+  Matrix<3> information = Matrix<3>::Zero();           // B
+  bool later_points = false;
+  for (int column = row.columns - 1; column >= 0; --column) {
+    const FilterStep<kWidth>& step = steps[column];
+    if (row.is_seen(column)) {
+      pull.template topRows<2>() += step.precision * step.innovation - step.gain.transpose() * pull;
+      information.leftCols<2>() -= information * step.gain;
+      information.topRows<2>() -= step.gain.transpose() * information;
+      information.topLeftCorner<2, 2>() += step.precision;
+      later_points = true;
+    } else {
+      Matrix<2, kWidth> drift = step.drift;
+      Matrix<2> covariance = step.covariance.template leftCols<2>() + row.placement_covariance();
+      if (later_points) {
+        const Matrix<2, 3> weighted = step.covariance * information;
+        drift.noalias() += step.covariance * pull;
+        covariance.noalias() -= weighted * step.covariance.transpose();
+      }
+      visit(column, Gaussian{.mean = row.mean(column) + drift.col(0), .covariance = covariance},
+            drift);
+    }
+    if (!later_points) continue;
+    const Vec lever = row.lever(column);
+    pull.row(2).noalias() += lever.transpose() * pull.template topRows<2>();
+    information.row(2).noalias() += lever.transpose() * information.topRows<2>();
+    information.col(2).noalias() += information.leftCols<2>() * lever;
+  }
+}
+
+}  // namespace sortie::minefield
