@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(sortie VERSION 0.1.0 LANGUAGES CXX)
 
 option(SORTIE_CUDA "Build the CUDA back end if the toolkit is found" ON)
+option(SORTIE_MPI "Build the MPI module if MPI is found" ON)
 option(SORTIE_TESTS "Build the tests" OFF)
 option(SORTIE_WERROR "Make warnings errors" OFF)
 

@@ -19,15 +19,24 @@ if(SORTIE_WITH_CUDA)
 else()
   target_sources(sortie_host PRIVATE backend/no_cuda.cpp)
 endif()
-target_include_directories(sortie_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(sortie_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated ${HIGHWAY_INCLUDE_DIR})
 target_compile_definitions(sortie_host PUBLIC SORTIE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sortie_host
-  PUBLIC sortie_kernels fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE Boost::headers)
+  PUBLIC sortie_kernels Boost::headers fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(sortie ${sources})
 target_link_libraries(sortie PRIVATE sortie_host CLI11::CLI11)
+
+# The program loads it only under mpirun.
+if(MPI_CXX_FOUND)
+  add_library(sortie_mpi MODULE cluster/mpi/module.cpp)
+  target_link_libraries(sortie_mpi PRIVATE sortie_options MPI::MPI_CXX)
+  set_target_properties(sortie_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(sortie sortie_mpi)
+endif()
+set_target_properties(sortie PROPERTIES BUILD_RPATH $ORIGIN)
 
 sortie_compile_by_folder(sortie_host)
 sortie_compile_by_folder(sortie)

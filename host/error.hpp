@@ -16,12 +16,14 @@ class InputError : public std::runtime_error {
       : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
-/// Runs `read`, and puts the name of the file or option that it reads ahead of any complaint.
+/// Runs `read`, and puts the name of the file or option that it reads, if any, ahead of any
+/// complaint.
 template <class Read>
 auto reading(std::string_view source, const Read& read) {
   try {
     return read();
   } catch (const InputError& error) {
+    if (source.empty()) throw;
     throw InputError("{}: {}", source, error.what());
   }
 }

@@ -9,6 +9,8 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(sortie_test_support STATIC ${sources})
 target_link_libraries(sortie_test_support PUBLIC sortie_host GTest::gmock GTest::gmock_main Boost::headers)
 target_compile_options(sortie_test_support PUBLIC -O1)  # Tests take longer to build than to run.
+target_compile_definitions(sortie_test_support PUBLIC
+  SORTIE_BINARY_DIR="${PROJECT_BINARY_DIR}" SORTIE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 sortie_compile_by_folder(sortie_test_support)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
@@ -16,8 +18,9 @@ list(FILTER sources EXCLUDE REGEX "/tests/(support|emulator)/[^/]*$")
 add_executable(sortie_tests ${sources})
 target_link_libraries(sortie_tests PRIVATE sortie_test_support)
 target_include_directories(sortie_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
-target_compile_definitions(sortie_tests PRIVATE
-  SORTIE_PROGRAM="$<TARGET_FILE:sortie>" SORTIE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(TARGET sortie_mpi)
+  target_compile_definitions(sortie_tests PRIVATE SORTIE_MPIRUN="${MPIEXEC_EXECUTABLE}")
+endif()
 add_dependencies(sortie_tests sortie)
 sortie_compile_by_folder(sortie_tests)
 gtest_discover_tests(sortie_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -1,62 +1,101 @@
 #include "host/backend/backend.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+#include <iterator>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "host/backend/cpu.hpp"
-#include "host/backend/gpu_worker.hpp"
+#include "host/backend/launch_plan.hpp"
 #include "host/backend/self_check.hpp"
 #include "host/error.hpp"
 
 namespace sortie {
 namespace {
 
-Backend on_gpu(const std::shared_ptr<Gpu>& gpu, const Study& study, const Plan& plan) {
-  Backend backend{.name = "cuda", .hardware = gpu->name()};
-  backend.workers.push_back(
-      gpu_worker(plan, gpu, plan_launch(plan, gpu->limits(), study.missions())));
-  const Workers trusted = cpu_workers(plan, instruction_set(""), 1);
-  if (const auto difference = first_difference(study.kind(), plan, study.seed(), study.missions(),
-                                               *trusted.front(), *backend.workers.front())) {
-    throw std::runtime_error(
-        fmt::format("the self-check failed: on {}, {}. Use --backend cpu, and please report this",
-                    gpu->name(), *difference));
+using Gpus = std::vector<std::shared_ptr<Gpu>>;
+
+Gpus own_gpus(const FoundGpus& found, const BackendOptions& options) {
+  const auto numbers = std::views::keys(found.gpus);
+  std::set<int> wanted(options.devices.begin(), options.devices.end());
+  if (wanted.empty()) wanted.insert(numbers.begin(), numbers.end());
+  Gpus own;
+  const std::size_t shares = std::min<std::size_t>(options.seat.count, wanted.size());
+  for (std::size_t place = 0; const int number : wanted) {
+    if (!found.gpus.contains(number)) {
+      throw InputError("--devices names GPU {}, which is not here; give some of {}", number,
+                       fmt::join(numbers, ","));
+    }
+    if (place++ % shares == options.seat.index % shares) own.push_back(found.gpus.at(number));
+  }
+  return own;
+}
+
+/// Cases too small to fill a GPU fly on it side by side.
+std::size_t streams_for(const Study& study, const Plan& plan, const GpuLimits& limits) {
+  constexpr std::size_t kMostStreams = 32;
+  const std::uint64_t at_once =
+      std::min(study.missions(), study.stop() ? study.stop()->min_missions : kMostMissions);
+  const std::size_t room = plan_launch(plan, limits, kMostMissions).shape.blocks /
+                           plan_launch(plan, limits, at_once).shape.blocks;
+  return std::min({room, study.design().cases(), kMostStreams});
+}
+
+Backend on_gpus(const Gpus& gpus, const Study& study, const Plan& largest) {
+  Backend backend{.platform = {.name = "cuda", .hardware = ""}};
+  std::string& hardware = backend.platform.hardware;
+  for (const auto& gpu : gpus) {
+    Workers workers = checked_gpu_workers(gpu, streams_for(study, largest, gpu->limits()),
+                                          study.kind(), study.missions());
+    // Flying nothing runs the self-check now, before anything is written.
+    Yield none(largest);
+    workers.front()->fly(largest, study.seed(), {}, none);
+    std::ranges::move(workers, std::back_inserter(backend.workers));
+    hardware += (hardware.empty() ? "" : " + ") + gpu->name();
   }
   return backend;
 }
 
 }  // namespace
 
-Backend choose_backend(const BackendOptions& options, const Study& study, const Plan& plan) {
+unsigned BackendOptions::cpu_threads() const {
+  return threads.value_or(available_cores(seat.count));
+}
+
+Backend choose_backend(const BackendOptions& options, const Study& study, const Plan& largest) {
   const InstructionSet& isa = instruction_set(options.isa);
-  const unsigned threads = options.threads.value_or(available_cores());
-  const bool asks_for_cpu = options.threads || !options.isa.empty();
+  const unsigned threads = options.cpu_threads();
+  const std::uint64_t flights = largest.flights_for(study.missions()) * study.design().cases();
   const auto on_cpu = [&](std::string reason) {
-    const auto useful =
-        static_cast<unsigned>(std::min<std::uint64_t>(threads, plan.flights_for(study.missions())));
-    return Backend{.name = "cpu",
-                   .hardware = processor_name(),
-                   .isa = std::string(isa.name),
-                   .reason = std::move(reason),
-                   .workers = cpu_workers(plan, isa, useful)};
+    const std::uint64_t useful =
+        std::min<std::uint64_t>({threads, flights, threads_that_fit(largest, options.seat.count)});
+    Backend backend{.platform = {.name = "cpu",
+                                 .hardware = processor_name(),
+                                 .isa = std::string(isa.name),
+                                 .reason = std::move(reason)},
+                    .workers = Workers(useful)};
+    std::ranges::generate(backend.workers, [&] { return cpu_worker(isa); });
+    return backend;
   };
 
-  if (options.backend == "cuda") {
+  if (options.backend == "cpu" && !options.devices.empty())
+    throw InputError("--devices names GPUs, but --backend is cpu; leave one out");
+  if (options.backend == "cuda" || !options.devices.empty()) {
     const FoundGpus found = options.gpus();
-    if (found.gpus.empty())
-      throw InputError(
-          "--backend is cuda, but there is no GPU to use: {}. Use --backend cpu or auto",
-          found.why_none);
-    return on_gpu(found.gpus.front(), study, plan);
+    if (found.gpus.empty()) {
+      throw InputError("{}, but there is no GPU to use: {}. Use --backend cpu or auto",
+                       options.devices.empty() ? "--backend is cuda" : "--devices is given",
+                       found.why_none);
+    }
+    return on_gpus(own_gpus(found, options), study, largest);
   }
-  if (options.backend == "cpu" || asks_for_cpu) return on_cpu("");
-  if (plan.flights_for(study.missions()) <= threads)
-    return on_cpu("so few missions cannot fill a GPU");
+  if (options.backend == "cpu" || options.threads || !options.isa.empty()) return on_cpu("");
+  if (flights <= threads) return on_cpu("so few missions cannot fill a GPU");
   const FoundGpus found = options.gpus();
   if (found.gpus.empty()) return on_cpu(found.why_none);
   try {
-    return on_gpu(found.gpus.front(), study, plan);
+    return on_gpus(own_gpus(found, options), study, largest);
   } catch (const InputError&) {
     return on_cpu("the world does not fit in the GPU's free memory");
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/backend/gpu.hpp"
 #include "host/backend/worker.hpp"
@@ -10,24 +11,36 @@
 
 namespace sortie {
 
+/// Which of the processes that share a machine this one is.
+struct Seat {
+  unsigned index = 0, count = 1;
+};
+
 struct BackendOptions {
   std::string backend = "auto";       // Or "cpu" or "cuda".
   std::string isa{};                  // The fastest if empty.
   std::optional<unsigned> threads{};  // One for each core by default.
+  std::vector<int> devices{};         // All if empty.
+  Seat seat{};                        // It gets its share of the cores and devices.
   std::function<FoundGpus()> gpus = find_gpus;
+
+  [[nodiscard]] unsigned cpu_threads() const;
 };
 
-/// The processors that fly a campaign.
-struct Backend {
+struct Platform {
   std::string name;  // "cpu" or "cuda".
   std::string hardware;
   std::string isa{};     // On the CPU.
   std::string reason{};  // Why `auto` took the CPU.
+};
+
+struct Backend {
+  Platform platform;
   Workers workers{};
 };
 
-/// A GPU is chosen only after a few of the study's own missions give the same bits on it as on the
-/// CPU.
-Backend choose_backend(const BackendOptions& options, const Study& study, const Plan& plan);
+/// `largest` is the plan of the study that needs most memory. A GPU is chosen only after a few of
+/// its missions give the same bits there as on the CPU.
+Backend choose_backend(const BackendOptions& options, const Study& study, const Plan& largest);
 
 }  // namespace sortie

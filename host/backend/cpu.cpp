@@ -1,11 +1,11 @@
 #include "host/backend/cpu.hpp"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <fstream>
-#include <thread>
 
 #include "host/error.hpp"
 
@@ -16,44 +16,46 @@ using UntouchedBytes = std::byte[];  // NOLINT(*-c-arrays): a vector would write
 
 class CpuWorker final : public Worker {
  public:
-  CpuWorker(const Plan& plan, cpu::Launcher* launch)
-      : plan_(plan),
-        launch_(launch),
-        batch_missions_(plan.missions_per_flight() *
-                        plan.flights_for(kBatchBytes / plan.outcome_bytes())),
-        workspace_(std::make_unique_for_overwrite<UntouchedBytes>(plan.needs().workspace_bytes)) {}
+  explicit CpuWorker(cpu::Launcher* launch) : launch_(launch) {}
 
-  [[nodiscard]] Appetite appetite() const override {
-    return {.least_missions = plan_.missions_per_flight(), .time = std::chrono::milliseconds(20)};
+  [[nodiscard]] std::string name() const override { return "a CPU thread"; }
+  [[nodiscard]] double pace() const override { return 0.1; }
+  [[nodiscard]] std::uint64_t least_missions(const Plan& plan) const override {
+    return plan.missions_per_flight();
   }
 
-  void fly(std::uint64_t seed, MissionRange missions, Tally& tally,
-           std::vector<double>* records) override {
-    for (std::uint64_t flown = 0; flown < missions.count; flown += batch_missions_) {
-      const std::uint64_t count = std::min(batch_missions_, missions.count - flown);
-      metrics_.resize(count * tally.metrics.size());
-      curves_.resize(count * tally.curves.size());
+  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
+    if (const std::size_t bytes = plan.needs().workspace_bytes; bytes > workspace_bytes_) {
+      workspace_ = std::make_unique_for_overwrite<UntouchedBytes>(bytes);
+      workspace_bytes_ = bytes;
+    }
+    const std::uint64_t at_once =
+        plan.missions_per_flight() * plan.flights_for(kBatchBytes / plan.outcome_bytes());
+    for (std::uint64_t flown = 0; flown < missions.count; flown += at_once) {
+      const std::uint64_t count = std::min(at_once, missions.count - flown);
+      metrics_.resize(count * yield.tally.metrics.size());
+      curves_.resize(count * yield.tally.curves.size());
       const Batch batch{.key = PhiloxKey(seed),
                         .first_mission = missions.first + flown,
                         .missions = static_cast<std::uint32_t>(count),
-                        .tables = plan_.tables.bytes().data(),
+                        .tables = plan.tables.bytes().data(),
                         .metrics = metrics_.data(),
                         .curves = curves_.data(),
-                        .stopwatch = &stopwatch_};
-      launch_(plan_.kernel, batch, workspace_.get());
-      tally.add_rows(metrics_, curves_);
-      if (records != nullptr) records->insert(records->end(), metrics_.begin(), metrics_.end());
+                        .stopwatch = &yield.stopwatch};
+      launch_(plan.kernel, batch, workspace_.get());
+      yield.tally.add_rows(batch.first_mission, metrics_, curves_);
+      if (yield.rows != nullptr)
+        yield.rows->insert(yield.rows->end(), metrics_.begin(), metrics_.end());
     }
   }
 
  private:
-  static constexpr std::size_t kBatchBytes =
-      128 << 10;  // Outcomes are tallied while still in the cache.
+  // Outcomes are tallied while still in the cache.
+  static constexpr std::size_t kBatchBytes = 128 << 10;
 
-  const Plan& plan_;
   cpu::Launcher* launch_;
-  std::uint64_t batch_missions_;
   std::unique_ptr<UntouchedBytes> workspace_;  // Unvisited ground takes no memory.
+  std::size_t workspace_bytes_ = 0;
   std::vector<double> metrics_;
   std::vector<CurveSample> curves_;
 };
@@ -97,13 +99,21 @@ std::string processor_name() {
   return "unnamed processor";
 }
 
-unsigned available_cores() { return std::max(std::thread::hardware_concurrency(), 1U); }
+unsigned available_cores(unsigned processes) {
+  cpu_set_t allowed;
+  const auto online = static_cast<unsigned>(sysconf(_SC_NPROCESSORS_ONLN));
+  const unsigned own =
+      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : online;
+  return std::clamp(online / processes, 1U, own);
+}
 
-Workers cpu_workers(const Plan& plan, const InstructionSet& isa, unsigned threads) {
+std::size_t threads_that_fit(const Plan& plan, unsigned processes) {
   const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  Workers workers(std::clamp<std::size_t>(memory / 2 / plan.needs().workspace_bytes, 1, threads));
-  for (auto& worker : workers) worker = std::make_unique<CpuWorker>(plan, isa.launch);
-  return workers;
+  return std::max<std::size_t>(memory / 2 / processes / plan.needs().workspace_bytes, 1);
+}
+
+std::unique_ptr<Worker> cpu_worker(const InstructionSet& isa) {
+  return std::make_unique<CpuWorker>(isa.launch);
 }
 
 }  // namespace sortie

@@ -22,6 +22,11 @@ void check(cudaError_t status, const char* action) {
                            ". Run `sortie doctor`, or use --backend cpu");
 }
 
+void wait_for(cudaError_t started, const char* action) {
+  check(started, action);
+  check(cudaStreamSynchronize(cudaStreamPerThread), action);
+}
+
 /// Thrust's temporary storage, kept between calls: allocating it takes longer than a small sort.
 class ReusedStorage {
  public:
@@ -72,34 +77,41 @@ class CudaGpu final : public Gpu {
             .free_memory = free};
   }
 
+  [[nodiscard]] std::shared_ptr<Gpu> another_stream() const override {
+    return std::make_shared<CudaGpu>(index_, properties_);
+  }
+
   DeviceMemory allocate(std::size_t bytes) override {
-    if (bytes == 0) return {};
     make_current();
     void* memory = nullptr;
     check(cudaMalloc(&memory, bytes), "allocate memory");
     // A free fails only for an earlier fault, which has already been reported.
-    DeviceMemory owned(static_cast<std::byte*>(memory),
-                       [](std::byte* freed) { static_cast<void>(cudaFree(freed)); });
-    check(cudaMemset(memory, 0, bytes), "clear memory");
-    return owned;
+    return {static_cast<std::byte*>(memory),
+            [](std::byte* freed) { static_cast<void>(cudaFree(freed)); }};
+  }
+
+  void clear(std::byte* memory, std::size_t bytes) override {
+    make_current();
+    wait_for(cudaMemsetAsync(memory, 0, bytes, cudaStreamPerThread), "clear memory");
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     if (bytes == 0) return;
     make_current();
-    check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copy memory");
+    wait_for(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread),
+             "copy memory");
   }
 
   void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
               const cuda::Launch& arguments) override {
     make_current();
-    check(cuda::launch(kernel, shape, arguments), "start a kernel");
-    check(cudaDeviceSynchronize(), "run a kernel");
+    wait_for(cuda::launch(kernel, shape, arguments, properties_.sharedMemPerBlockOptin),
+             "run a kernel");
   }
 
-  void reduce(const Batch& batch, std::byte* scratch, Tally& tally) override {
+  void reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) override {
     make_current();
-    reduce_batch(thrust::cuda::par(storage_), *this, batch, scratch, tally);
+    reduce_batch(thrust::cuda::par(storage_).on(cudaStreamPerThread), *this, batch, scratch, tally);
   }
 
  private:
@@ -136,7 +148,7 @@ FoundGpus find_gpus() {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, index), "describe a device");
     if (10 * properties.major + properties.minor >= kOldestArchitecture) {
-      found.gpus.push_back(std::make_shared<CudaGpu>(index, properties));
+      found.gpus[index] = std::make_shared<CudaGpu>(index, properties);
     }
   }
   if (found.gpus.empty()) found.why_none = "no GPU here has compute capability 7.5 or later";

@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
-#include <vector>
 
+#include "host/backend/reduction_scratch.hpp"
 #include "host/stats/tally.hpp"
 #include "kernels/cuda/flight_loop.hpp"
 #include "kernels/missions.hpp"
@@ -22,7 +23,8 @@ struct GpuLimits {
 
 using DeviceMemory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 
-/// A CUDA device, or the emulator that stands in for one in tests. Every failure throws.
+/// A stream of a CUDA device, or the emulator that stands in for one in tests. It serves one
+/// thread, and each call waits for its own work. Every failure throws.
 class Gpu {
  public:
   virtual ~Gpu() = default;
@@ -30,19 +32,22 @@ class Gpu {
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual GpuLimits limits() const = 0;
 
-  /// Filled with zeros.
+  /// The same device, for another thread.
+  [[nodiscard]] virtual std::shared_ptr<Gpu> another_stream() const = 0;
+
   virtual DeviceMemory allocate(std::size_t bytes) = 0;
-  /// In either direction.
+  virtual void clear(std::byte* memory, std::size_t bytes) = 0;
+  /// In any direction.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
                       const cuda::Launch& arguments) = 0;
-  /// Reduces a finished batch on the device, in `scratch` laid out by ReductionScratch.
-  virtual void reduce(const Batch& batch, std::byte* scratch, Tally& tally) = 0;
+  /// Reduces a finished batch on the device.
+  virtual void reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) = 0;
 };
 
 struct FoundGpus {
-  std::vector<std::shared_ptr<Gpu>> gpus;
-  std::string why_none;  // With its remedy.
+  std::map<int, std::shared_ptr<Gpu>> gpus;  // By CUDA's numbers.
+  std::string why_none;                      // With its remedy.
 };
 
 /// cuda_gpu.cu, or no_cuda.cpp in a build without the toolkit.

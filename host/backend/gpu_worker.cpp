@@ -1,9 +1,10 @@
 #include "host/backend/gpu_worker.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
-#include "host/backend/reduction_scratch.hpp"
+#include "host/backend/launch_plan.hpp"
 
 namespace sortie {
 namespace {
@@ -11,89 +12,88 @@ namespace {
 /// A workstation's display watchdog kills a kernel that runs for seconds.
 constexpr std::chrono::nanoseconds kLaunchTime = std::chrono::milliseconds(100);
 
-std::size_t slot_bytes(const AnyKernel& kernel) {
-  return std::visit([]<class Kind>(const Kind&) { return sizeof(cuda::Slot<Kind>); }, kernel);
-}
-
 class GpuWorker final : public Worker {
  public:
-  GpuWorker(const Plan& plan, std::shared_ptr<Gpu> gpu, const LaunchPlan& launch)
-      : plan_(plan),
-        gpu_(std::move(gpu)),
-        launch_(launch),
-        tables_(gpu_->allocate(plan.tables.bytes().size())),
-        counters_(gpu_->allocate(sizeof(cuda::Counters))),
-        slots_(gpu_->allocate(launch.shape.teams() * slot_bytes(plan.kernel))),
-        workspaces_(gpu_->allocate(launch.shape.teams() * plan.needs().workspace_bytes)),
-        metrics_(gpu_->allocate(sizeof(double) * launch.batch_missions * plan.metrics())),
-        curves_(gpu_->allocate(sizeof(CurveSample) * launch.batch_missions *
-                               plan.needs().curve_samples)),
-        scratch_(gpu_->allocate(
-            ReductionScratch(launch.batch_missions, plan.needs().curve_samples).bytes)) {
-    gpu_->copy(tables_.get(), plan.tables.bytes().data(), plan.tables.bytes().size());
-  }
+  GpuWorker(std::shared_ptr<Gpu> gpu, const GpuLimits& limits)
+      : gpu_(std::move(gpu)), limits_(limits) {}
+
+  [[nodiscard]] std::string name() const override { return gpu_->name(); }
+  [[nodiscard]] double pace() const override { return 0.5; }
 
   /// Teams wait for the slowest at the end of a batch, so each should have several flights.
-  [[nodiscard]] Appetite appetite() const override {
-    return {.least_missions = 8 * plan_.missions_per_flight() * launch_.shape.teams(),
-            .time = std::chrono::milliseconds(500)};
+  [[nodiscard]] std::uint64_t least_missions(const Plan& plan) const override {
+    return 4 * plan.missions_per_flight() * plan_launch(plan, limits_, kMostMissions).shape.teams();
   }
 
-  void fly(std::uint64_t seed, MissionRange missions, Tally& tally,
-           std::vector<double>* records) override {
-    for (std::uint64_t flown = 0; flown < missions.count; flown += launch_.batch_missions) {
+  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
+    if (missions.count == 0) return;
+    const LaunchPlan launch = plan_launch(plan, limits_, missions.count);
+    const LaunchMemory memory = memory_for(plan, launch);
+    gpu_->clear(memory.slots, memory.slot_bytes);
+    gpu_->copy(memory.tables, plan.tables.bytes().data(), plan.tables.bytes().size());
+
+    for (std::uint64_t flown = 0; flown < missions.count; flown += launch.batch_missions) {
       const Batch batch{.key = PhiloxKey(seed),
                         .first_mission = missions.first + flown,
-                        .missions = static_cast<std::uint32_t>(std::min<std::uint64_t>(
-                            launch_.batch_missions, missions.count - flown)),
-                        .tables = tables_.get(),
-                        .metrics = reinterpret_cast<double*>(metrics_.get()),
-                        .curves = reinterpret_cast<CurveSample*>(curves_.get()),
-                        .stopwatch = &device_counters()->stopwatch};
-      fly_batch(batch);
-      gpu_->reduce(batch, scratch_.get(), tally);
-      if (records != nullptr) {
-        const std::size_t values = batch.missions * plan_.metrics();
-        records->resize(records->size() + values);
-        gpu_->copy(&(*records)[records->size() - values], batch.metrics, values * sizeof(double));
+                        .missions = static_cast<std::uint32_t>(
+                            std::min<std::uint64_t>(launch.batch_missions, missions.count - flown)),
+                        .tables = memory.tables,
+                        .metrics = memory.metrics,
+                        .curves = memory.curves,
+                        .stopwatch = &memory.counters->stopwatch};
+      fly_batch(plan, launch.shape,
+                {.batch = batch,
+                 .counters = memory.counters,
+                 .slots = memory.slots,
+                 .workspaces = memory.workspaces,
+                 .nanoseconds = kLaunchTime.count()})
+          .report(&yield.stopwatch);
+      gpu_->reduce(batch, memory.scratch, yield.tally);
+      if (std::vector<double>* rows = yield.rows) {
+        const std::size_t values = batch.missions * plan.metrics();
+        rows->resize(rows->size() + values);
+        gpu_->copy(&(*rows)[rows->size() - values], batch.metrics, values * sizeof(double));
       }
     }
   }
 
  private:
-  /// An address on the device.
-  [[nodiscard]] cuda::Counters* device_counters() const {
-    return reinterpret_cast<cuda::Counters*>(counters_.get());
+  /// The block only grows: allocating stalls every stream of the device.
+  LaunchMemory memory_for(const Plan& plan, const LaunchPlan& launch) {
+    if (const std::size_t bytes = LaunchMemory::bytes_for(plan, launch); bytes > bytes_) {
+      bytes_ = 0;
+      block_.reset();
+      block_ = gpu_->allocate(bytes);
+      bytes_ = bytes;
+    }
+    Arena arena(block_.get());
+    return {arena, plan, launch};
   }
 
-  void fly_batch(const Batch& batch) {
-    const cuda::Launch arguments{.batch = batch,
-                                 .counters = device_counters(),
-                                 .slots = slots_.get(),
-                                 .workspaces = workspaces_.get(),
-                                 .nanoseconds = kLaunchTime.count()};
+  Stopwatch fly_batch(const Plan& plan, const cuda::LaunchShape& shape,
+                      const cuda::Launch& arguments) {
+    const std::uint32_t missions = arguments.batch.missions;
     cuda::Counters counters;
-    while (std::cmp_less(counters.finished, plan_.flights_for(batch.missions))) {
+    while (std::cmp_less(counters.finished, plan.flights_for(missions))) {
       // Idle teams ask once in every launch, which must not run the counter up without end.
-      counters.taken = std::min(counters.taken, static_cast<std::int32_t>(batch.missions));
+      counters.taken = std::min(counters.taken, static_cast<std::int32_t>(missions));
       gpu_->copy(arguments.counters, &counters, sizeof counters);
-      gpu_->launch(plan_.kernel, launch_.shape, arguments);
+      gpu_->launch(plan.kernel, shape, arguments);
       gpu_->copy(&counters, arguments.counters, sizeof counters);
     }
-    counters.stopwatch.report(&stopwatch_);
+    return counters.stopwatch;
   }
 
-  const Plan& plan_;
   std::shared_ptr<Gpu> gpu_;
-  LaunchPlan launch_;
-  DeviceMemory tables_, counters_, slots_, workspaces_, metrics_, curves_, scratch_;
+  GpuLimits limits_;
+  DeviceMemory block_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Worker> gpu_worker(const Plan& plan, std::shared_ptr<Gpu> gpu,
-                                   const LaunchPlan& launch) {
-  return std::make_unique<GpuWorker>(plan, std::move(gpu), launch);
+std::unique_ptr<Worker> gpu_worker(std::shared_ptr<Gpu> gpu, const GpuLimits& limits) {
+  return std::make_unique<GpuWorker>(std::move(gpu), limits);
 }
 
 }  // namespace sortie

@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "host/backend/launch_plan.hpp"
+#include "host/backend/gpu.hpp"
 #include "host/backend/worker.hpp"
 
 namespace sortie {
 
-std::unique_ptr<Worker> gpu_worker(const Plan& plan, std::shared_ptr<Gpu> gpu,
-                                   const LaunchPlan& launch);
+/// It plans its launches for `limits`, which may hold only a share of the free memory.
+std::unique_ptr<Worker> gpu_worker(std::shared_ptr<Gpu> gpu, const GpuLimits& limits);
 
 }  // namespace sortie

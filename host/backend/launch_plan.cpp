@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "host/backend/reduction_scratch.hpp"
 #include "host/error.hpp"
 
 namespace sortie {
@@ -62,12 +61,32 @@ LaunchPlan plan_launch(const Plan& plan, const GpuLimits& limits, std::uint64_t 
 
   constexpr std::size_t kChunk = ReductionScratch::kRowsPerChunk;
   const std::size_t chunk_bytes =
-      kChunk * plan.outcome_bytes() + ReductionScratch(kChunk, needs.curve_samples).bytes;
+      LaunchMemory::bytes_for(plan, {.shape = {}, .batch_missions = kChunk}) -
+      LaunchMemory::bytes_for(plan, {});
   const std::size_t chunks =
       std::max<std::size_t>(std::min(limits.free_memory / 4, kMostBatchBytes) / chunk_bytes, 1);
   return {.shape = shape,
           .batch_missions =
               static_cast<std::uint32_t>(std::min<std::uint64_t>(chunks * kChunk, missions))};
+}
+
+LaunchMemory::LaunchMemory(Arena& arena, const Plan& plan, const LaunchPlan& launch)
+    : counters(arena.take<cuda::Counters>(1)),
+      slot_bytes(launch.shape.teams() *
+                 std::visit([]<class Kind>(const Kind&) { return sizeof(cuda::Slot<Kind>); },
+                            plan.kernel)),
+      slots(arena.take<std::byte>(slot_bytes)),
+      tables(arena.take<std::byte>(plan.tables.bytes().size())),
+      workspaces(arena.take<std::byte>(launch.shape.teams() * plan.needs().workspace_bytes)),
+      metrics(arena.take<double>(launch.batch_missions * plan.metrics())),
+      curves(arena.take<CurveSample>(std::int64_t{launch.batch_missions} *
+                                     plan.needs().curve_samples)),
+      scratch(arena, launch.batch_missions, plan.metrics(), plan.needs().curve_samples) {}
+
+std::size_t LaunchMemory::bytes_for(const Plan& plan, const LaunchPlan& launch) {
+  Arena arena;
+  [[maybe_unused]] const LaunchMemory measured(arena, plan, launch);
+  return arena.used();
 }
 
 }  // namespace sortie

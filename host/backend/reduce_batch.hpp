@@ -1,7 +1,8 @@
 #pragma once
 
 // Reduces a batch's outcomes where they lie, so that only sums leave the device. The Thrust policy
-// says where that is: the emulator runs this same code on the host.
+// says where that is: the emulator runs this same code on the host. All metrics go through each
+// call together, since a small batch pays for the number of calls.
 
 #include <thrust/functional.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -10,46 +11,69 @@
 #include <thrust/tabulate.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "host/backend/gpu.hpp"
-#include "host/backend/reduction_scratch.hpp"
 
 namespace sortie {
 namespace reduction {
 
-struct MetricColumn {
-  const double* top;
-  std::size_t columns;
-  SORTIE_INLINE double operator()(std::size_t row) const { return top[row * columns]; }
-};
+// A value's key is its column, over its bin made positive.
+inline constexpr int kBinBits = 64 - kResidualBits;
+inline constexpr Bin kBinOffset = 1 << (kBinBits - 1);
 
-struct ToBin {
-  SORTIE_INLINE Bin operator()(double value) const { return bin_of(value); }
+struct KeyOfValue {
+  const double* values;
+  std::size_t columns;
+  SORTIE_INLINE std::uint32_t operator()(std::size_t index) const {
+    return static_cast<std::uint32_t>(index % columns << kBinBits) +
+           as_unsigned(bin_of(values[index]) + kBinOffset);
+  }
 };
 
 struct ToSums {
   SORTIE_INLINE BinSums operator()(double value) const { return BinSums::of(value); }
 };
 
-/// Neighbouring threads sum neighbouring columns of one chunk of rows, so their reads coalesce.
-struct SumOfChunk {
+struct AddCurveSample {
   const CurveSample* samples;
-  std::size_t rows, columns;
-  SORTIE_INLINE CurveSums operator()(std::size_t index) const {
-    const std::size_t first = index / columns * ReductionScratch::kRowsPerChunk;
-    return sum_column(samples + first * columns + index % columns,
-                      lesser(ReductionScratch::kRowsPerChunk, rows - first), columns);
+  SORTIE_INLINE void operator()(CurveSums& sums, std::size_t /*row*/, std::size_t index) const {
+    sums = sums + CurveSums::of(samples[index]);
   }
 };
 
+struct OfferValue {
+  const double* values;
+  std::uint64_t first_mission;
+  SORTIE_INLINE void operator()(Extremes& extremes, std::size_t row, std::size_t index) const {
+    extremes.offer(values[index], first_mission + row);
+  }
+};
+
+/// Neighbouring threads fold neighbouring columns of one chunk of rows, so their reads coalesce.
+template <class T, class Add>
+struct FoldOfChunk {
+  Add add;
+  std::size_t rows, columns;
+  SORTIE_INLINE T operator()(std::size_t index) const {
+    const std::size_t first = index / columns * ReductionScratch::kRowsPerChunk;
+    T total{};
+    for (std::size_t row = first; row < lesser(first + ReductionScratch::kRowsPerChunk, rows);
+         ++row)
+      add(total, row, row * columns + index % columns);
+    return total;
+  }
+};
+
+template <class T>
 struct SumOfChunks {
-  const CurveSums* sums;
+  const T* of_chunks;
   std::size_t chunks, columns;
-  SORTIE_INLINE CurveSums operator()(std::size_t column) const {
-    CurveSums total;
+  SORTIE_INLINE T operator()(std::size_t column) const {
+    T total{};
     for (std::size_t chunk = 0; chunk < chunks; ++chunk)
-      total = total + sums[chunk * columns + column];
+      total = total + of_chunks[chunk * columns + column];
     return total;
   }
 };
@@ -61,41 +85,46 @@ std::vector<T> download(Gpu& gpu, const T* on_device, std::size_t count) {
   return values;
 }
 
+template <class Policy, class T, class Add>
+void fold_columns(const Policy& policy, Gpu& gpu, std::size_t rows, const Add& add,
+                  ReductionScratch::Partials<T> partials, std::vector<T>& totals) {
+  const std::size_t columns = totals.size();
+  if (columns == 0) return;
+  const std::size_t chunks = ReductionScratch::chunks_for(rows);
+  thrust::tabulate(policy, partials.of_chunks, partials.of_chunks + chunks * columns,
+                   FoldOfChunk<T, Add>{add, rows, columns});
+  thrust::tabulate(policy, partials.totals, partials.totals + columns,
+                   SumOfChunks<T>{partials.of_chunks, chunks, columns});
+  add_each(totals, download(gpu, partials.totals, columns));
+}
+
 }  // namespace reduction
 
 template <class Policy>
-void reduce_batch(const Policy& policy, Gpu& gpu, const Batch& batch, std::byte* scratch,
-                  Tally& tally) {
+void reduce_batch(const Policy& policy, Gpu& gpu, const Batch& batch,
+                  const ReductionScratch& scratch, Tally& tally) {
   using namespace reduction;
-  const std::size_t rows = batch.missions;
-  const std::size_t samples = tally.curves.size();
-  const ReductionScratch layout(rows, samples);
-  tally.missions += rows;
+  tally.missions += batch.missions;
+  fold_columns(policy, gpu, batch.missions, AddCurveSample{batch.curves}, scratch.curves,
+               tally.curves);
+  fold_columns(policy, gpu, batch.missions, OfferValue{batch.metrics, batch.first_mission},
+               scratch.extremes, tally.extremes);
 
-  auto* const values = reinterpret_cast<double*>(scratch + layout.values);
-  auto* const bins = reinterpret_cast<Bin*>(scratch + layout.bins);
-  auto* const bin_sums = reinterpret_cast<BinSums*>(scratch + layout.bin_sums);
-  for (std::size_t column = 0; column < tally.metrics.size(); ++column) {
-    thrust::tabulate(policy, values, values + rows,
-                     MetricColumn{batch.metrics + column, tally.metrics.size()});
-    thrust::sort(policy, values, values + rows);
-    const auto keys = thrust::make_transform_iterator(values, ToBin());
-    const auto ends =
-        thrust::reduce_by_key(policy, keys, keys + rows,
-                              thrust::make_transform_iterator(values, ToSums()), bins, bin_sums);
-    const std::vector<Bin> used = download(gpu, bins, ends.first - bins);
-    const std::vector<BinSums> sums = download(gpu, bin_sums, used.size());
-    for (std::size_t i = 0; i < used.size(); ++i) tally.metrics[column].add(used[i], sums[i]);
+  const std::size_t count = batch.missions * tally.metrics.size();
+  gpu.copy(scratch.values, batch.metrics, count * sizeof(double));
+  thrust::tabulate(policy, scratch.keys, scratch.keys + count,
+                   KeyOfValue{batch.metrics, tally.metrics.size()});
+  thrust::sort_by_key(policy, scratch.keys, scratch.keys + count, scratch.values);
+  const auto ends = thrust::reduce_by_key(policy, scratch.keys, scratch.keys + count,
+                                          thrust::make_transform_iterator(scratch.values, ToSums()),
+                                          scratch.used_keys, scratch.bin_sums);
+  const std::vector<std::uint32_t> keys =
+      download(gpu, scratch.used_keys, ends.first - scratch.used_keys);
+  const std::vector<BinSums> sums = download(gpu, scratch.bin_sums, keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    tally.metrics[keys[i] >> kBinBits].add(as_signed(keys[i] % (1U << kBinBits)) - kBinOffset,
+                                           sums[i]);
   }
-
-  if (samples == 0) return;
-  auto* const chunk_sums = reinterpret_cast<CurveSums*>(scratch);
-  auto* const totals = reinterpret_cast<CurveSums*>(scratch + layout.curve_totals);
-  thrust::tabulate(policy, chunk_sums, chunk_sums + layout.chunks * samples,
-                   SumOfChunk{batch.curves, rows, samples});
-  thrust::tabulate(policy, totals, totals + samples,
-                   SumOfChunks{chunk_sums, layout.chunks, samples});
-  tally.add_curves(download(gpu, totals, samples));
 }
 
 }  // namespace sortie

@@ -1,25 +1,45 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+#include "kernels/core/arena.hpp"
+#include "kernels/stats/extremes.hpp"
 #include "kernels/stats/sums.hpp"
 
 namespace sortie {
 
-/// The device memory that reducing a batch works in, as byte offsets. The widest types come first.
+/// The device memory that reducing a batch works in.
 struct ReductionScratch {
   static constexpr std::size_t kRowsPerChunk = 256;
 
-  std::size_t chunks;
-  std::size_t curve_totals, bin_sums, values, bins, bytes;  // The chunks' curve sums are at 0.
+  static std::size_t chunks_for(std::size_t rows) {
+    return (rows + kRowsPerChunk - 1) / kRowsPerChunk;
+  }
 
-  ReductionScratch(std::size_t missions, std::size_t curve_samples)
-      : chunks((missions + kRowsPerChunk - 1) / kRowsPerChunk),
-        curve_totals(chunks * curve_samples * sizeof(CurveSums)),
-        bin_sums(curve_totals + curve_samples * sizeof(CurveSums)),
-        values(bin_sums + missions * sizeof(BinSums)),
-        bins(values + missions * sizeof(double)),
-        bytes(bins + missions * sizeof(Bin)) {}
+  /// A partial result for each chunk and column, and then a total for each column.
+  template <class T>
+  struct Partials {
+    T *of_chunks, *totals;
+
+    Partials(Arena& arena, std::size_t chunks, std::size_t columns)
+        : of_chunks(arena.take<T>(chunks * columns)), totals(arena.take<T>(columns)) {}
+  };
+
+  ReductionScratch(Arena& arena, std::size_t missions, std::size_t metrics,
+                   std::size_t curve_samples)
+      : curves(arena, chunks_for(missions), curve_samples),
+        extremes(arena, chunks_for(missions), metrics),
+        values(arena.take<double>(missions * metrics)),
+        keys(arena.take<std::uint32_t>(missions * metrics)),
+        used_keys(arena.take<std::uint32_t>(missions * metrics)),
+        bin_sums(arena.take<BinSums>(missions * metrics)) {}
+
+  Partials<CurveSums> curves;
+  Partials<Extremes> extremes;
+  double* values;
+  std::uint32_t *keys, *used_keys;
+  BinSums* bin_sums;
 };
 
 }  // namespace sortie

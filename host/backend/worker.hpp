@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "host/mission/plan.hpp"
@@ -15,35 +15,30 @@ struct MissionRange {
   std::uint64_t count = 0;
 };
 
-/// How much work suits a worker at one time.
-struct Appetite {
-  std::uint64_t least_missions = 1;  // Fewer would leave some of it idle.
-  std::chrono::duration<double> time{};
+/// What a worker's missions leave behind.
+struct Yield {
+  Tally tally;
+  std::vector<double>* rows = nullptr;  // Unless it is null, it gets each mission's metrics.
+  Stopwatch stopwatch{};                // Only a kind that fits anything runs it.
+
+  explicit Yield(const Plan& plan, std::vector<double>* rows = nullptr)
+      : tally(plan.metrics(), static_cast<std::size_t>(plan.needs().curve_samples)), rows(rows) {}
 };
 
-/// Flies one plan's missions on one CPU thread or one GPU. The plan must outlive it.
+/// Flies missions on one CPU thread or one stream of a GPU. It keeps its memory from plan to plan.
 class Worker {
  public:
   virtual ~Worker() = default;
 
-  [[nodiscard]] virtual Appetite appetite() const = 0;
+  [[nodiscard]] virtual std::string name() const = 0;
+  /// How long a call of `fly` should last, in seconds.
+  [[nodiscard]] virtual double pace() const = 0;
+  /// Fewer at a time would leave some of it idle.
+  [[nodiscard]] virtual std::uint64_t least_missions(const Plan& plan) const = 0;
 
-  /// Adds the outcomes to `tally` and, unless it is null, a row of metrics per mission to
-  /// `records`.
-  virtual void fly(std::uint64_t seed, MissionRange missions, Tally& tally,
-                   std::vector<double>* records) = 0;
-
-  /// Over all that it has flown. Only a kind that fits anything runs it.
-  [[nodiscard]] const Stopwatch& stopwatch() const { return stopwatch_; }
-
- protected:
-  Stopwatch stopwatch_;
+  virtual void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) = 0;
 };
 
 using Workers = std::vector<std::unique_ptr<Worker>>;
-
-inline Tally empty_tally(const Plan& plan) {
-  return {plan.metrics(), static_cast<std::size_t>(plan.needs().curve_samples)};
-}
 
 }  // namespace sortie

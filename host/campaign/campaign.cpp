@@ -1,112 +1,160 @@
 #include "host/campaign/campaign.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
-#include <map>
 #include <mutex>
 #include <thread>
-#include <utility>
+
+#include "host/backend/self_check.hpp"
+#include "host/timer.hpp"
 
 namespace sortie {
 namespace {
 
-constexpr std::uint64_t kMostRecordsPerBlock = 1 << 15;
-
-/// Hands blocks of missions to workers as they come free, and puts their records back in order.
-class Dispatcher {
+/// The threads around a Scheduler.
+class Crew {
  public:
-  Dispatcher(const Campaign& campaign, std::size_t workers)
+  Crew(const Campaign& campaign, const Fliers& fliers, PackedSquads& squads)
       : campaign_(campaign),
-        workers_(workers),
-        next_(campaign.missions.first),
-        next_to_write_(next_) {}
+        fliers_(fliers),
+        squads_(squads),
+        scheduler_(campaign.study, campaign.shard, fliers.size(), squads, campaign.records) {}
 
-  /// Blocks shrink towards the end, so that all workers finish together. Empty once none is left.
-  MissionRange take(std::uint64_t wanted, std::uint64_t least) {
-    std::unique_lock lock(mutex_);
-    written_.wait(lock, [&] { return failure_ || unwritten_.size() < 4 * workers_; });
-    const std::uint64_t left =
-        failure_ ? 0 : campaign_.missions.first + campaign_.missions.count - next_;
-    const std::uint64_t count = std::min(left, std::max(least, std::min(wanted, left / workers_)));
-    return {.first = std::exchange(next_, next_ + count), .count = count};
-  }
-
-  void finish(MissionRange block, std::string records) {
-    const std::scoped_lock lock(mutex_);
-    flown_ += block.count;
-    if (campaign_.progress) campaign_.progress(flown_);
-    if (campaign_.records == nullptr) return;
-    unwritten_[block.first] = {block.count, std::move(records)};
-    while (auto ready = unwritten_.extract(next_to_write_)) {
-      campaign_.records->write(ready.mapped().second);
-      next_to_write_ += ready.mapped().first;
+  Effort fly() {
+    const Timer timer;
+    {
+      std::vector<std::jthread> threads;
+      or_fail([&] {
+        for (std::size_t flier = 0; flier < fliers_.size(); ++flier) {
+          threads.emplace_back([this, flier] { or_fail([&] { work(flier); }); });
+        }
+        watch();
+      });
     }
-    written_.notify_all();
-  }
-
-  /// Ends the campaign for the exception being handled.
-  void fail() {
-    const std::scoped_lock lock(mutex_);
-    if (!failure_) failure_ = std::current_exception();
-    written_.notify_all();
-  }
-
-  void rethrow_failure() const {
+    effort_.seconds = timer.seconds();
+    or_fail([&] { save(); });
     if (failure_) std::rethrow_exception(failure_);
+    effort_.missions = scheduler_.missions_flown();
+    effort_.finished = scheduler_.finished();
+    return effort_;
   }
 
  private:
+  /// The first exception ends the campaign, once what was flown is saved.
+  template <class Action>
+  void or_fail(const Action& action) {
+    try {
+      action();
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      if (!failure_) failure_ = std::current_exception();
+      stop();
+    }
+  }
+
+  void stop() {
+    stopping_ = true;
+    work_changed_.notify_all();
+    over_.notify_all();
+  }
+
+  void work(std::size_t index) {
+    // With many fliers, longer tasks keep them from queueing to hand in their sums.
+    const double pace =
+        std::max(fliers_[index]->pace(), std::min(0.01 * static_cast<double>(fliers_.size()), 2.0));
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      std::optional<Scheduler::Assignment> assignment;
+      work_changed_.wait(lock, [&] {
+        return stopping_ || scheduler_.finished() || (assignment = scheduler_.assign(index));
+      });
+      if (!assignment) return stop();
+      lock.unlock();
+      const Timer timer;
+      std::optional<Outcome> outcome = attempt(*fliers_[index], *assignment);
+      if (!outcome) return;
+      const double seconds = timer.seconds();
+      lock.lock();
+      outcome->stopwatch.report(&effort_.stopwatch);
+      scheduler_.complete(index, *assignment, std::move(*outcome), seconds / pace);
+      work_changed_.notify_all();
+    }
+  }
+
+  /// Nothing if the flier failed, and others are left to take its task.
+  std::optional<Outcome> attempt(Flier& flier, const Scheduler::Assignment& assignment) {
+    try {
+      return flier.fly(assignment.task);
+    } catch (const SelfCheckError&) {
+      throw;
+    } catch (const std::exception& error) {
+      const std::scoped_lock lock(mutex_);
+      if (++failed_ == fliers_.size()) throw;
+      if (campaign_.watchers.warn)
+        campaign_.watchers.warn(
+            fmt::format("{} failed, and the others take its work: {}", flier.name(), error.what()));
+      scheduler_.give_back(assignment);
+      work_changed_.notify_all();
+      return std::nullopt;
+    }
+  }
+
+  void watch() {
+    constexpr double kFirstGap = 0.25;
+    constexpr double kShortestGap = 1;
+    constexpr double kLongestGap = 8;
+    const Watchers& watchers = campaign_.watchers;
+    double gap = kFirstGap;
+    for (Timer since_saving;;) {
+      std::unique_lock lock(mutex_);
+      if (over_.wait_for(lock, std::chrono::milliseconds(50), [&] { return stopping_; })) return;
+      if (watchers.progress)
+        watchers.progress(scheduler_.missions_flown(), scheduler_.missions_left());
+      const bool interrupted = watchers.should_stop && watchers.should_stop();
+      if (interrupted) stop();
+      lock.unlock();
+      if (!interrupted && since_saving.seconds() < gap) continue;
+
+      // An interruption saves at once, in case the tasks in the air outlast a scheduler's patience.
+      since_saving = Timer();
+      save();
+      effort_.checkpoint_seconds += since_saving.seconds();
+      gap = std::clamp(200 * since_saving.seconds(), kShortestGap, kLongestGap);
+    }
+  }
+
+  void save() {
+    std::map<std::size_t, std::string> changed;
+    {
+      const std::scoped_lock lock(mutex_);
+      for (const std::size_t squad : scheduler_.changed_squads()) {
+        if (campaign_.save) changed[squad] = squads_[squad];
+      }
+    }
+    if (!changed.empty()) campaign_.save(changed);
+  }
+
   const Campaign& campaign_;
-  std::size_t workers_;
-  std::mutex mutex_;
-  std::condition_variable written_;
-  std::uint64_t next_, next_to_write_, flown_ = 0;
-  std::map<std::uint64_t, std::pair<std::uint64_t, std::string>> unwritten_;  // By first mission.
+  const Fliers& fliers_;
+  PackedSquads& squads_;
+  Effort effort_;
+
+  std::mutex mutex_;  // Guards all that follows.
+  std::condition_variable work_changed_, over_;
+  Scheduler scheduler_;
+  bool stopping_ = false;
+  std::size_t failed_ = 0;
   std::exception_ptr failure_;
 };
 
-void work(const Campaign& campaign, Dispatcher& dispatcher, Worker& worker, Tally& tally) {
-  const Appetite appetite = worker.appetite();
-  const bool recording = campaign.records != nullptr;
-  std::vector<double> rows;
-  for (std::uint64_t wanted = appetite.least_missions;;) {
-    const MissionRange block = dispatcher.take(wanted, appetite.least_missions);
-    if (block.count == 0) return;
-    const auto start = std::chrono::steady_clock::now();
-    rows.clear();
-    worker.fly(campaign.seed, block, tally, recording ? &rows : nullptr);
-    const bool quick = std::chrono::steady_clock::now() - start < appetite.time / 2;
-    if (quick && block.count == wanted && (!recording || 2 * wanted <= kMostRecordsPerBlock))
-      wanted *= 2;
-    dispatcher.finish(block, recording ? campaign.records->format(block.first, rows) : "");
-  }
-}
-
 }  // namespace
 
-Tally fly_campaign(const Campaign& campaign, const Plan& plan, const Workers& workers) {
-  Dispatcher dispatcher(campaign, workers.size());
-  Tally total = empty_tally(plan);
-  std::mutex merging;
-  {
-    std::vector<std::jthread> threads;
-    for (const auto& worker : workers) {
-      threads.emplace_back([&] {
-        try {
-          Tally tally = empty_tally(plan);
-          work(campaign, dispatcher, *worker, tally);
-          const std::scoped_lock lock(merging);
-          total.merge(tally);
-        } catch (...) {
-          dispatcher.fail();
-        }
-      });
-    }
-  }
-  dispatcher.rethrow_failure();
-  return total;
+Effort fly_campaign(const Campaign& campaign, const Fliers& fliers, PackedSquads& squads) {
+  return Crew(campaign, fliers, squads).fly();
 }
 
 }  // namespace sortie

@@ -2,34 +2,39 @@
 
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <string>
 
-#include "host/backend/worker.hpp"
+#include "host/campaign/scheduler.hpp"
 
 namespace sortie {
 
-/// Takes every mission's metrics.
-class RecordSink {
- public:
-  virtual ~RecordSink() = default;
-
-  /// Called from many threads at once, for rows that start at mission `first`.
-  [[nodiscard]] virtual std::string format(std::uint64_t first,
-                                           std::span<const double> rows) const = 0;
-  /// Called with what `format` gave, one call at a time and in the missions' order.
-  virtual void write(const std::string& text) = 0;
+/// All are optional, and all but `warn` are called on the campaign's own thread.
+struct Watchers {
+  std::function<bool()> should_stop{};
+  std::function<void(std::uint64_t flown, std::uint64_t left)> progress{};
+  std::function<void(const std::string&)> warn{};
 };
 
 struct Campaign {
-  std::uint64_t seed = 0;
-  MissionRange missions;
-  RecordSink* records = nullptr;
-  /// Told how many missions have been flown, one call at a time.
-  std::function<void(std::uint64_t)> progress{};
+  const Study& study;
+  Shard shard{};
+  WriteRecords records{};
+  /// Given the squads that have changed, packed: every few seconds, and at the end however it
+  /// comes.
+  std::function<void(const std::map<std::size_t, std::string>&)> save{};
+  Watchers watchers{};
 };
 
-/// Flies a campaign, with a thread for each worker. The result does not depend on who flew what.
-Tally fly_campaign(const Campaign& campaign, const Plan& plan, const Workers& workers);
+struct Effort {
+  std::uint64_t missions = 0;
+  double seconds = 0;
+  double checkpoint_seconds = 0;  // Spent on checkpoints while flying, mostly beside it.
+  Stopwatch stopwatch{};
+  bool finished = false;
+};
+
+/// Flies what `squads` lack, with a thread for each flier. The sums do not depend on who flew what.
+/// The work of a flier that fails goes to the others.
+Effort fly_campaign(const Campaign& campaign, const Fliers& fliers, PackedSquads& squads);
 
 }  // namespace sortie

@@ -1,74 +1,65 @@
 #include "host/campaign/run_study.hpp"
 
-#include <chrono>
 #include <optional>
 
-#include "host/campaign/campaign.hpp"
-#include "host/results/folder.hpp"
-#include "host/results/records_csv.hpp"
-#include "host/results/summary.hpp"
+#include "host/results/publish.hpp"
+#include "host/results/records.hpp"
 #include "host/version.hpp"
 
 namespace sortie {
 namespace {
 
-Json describe_run(const Backend& backend, std::uint64_t missions,
-                  std::chrono::duration<double> time) {
-  const double rate = static_cast<double>(missions) / time.count();
+Json describe_run(const Roster& roster, const Effort& effort) {
+  if (effort.missions == 0) return nullptr;
+  const Platform& platform = roster.platform;
+  const double rate = static_cast<double>(effort.missions) / effort.seconds;
   Json run{{"version", kVersion},
-           {"backend", backend.name},
-           {"hardware", backend.hardware},
-           {"isa", backend.isa.empty() ? Json() : Json(backend.isa)},
-           {"threads", backend.workers.size()},
-           {"missions", missions},
-           {"seconds", time.count()},
+           {"backend", platform.name},
+           {"hardware", platform.hardware},
+           {"isa", platform.isa.empty() ? Json() : Json(platform.isa)},
+           {"threads", roster.fliers.size()},
+           {"ranks", roster.ranks},
+           {"missions", effort.missions},
+           {"seconds", effort.seconds},
+           {"checkpoint_seconds", effort.checkpoint_seconds},
            {"missions_per_second", rate}};
-
-  // The rate if the workers had done nothing but fit.
-  Stopwatch spent;
-  for (const auto& worker : backend.workers) worker->stopwatch().report(&spent);
-  if (spent.fitting_ns > 0) {
+  if (const auto [flying_ns, fitting_ns] = effort.stopwatch; fitting_ns > 0) {
+    // The rate if the fliers had done nothing but fit.
     run["fits_per_second"] =
-        rate * static_cast<double>(spent.flying_ns) / static_cast<double>(spent.fitting_ns);
+        rate * static_cast<double>(flying_ns) / static_cast<double>(fitting_ns);
   }
   return run;
 }
 
 }  // namespace
 
-RunResult run_study(const Study& study, const Plan& plan, const RunOptions& options) {
-  const Backend backend = choose_backend(options.backend, study, plan);
+RunResult run_study(const Study& study, const Roster& roster, const RunOptions& options) {
   const ResultsFolder folder(options.folder);
-  const EarlierResults earlier =
-      options.overwrite ? EarlierResults() : folder.earlier_results(study, options.records);
-  if (earlier.complete) return {.summary = earlier.summary, .run = nullptr};
+  if (options.overwrite) folder.clear();
+  Checkpoint checkpoint = folder.starting_point(
+      {.study = study.resolved(), .shard = options.shard, .records = options.records});
+  CheckpointWriter writer(folder / kCheckpointFile, checkpoint);
+  std::optional<RecordSpool> spool;
+  if (checkpoint.identity.records) spool.emplace(folder / kSpoolFolder);
 
-  // Opened before flying, so that a folder that cannot be written wastes no time.
-  PendingFile summary_json(folder / kSummaryJson);
-  PendingFile summary_csv(folder / kSummaryCsv);
-  PendingFile curves_csv(folder / kCurvesCsv);
-  PendingFile run_json(folder / kRunJson);
-  std::optional<RecordsCsv> records;
-  if (options.records || earlier.has_records) records.emplace(folder / kMissionsCsv, study.kind());
+  Campaign campaign{.study = study, .shard = options.shard, .watchers = options.watchers};
+  if (spool)
+    campaign.records = [&](std::size_t index, const std::string& rows) {
+      spool->append(index, rows);
+    };
+  campaign.save = [&](const std::map<std::size_t, std::string>& squads) {
+    if (spool) spool->sync();  // The sums must never claim a row that is not on the disk.
+    writer.append(squads);
+  };
+  if (options.on_start) options.on_start();
+  const Effort effort = fly_campaign(campaign, roster.fliers, checkpoint.squads);
 
-  if (options.on_start) options.on_start(backend);
-  const auto start = std::chrono::steady_clock::now();
-  const Tally tally = fly_campaign({.seed = study.seed(),
-                                    .missions = {.first = 0, .count = study.missions()},
-                                    .records = records ? &*records : nullptr,
-                                    .progress = options.on_progress},
-                                   plan, backend.workers);
-  const Json run = describe_run(backend, tally.missions, std::chrono::steady_clock::now() - start);
-
-  const Json summary = summarize(study, tally);
-  summary_json.write(summary.dump(2) + "\n");
-  summary_csv.write(summary_table(summary));
-  curves_csv.write(curves_table(study.kind(), plan, tally));
-  run_json.write(run.dump(2) + "\n");
-  std::vector<PendingFile*> files{&summary_json, &summary_csv, &curves_csv, &run_json};
-  if (records) files.push_back(&records->file());
-  folder.replace_with(files);
-  return {.summary = summary, .run = run};
+  const Json run = describe_run(roster, effort);
+  return {.digest = publish_results(
+              folder, study, std::move(checkpoint),
+              {.record_files = {folder / kMissionsCsv}, .run = run, .threads = options.threads}),
+          .run = run,
+          .finished = effort.finished};
 }
 
 }  // namespace sortie

@@ -1,28 +1,32 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 
-#include "host/backend/backend.hpp"
+#include "host/campaign/campaign.hpp"
+#include "host/campaign/roster.hpp"
+#include "host/results/summary.hpp"
 
 namespace sortie {
 
 struct RunOptions {
   std::filesystem::path folder{};
-  BackendOptions backend{};
+  Shard shard{};
   bool records = false;
   bool overwrite = false;
-  std::function<void(const Backend&)> on_start{};
-  std::function<void(std::uint64_t flown)> on_progress{};
+  unsigned threads = 1;              // For writing the results.
+  std::function<void()> on_start{};  // Once the folder is known to be usable.
+  Watchers watchers{};
 };
 
 struct RunResult {
-  Json summary;
-  Json run;  // Null if the folder already held these results, so that nothing was flown.
+  Digest digest;
+  Json run;  // Null if nothing was flown.
+  bool finished = false;
 };
 
-/// Flies a study and writes its results folder. Bad input throws before anything is written.
-RunResult run_study(const Study& study, const Plan& plan, const RunOptions& options);
+/// Flies what a results folder lacks of a study, and writes its files. Bad input throws before
+/// anything is changed.
+RunResult run_study(const Study& study, const Roster& roster, const RunOptions& options);
 
 }  // namespace sortie

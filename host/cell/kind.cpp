@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/cell/rule.hpp"
+#include "host/cell/trace.hpp"
 #include "host/error.hpp"
 #include "host/risk/belief.hpp"
 #include "host/risk/fixed_plans.hpp"
@@ -74,10 +75,12 @@ const MissionKind& kind_of<cell::Kernel>() {
               {kRisk, "risk", Scale::kAmount, "errors", "`error` + `cost` × `looks`",
                Censoring::kCutShort},
               {kCompleted, "completed", Scale::kYesNo, "",
-               "1 unless `max_looks` cut the mission short"},
+               "1 unless `max_looks` cut the mission short", Censoring::kNone, Worse::kLower},
           },
       .curves = {},
-      .prepare = cell::prepare};
+      .headline = {"risk", "error", "looks"},
+      .prepare = cell::prepare,
+      .trace = cell::trace};
   return kind;
 }
 

@@ -2,7 +2,10 @@
 
 // What each command does, once main.cpp has read its options.
 
+#include <cstdint>
+#include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,11 +22,29 @@ struct RunArguments {
   TypedValues study_keys;
   std::vector<std::string> assignments;
   BackendOptions backend;
+  std::string shard = "0/1";
+  std::optional<double> max_seconds;
   bool records = false;
+  bool overwrite = false;
+  bool dry_run = false;
+};
+
+struct MergeArguments {
+  std::vector<std::filesystem::path> folders;
+  std::filesystem::path out;
   bool overwrite = false;
 };
 
-void run(const RunArguments& arguments);
+struct ReplayArguments {
+  std::filesystem::path folder;
+  std::uint64_t case_index = 0;
+  std::uint64_t mission = 0;
+};
+
+/// Returns the signal that ended it early, or 0.
+int run(const RunArguments& arguments);
+void merge(const MergeArguments& arguments);
+void replay(const ReplayArguments& arguments);
 void studies(const std::string& name);
 void keys(const std::string& mission);
 void risk(const TypedValues& cell_keys, bool as_json);

@@ -28,23 +28,19 @@ constexpr std::string_view kCheckedStudies = R"([
   {"mission": "minefield", "scenario": {"survey.clutter_density": 0.002, "fit.hidden_columns": 2}}
 ])";
 
-using MakeWorker = std::function<std::unique_ptr<Worker>(const Plan&, std::uint64_t missions)>;
-
-MakeWorker on_cpu(const InstructionSet& isa) {
-  return [&isa](const Plan& plan, std::uint64_t /*missions*/) {
-    return std::move(cpu_workers(plan, isa, 1).front());
-  };
-}
+using MakeWorker = std::function<std::unique_ptr<Worker>()>;
 
 std::optional<std::string> find_fault(const MakeWorker& make_worker) {
   try {
+    const auto plain = cpu_worker(instruction_sets().back());
+    const auto checked = make_worker();
     for (const Json& document : parse_json(kCheckedStudies)) {
       const Study study(document);
-      const Plan plan = study.kind().prepare(study.scenario());
+      const Plan plan = study.plan_for(0);
       const std::uint64_t missions = 8 * plan.missions_per_flight();
-      const auto plain = on_cpu(instruction_sets().back())(plan, missions);
-      if (auto fault = first_difference(study.kind(), plan, study.seed(), missions, *plain,
-                                        *make_worker(plan, missions)))
+
+      if (auto fault =
+              first_difference(study.kind(), plan, study.seed(), missions, *plain, *checked))
         return fault;
     }
     return std::nullopt;
@@ -72,15 +68,15 @@ void doctor() {
     if (isa.launch == nullptr) {
       rows.push_back({name, "not available: this processor does not have it"});
     } else {
-      check(name, on_cpu(isa));
+      check(name, [&] { return cpu_worker(isa); });
     }
   }
   const FoundGpus found = find_gpus();
   if (found.gpus.empty()) rows.push_back({"cuda", "not available: " + found.why_none});
-  for (const auto& gpu : found.gpus) {
-    check("cuda " + gpu->name(), [&](const Plan& plan, std::uint64_t missions) {
-      return gpu_worker(plan, gpu, plan_launch(plan, gpu->limits(), missions));
-    });
+  for (const auto& numbered : found.gpus) {
+    const std::shared_ptr<Gpu>& gpu = numbered.second;
+    check(fmt::format("cuda {} {}", numbered.first, gpu->name()),
+          [&] { return gpu_worker(gpu, gpu->limits()); });
   }
   fmt::print("{}", aligned(rows, "<<"));
   if (!healthy)

@@ -40,6 +40,11 @@ void keys(const std::string& mission) {
       "# Keys and metrics\n\n`sortie keys` prints this page. A mission's keys go under `scenario`, "
       "or after `--set`.\n\n## A study\n");
   print_keys(study_keys());
+  const Domain metric = shaped("the name of one of the mission's metrics", &Json::is_string);
+  fmt::print("\n### `stop`\n");
+  print_keys(stop_keys(metric));
+  fmt::print("\n### Each of `require`\n");
+  print_keys(requirement_keys(metric));
   for (const MissionKind* kind : mission_kinds()) {
     fmt::print("\n");
     print_kind(*kind);

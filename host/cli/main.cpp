@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "host/cli/commands.hpp"
+#include "host/cli/signals.hpp"
 #include "host/error.hpp"
 #include "host/version.hpp"
 
@@ -25,7 +26,7 @@ CLI::Option* add_key(CLI::App& command, TypedValues& values, const std::string& 
       ->type_name(type);
 }
 
-void add_run(CLI::App& app, RunArguments& arguments) {
+void add_run(CLI::App& app, RunArguments& arguments, int& signal) {
   CLI::App& command =
       *app.add_subcommand("run", "Fly a study's missions and write their statistics");
   command.add_option("study", arguments.study, "A JSON file, or the name of a bundled study")
@@ -42,7 +43,7 @@ void add_run(CLI::App& app, RunArguments& arguments) {
       ->allow_extra_args(false);
   command
       .add_option("--backend", arguments.backend.backend,
-                  "Where to fly; auto takes a GPU if there is one")
+                  "Where to fly; auto takes the GPUs if there are any")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
       ->capture_default_str();
   command
@@ -53,10 +54,49 @@ void add_run(CLI::App& app, RunArguments& arguments) {
       .add_option("--isa", arguments.backend.isa,
                   "The CPU's instruction set (default: the fastest)")
       ->check(CLI::IsMember({"avx512", "avx2", "portable"}));
+  command.add_option("--devices", arguments.backend.devices, "The GPUs to use (default: all)")
+      ->type_name("0,1")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
+      .add_option("--shard", arguments.shard,
+                  "Fly one of N shares, from 0, for `sortie merge` to join")
+      ->type_name("I/N");
+  command.add_option("--max-seconds", arguments.max_seconds, "Save and end after this long")
+      ->type_name("S");
+  command.add_flag("--dry-run", arguments.dry_run,
+                   "Check the study, list its cases and defaults, and estimate its cost");
   command.add_flag("--records", arguments.records,
                    "Also write missions.csv, with a row for each mission");
   command.add_flag("--overwrite", arguments.overwrite, "Replace whatever results the folder holds");
-  command.callback([&] { run(arguments); });
+  command.callback([&] { signal = run(arguments); });
+}
+
+void add_merge(CLI::App& app, MergeArguments& arguments) {
+  CLI::App& command = *app.add_subcommand("merge", "Join the shards of a campaign");
+  command.add_option("folders", arguments.folders, "The results folder of each shard")
+      ->type_name("DIR")
+      ->required();
+  command.add_option("--out", arguments.out, "The folder for the whole")
+      ->type_name("DIR")
+      ->required();
+  command.add_flag("--overwrite", arguments.overwrite,
+                   "Replace whatever results that folder holds");
+  command.callback([&] { merge(arguments); });
+}
+
+void add_replay(CLI::App& app, ReplayArguments& arguments) {
+  CLI::App& command =
+      *app.add_subcommand("replay", "Fly one mission again alone, and write its trace");
+  command.add_option("folder", arguments.folder, "A results folder")->type_name("DIR")->required();
+  command.add_option("--case", arguments.case_index, "The case's index (default: 0)")
+      ->type_name("C")
+      ->check(CLI::Range(0.0, static_cast<double>(kMostMissions)).description(""));
+  command.add_option("--mission", arguments.mission, "The mission's number, from 0")
+      ->type_name("M")
+      ->check(CLI::Range(0.0, static_cast<double>(kMostMissions)).description(""))
+      ->required();
+  command.callback([&] { replay(arguments); });
 }
 
 void add_risk(CLI::App& app, TypedValues& values, bool& as_json) {
@@ -79,7 +119,12 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   RunArguments run_arguments;
-  add_run(app, run_arguments);
+  int signal = 0;
+  add_run(app, run_arguments, signal);
+  MergeArguments merge_arguments;
+  add_merge(app, merge_arguments);
+  ReplayArguments replay_arguments;
+  add_replay(app, replay_arguments);
   std::string name;
   app.add_subcommand("studies", "List the bundled studies, or print one to edit")
       ->callback([&] { studies(name); })
@@ -103,7 +148,7 @@ int dispatch(int argc, char** argv) {
     return kBadInput;
   }
   if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
-  return 0;
+  return signal == 0 ? 0 : kSignalledStatus + signal;
 }
 
 int complain(const std::exception& error, int status) {

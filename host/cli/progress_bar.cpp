@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cmath>
 #include <iostream>
 #include <string>
+#include <utility>
 
 #include "host/cli/text.hpp"
 
@@ -13,31 +13,27 @@ namespace sortie::cli {
 namespace {
 
 constexpr std::string_view kEraseLine = "\r\033[K";
-constexpr std::size_t kBarWidth = 24;
+constexpr int kBarWidth = 24;
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::uint64_t total)
-    : total_(total),
-      on_terminal_(isatty(STDERR_FILENO) != 0),
-      start_(std::chrono::steady_clock::now()),
-      last_shown_(start_) {}
-
-ProgressBar::~ProgressBar() {
-  if (on_terminal_) std::cerr << kEraseLine;
+void ProgressBar::show(std::uint64_t flown, std::uint64_t left) {
+  if (!since_first_) {
+    since_first_.emplace();
+    flown_at_first_ = flown;
+  }
+  if (flown == flown_at_first_ || isatty(STDERR_FILENO) == 0) return;
+  const double rate = static_cast<double>(flown - flown_at_first_) / since_first_->seconds();
+  const double done = static_cast<double>(flown) / static_cast<double>(flown + left);
+  std::cerr << fmt::format("{}[{:<{}}] {:3}%  {}/s  {} left", kEraseLine,
+                           std::string(static_cast<int>(kBarWidth * done), '#'), kBarWidth,
+                           static_cast<int>(100 * done), rate_of(rate, "mission"),
+                           duration_text(static_cast<double>(left) / rate));
+  shown_ = true;
 }
 
-void ProgressBar::show(std::uint64_t flown) {
-  const auto now = std::chrono::steady_clock::now();
-  if (!on_terminal_ || now - last_shown_ < std::chrono::milliseconds(100)) return;
-  last_shown_ = now;
-  const double rate =
-      static_cast<double>(flown) / std::chrono::duration<double>(now - start_).count();
-  const auto left = std::llround(static_cast<double>(total_ - flown) / rate);
-  std::cerr << fmt::format("{}[{:<{}}] {:3}%  {}/s  {}:{:02}:{:02} left", kEraseLine,
-                           std::string(kBarWidth * flown / total_, '#'), kBarWidth,
-                           100 * flown / total_, rate_of(rate, "mission"), left / 3600,
-                           left / 60 % 60, left % 60);
+void ProgressBar::erase() {
+  if (std::exchange(shown_, false)) std::cerr << kEraseLine;
 }
 
 }  // namespace sortie::cli

@@ -1,24 +1,27 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
+#include <optional>
+
+#include "host/timer.hpp"
 
 namespace sortie::cli {
 
 /// A bar with the rate and the time left, on standard error if that is a terminal. It ends erased.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::uint64_t total);
+  ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { erase(); }
 
-  void show(std::uint64_t flown);
+  void show(std::uint64_t flown, std::uint64_t left);
+  void erase();
 
  private:
-  std::uint64_t total_;
-  bool on_terminal_;
-  std::chrono::steady_clock::time_point start_, last_shown_;
+  std::optional<Timer> since_first_;
+  std::uint64_t flown_at_first_ = 0;
+  bool shown_ = false;
 };
 
 }  // namespace sortie::cli

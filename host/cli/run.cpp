@@ -1,13 +1,19 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "host/campaign/run_study.hpp"
 #include "host/cli/commands.hpp"
+#include "host/cli/dry_run.hpp"
 #include "host/cli/progress_bar.hpp"
+#include "host/cli/signals.hpp"
 #include "host/cli/terminal_summary.hpp"
 #include "host/cli/text.hpp"
+#include "host/cluster/ranks.hpp"
 #include "host/error.hpp"
 #include "host/results/folder.hpp"
 #include "host/study/json_text.hpp"
+#include "host/timer.hpp"
 
 namespace sortie::cli {
 namespace {
@@ -22,50 +28,98 @@ Study read_study(const RunArguments& arguments) {
   return study;
 }
 
-void announce(const Study& study, const Backend& backend) {
-  const std::size_t threads = backend.workers.size();
-  fmt::print(stderr, "Flying {} on {}: {}", count_of(study.missions(), "mission"), backend.name,
-             backend.hardware);
-  if (!backend.isa.empty())
-    fmt::print(stderr, ", {}, {}", backend.isa, count_of(threads, "thread"));
-  if (!backend.reason.empty()) fmt::print(stderr, " (not on a GPU: {})", backend.reason);
-  fmt::print(stderr, "\n");
+/// Shards of one study must not share a folder.
+std::filesystem::path folder_for(const RunArguments& arguments, const Study& study, Shard shard) {
+  if (!arguments.out.empty()) return arguments.out;
+  return default_folder(study.name())
+      .concat(shard.count == 1 ? "" : fmt::format("-shard-{}-of-{}", shard.index, shard.count));
+}
+
+std::string announcement(const Study& study, const Roster& roster, Shard shard) {
+  const Platform& platform = roster.platform;
+  std::string text = shard.count == 1 ? "" : fmt::format("shard {} of ", shard.text());
+  if (study.design().cases() > 1) text += count_of(study.design().cases(), "case") + " of ";
+  text += fmt::format("{}{} on {}: {}", study.stop() ? "up to " : "",
+                      count_of(study.missions(), "mission"), platform.name, platform.hardware);
+  if (!platform.isa.empty())
+    text += fmt::format(", {}, {}", platform.isa, count_of(roster.fliers.size(), "thread"));
+  if (roster.ranks > 1) text += ", over " + count_of(roster.ranks, "rank");
+  if (!platform.reason.empty()) text += fmt::format(" (not on a GPU: {})", platform.reason);
+  return text;
+}
+
+void print_result(const RunResult& result, const std::filesystem::path& folder) {
+  fmt::print("{}\n", terminal_summary(result.digest));
+  if (!result.run.is_null()) {
+    fmt::print("Flown in {}: {} a second.\n", duration_text(result.run.at("seconds").get<double>()),
+               rate_of(result.run.at("missions_per_second").get<double>(), "mission"));
+  } else if (result.finished) {
+    fmt::print("Nothing was flown: these results were already there.\n");
+  }
+  if (!result.finished)
+    fmt::print("Interrupted, and saved. Run the same command, without --overwrite, to carry on.\n");
+  fmt::print("Results are in {}\n", folder.string());
+}
+
+int lead(const RunArguments& arguments, const BackendOptions& backend, Leader* leader) {
+  const Timer timer;
+  const Shard shard = Shard::parse(arguments.shard);
+  if (arguments.max_seconds && !(*arguments.max_seconds > 0))
+    throw InputError("--max-seconds is {}; give a number above 0", *arguments.max_seconds);
+  const Study study = read_study(arguments);
+  Roster roster = local_roster(study, backend);
+  if (leader != nullptr) leader->enlist(study, roster);
+  if (arguments.dry_run) {
+    fmt::print("A dry run of {}\n\n", announcement(study, roster, shard));
+    print_dry_run(study, roster, shard, arguments.records);
+    return 0;
+  }
+
+  catch_signals();
+  ProgressBar bar;
+  const std::filesystem::path folder = folder_for(arguments, study, shard);
+  const RunResult result = run_study(
+      study, roster,
+      {.folder = folder,
+       .shard = shard,
+       .records = arguments.records,
+       .overwrite = arguments.overwrite,
+       .threads = backend.cpu_threads(),
+       .on_start = [&] { fmt::print(stderr, "Flying {}\n", announcement(study, roster, shard)); },
+       .watchers = {
+           .should_stop =
+               [&] {
+                 return caught_signal() != 0 ||
+                        timer.seconds() > arguments.max_seconds.value_or(INFINITY);
+               },
+           .progress = [&](std::uint64_t flown, std::uint64_t left) { bar.show(flown, left); },
+           .warn =
+               [&](const std::string& warning) {
+                 bar.erase();
+                 fmt::print(stderr, "sortie: {}\n", warning);
+               }}});
+  bar.erase();
+  print_result(result, folder);
+  return caught_signal();
 }
 
 }  // namespace
 
-void run(const RunArguments& arguments) {
-  const Study study = read_study(arguments);
-  const Plan plan =
-      reading(arguments.study, [&] { return study.kind().prepare(study.scenario()); });
-  const std::filesystem::path folder =
-      arguments.out.empty() ? default_folder(study.name()) : std::filesystem::path(arguments.out);
+int run(const RunArguments& arguments) {
+  const std::unique_ptr<Post> post = Post::if_launched();
+  if (!post) return lead(arguments, arguments.backend, nullptr);
 
-  std::optional<ProgressBar> bar;
-  const RunResult result = run_study(study, plan,
-                                     {.folder = folder,
-                                      .backend = arguments.backend,
-                                      .records = arguments.records,
-                                      .overwrite = arguments.overwrite,
-                                      .on_start =
-                                          [&](const Backend& backend) {
-                                            announce(study, backend);
-                                            bar.emplace(study.missions());
-                                          },
-                                      .on_progress =
-                                          [&](std::uint64_t flown) {
-                                            if (bar) bar->show(flown);
-                                          }});
-  bar.reset();
-
-  fmt::print("{}\n", terminal_summary(result.summary));
-  if (result.run.is_null()) {
-    fmt::print("Nothing was flown: these results were already there.\n");
-  } else {
-    fmt::print("Flown in {:.3g} s: {} a second.\n", result.run.at("seconds").get<double>(),
-               rate_of(result.run.at("missions_per_second").get<double>(), "mission"));
+  const Place place = post->place();
+  BackendOptions backend = arguments.backend;
+  backend.seat = {.index = static_cast<unsigned>(place.on_machine),
+                  .count = static_cast<unsigned>(place.ranks_on_machine)};
+  if (place.rank == 0) {
+    Leader leader(*post);
+    return lead(arguments, backend, &leader);
   }
-  fmt::print("Results are in {}\n", folder.string());
+  catch_signals();  // Rank 0 gets them too, and ends the campaign in good order.
+  follow(*post, backend);
+  return 0;
 }
 
 }  // namespace sortie::cli

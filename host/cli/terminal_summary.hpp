@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "host/json.hpp"
+#include "host/results/summary.hpp"
 
 namespace sortie::cli {
 
-/// The question and the table of a summary.json.
-std::string terminal_summary(const Json& summary);
+/// The question, the tables and the verdicts of a study.
+std::string terminal_summary(const Digest& digest);
 
 }  // namespace sortie::cli

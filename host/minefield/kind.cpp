@@ -2,6 +2,7 @@
 
 #include "host/minefield/keys.hpp"
 #include "host/minefield/prepare.hpp"
+#include "host/minefield/trace.hpp"
 
 namespace sortie {
 
@@ -12,30 +13,37 @@ const MissionKind& kind_of<minefield::Kernel>() {
       .name = "minefield",
       .help =
           "Lays a field of mines in drifting rows, surveys a window of it, recovers the pattern "
-          "and "
-          "maps the mines that are left (Zhang et al.). † marks what only recovered fields have.",
+          "and maps the mines that are left (Zhang et al.). † marks what only recovered fields "
+          "have.",
       .keys = minefield::keys(),
       .metrics =
           {
-              {kPoints, "points", Scale::kAmount, "points", "Detections, clutter included"},
+              {kPoints, "points", Scale::kAmount, "points", "Detections, clutter included",
+               Censoring::kNone, Worse::kNeither},
               {kFitted, "fitted", Scale::kYesNo, "",
-               "0 for no fit: no admissible pattern holds three points in two rows"},
+               "0 for no fit: no admissible pattern holds three points in two rows",
+               Censoring::kNone, Worse::kLower},
               {kRecovered, "recovered", Scale::kYesNo, "",
-               "1 where the fitted and the true slots in the window agree"},
+               "1 where the fitted and the true slots in the window agree", Censoring::kNone,
+               Worse::kLower},
               {kLikelihoodReached, "likelihood_reached", Scale::kYesNo, "",
-               "1 where the fit is as likely as one started from the truth, if there is such"},
+               "1 where the fit is as likely as one started from the truth, if there is such",
+               Censoring::kNone, Worse::kLower},
               {kReversed, "reversed", Scale::kYesNo, "",
                "1 where a fit's heading is over 120° from the true one"},
               {kFirstColumnExact, "first_column_exact", Scale::kYesNo, "",
-               "1 where the fit's rows begin in the true column †"},
+               "1 where the fit's rows begin in the true column †", Censoring::kNone,
+               Worse::kLower},
               {kCoverage, "coverage", Scale::kFraction, "",
-               "The share of the undetected mines in their own 95% ellipses †"},
+               "The share of the undetected mines in their own 95% ellipses †", Censoring::kNone,
+               Worse::kLower},
               {kCoveragePlugIn, "coverage_plug_in", Scale::kFraction, "",
-               "The same, taking the fitted pattern as exact †"},
+               "The same, taking the fitted pattern as exact †", Censoring::kNone, Worse::kLower},
               {kCoverageAll, "coverage_all", Scale::kFraction, "",
-               "`coverage` over every field; no fit covers nothing"},
+               "`coverage` over every field; no fit covers nothing", Censoring::kNone,
+               Worse::kLower},
               {kCoverageTrueParameters, "coverage_true_parameters", Scale::kFraction, "",
-               "The same, with the true pattern and labels"},
+               "The same, with the true pattern and labels", Censoring::kNone, Worse::kLower},
               {kAreaTo95, "area_to_95", Scale::kFraction, "",
                "The share of the field outside the window that is searched, densest first, to find "
                "95% of its mines"},
@@ -52,7 +60,9 @@ const MissionKind& kind_of<minefield::Kernel>() {
       .curves = {{minefield::Curve::kModelCoverage, "model_coverage", Scale::kFraction, "",
                   "By column: the share of mines in the 95% ellipses that the true pattern gives "
                   "before any survey"}},
-      .prepare = minefield::prepare};
+      .headline = {"recovered", "area_to_95", "coverage"},
+      .prepare = minefield::prepare,
+      .trace = minefield::trace};
   return kind;
 }
 

@@ -22,16 +22,20 @@ enum class Censoring : std::uint8_t {
   kCapped,    // The cap is on this very metric.
 };
 
+/// Which end of a metric a case's worst missions are at. For a signed error, higher means larger.
+enum class Worse : std::uint8_t { kHigher, kLower, kNeither };
+
 struct MetricInfo {
   template <class Metric>
   MetricInfo(Metric metric, std::string name, Scale scale, std::string unit, std::string help,
-             Censoring censoring = Censoring::kNone)
+             Censoring censoring = Censoring::kNone, Worse worse = Worse::kHigher)
       : column(static_cast<std::size_t>(metric)),
         name(std::move(name)),
         scale(scale),
         unit(std::move(unit)),
         help(std::move(help)),
-        censoring(censoring) {}
+        censoring(censoring),
+        worse(worse) {}
 
   std::size_t column;  // In the kernel's row.
   std::string name;
@@ -39,6 +43,7 @@ struct MetricInfo {
   std::string unit;
   std::string help;
   Censoring censoring;
+  Worse worse;
 };
 
 /// All that the host knows of a kind of mission.
@@ -48,8 +53,11 @@ struct MissionKind {
   std::vector<Key> keys;
   std::vector<MetricInfo> metrics;
   std::vector<MetricInfo> curves;
+  std::vector<std::string> headline;  // The metrics that say most about a case.
   /// Throws InputError where keys contradict each other.
   Plan (*prepare)(const Settings& scenario);
+  /// What happened in one mission, for a replay.
+  Json (*trace)(const Plan& plan, std::uint64_t seed, std::uint64_t mission);
 };
 
 /// Each kind's folder defines this for its kernel.

@@ -8,7 +8,6 @@
 #include <array>
 #include <cctype>
 #include <cerrno>
-#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -20,30 +19,45 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kResultFiles{kSummaryJson, kSummaryCsv, kCurvesCsv, kRunJson, kMissionsCsv};
-constexpr std::string_view kRemedy = "give another --out, or --overwrite to replace them";
+// The checkpoint is last, so that a folder that is only partly cleared still says what it was.
+constexpr std::array kResultFiles{kSummaryJson, kSummaryCsv,  kCurvesCsv,     kRunJson,
+                                  kMissionsCsv, kSpoolFolder, kCheckpointFile};
 
-void refuse_another_study(const Json& summary, const Study& study) {
-  if (summary.at("model_version") != kModelVersion) {
-    throw InputError("it holds results of model_version {}, and this is {}; {}",
-                     quoted_briefly(summary.at("model_version")), kModelVersion, kRemedy);
+/// Names the deepest key that differs.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as a study.
+std::optional<std::string> differing_key(const std::string& key, const Json& other,
+                                         const Json& ours) {
+  if (other == ours) return std::nullopt;
+  if (other.is_object() && ours.is_object()) {
+    for (const auto& [part, value] : ours.items()) {
+      if (!other.contains(part)) continue;
+      const bool is_top = key.empty() || key == "scenario";
+      if (auto found =
+              differing_key(is_top ? part : fmt::format("{}.{}", key, part), other[part], value))
+        return found;
+    }
   }
-  const Json& earlier = summary.at("study");
-  const auto compare = [](std::string_view key, const Json& before, const Json& now) {
-    if (before == now) return;
-    throw InputError("it holds results for which {} is {}, not {}; {}", key, quoted_briefly(before),
-                     quoted_briefly(now), kRemedy);
-  };
-  const Json now = study.resolved();
-  for (const auto& [key, value] : now.items()) {
-    if (key != "missions" && key != "scenario") compare(key, earlier.at(key), value);
-  }
-  const Study before(earlier);
-  for (const Key& key : study.kind().keys)
-    compare(key.name, before.scenario()[key.name], study.scenario()[key.name]);
+  return fmt::format("{} is {}, not {}", key, quoted_briefly(other), quoted_briefly(ours));
 }
 
 }  // namespace
+
+std::optional<std::string> difference_between(const Identity& other, const Identity& identity) {
+  if (auto found = differing_key("model_version", other.model_version, identity.model_version))
+    return found;
+  Json study =
+      Study(other.study).resolved();  // With the defaults of any keys that are newer than it.
+  study["missions"] = identity.study.at("missions");
+  return differing_key("", study, identity.study);
+}
+
+Checkpoint read_results(const fs::path& folder) {
+  return reading(folder.string(), [&] {
+    if (!fs::exists(folder / kCheckpointFile))
+      throw InputError("there is no {} in it; give a results folder", kCheckpointFile);
+    return Checkpoint::read(folder / kCheckpointFile);
+  });
+}
 
 fs::path default_folder(std::string_view study_name) {
   std::string name(study_name.substr(0, 200));
@@ -74,44 +88,39 @@ ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
 
 ResultsFolder::~ResultsFolder() { close(lock_); }
 
-EarlierResults ResultsFolder::earlier_results(const Study& study, bool wants_records) const {
-  const auto holds = [&](std::string_view file) { return fs::exists(path_ / file); };
-  return reading(path_.string(), [&] {
-    if (!holds(kSummaryJson)) {
-      const auto* stray = std::ranges::find_if(kResultFiles, holds);
-      if (stray == kResultFiles.end()) return EarlierResults();
-      throw InputError("it holds results such as {}, but no {}; {}", *stray, kSummaryJson, kRemedy);
-    }
+Checkpoint ResultsFolder::starting_point(const Identity& identity) const {
+  const auto refusal = [&](const std::string& what) {
+    return InputError("{}: it holds results {}; give another --out, or --overwrite to replace them",
+                      path_.string(), what);
+  };
+  if (!holds(kCheckpointFile)) {
+    const auto* stray =
+        std::ranges::find_if(kResultFiles, [&](std::string_view file) { return holds(file); });
+    if (stray != kResultFiles.end())
+      throw refusal(fmt::format("such as {}, but no {}", *stray, kCheckpointFile));
+    return {.identity = identity,
+            .squads = PackedSquads(form_squads(Study(identity.study).design()).size())};
+  }
 
-    EarlierResults earlier{.has_records = holds(kMissionsCsv)};
-    std::uint64_t missions = 0;
-    try {
-      earlier.summary = Json::parse(std::ifstream(path_ / kSummaryJson));
-      refuse_another_study(earlier.summary, study);
-      missions = earlier.summary.at("cases").at(0).at("missions").get<std::uint64_t>();
-    } catch (const Json::exception&) {
-      throw InputError("it holds results whose {} is damaged, or not Sortie's; {}", kSummaryJson,
-                       kRemedy);
-    }
-    if (missions > study.missions()) {
-      throw InputError("it holds results for which missions is {}, more than {}; {}", missions,
-                       study.missions(), kRemedy);
-    }
-    if (wants_records && !earlier.has_records)
-      throw InputError("it holds results flown without --records; {}", kRemedy);
-    earlier.complete =
-        missions == study.missions() && holds(kSummaryCsv) && holds(kCurvesCsv) && holds(kRunJson);
-    return earlier;
-  });
+  Checkpoint checkpoint = read_results(path_);
+  Identity& earlier = checkpoint.identity;
+  if (const auto difference = difference_between(earlier, identity))
+    throw refusal("for which " + *difference);
+  if (earlier.shard != identity.shard)
+    throw refusal(
+        fmt::format("of --shard {}, not {}", earlier.shard.text(), identity.shard.text()));
+  const Json& missions = identity.study.at("missions");
+  if (earlier.study.at("missions") > missions) {
+    throw refusal(fmt::format("for which missions is {}, more than {}",
+                              earlier.study.at("missions").dump(), missions.dump()));
+  }
+  if (identity.records && !earlier.records) throw refusal("flown without --records");
+  earlier.study = identity.study;
+  return checkpoint;
 }
 
-void ResultsFolder::replace_with(std::span<PendingFile* const> files) const {
-  for (PendingFile* file : files) file->flush();
-  // The rest go first, so that summary.json never stands beside files of another run.
-  for (const std::string_view file : kResultFiles) {
-    if (file != kSummaryJson) fs::remove(path_ / file);
-  }
-  for (PendingFile* file : files) file->publish();
+void ResultsFolder::clear() const {
+  for (const std::string_view file : kResultFiles) fs::remove_all(path_ / file);
 }
 
 }  // namespace sortie

@@ -1,29 +1,30 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
+#include <optional>
 #include <string_view>
 
-#include "host/results/pending_file.hpp"
-#include "host/study/study.hpp"
+#include "host/results/checkpoint.hpp"
 
 namespace sortie {
 
+inline constexpr std::string_view kCheckpointFile = "checkpoint.bin";
 inline constexpr std::string_view kSummaryJson = "summary.json";
 inline constexpr std::string_view kSummaryCsv = "summary.csv";
 inline constexpr std::string_view kCurvesCsv = "curves.csv";
 inline constexpr std::string_view kRunJson = "run.json";
 inline constexpr std::string_view kMissionsCsv = "missions.csv";
+inline constexpr std::string_view kSpoolFolder = "missions.spool";
 
 /// results/<name>, with anything that does not belong in a folder's name replaced.
 std::filesystem::path default_folder(std::string_view study_name);
 
-/// What a folder holds of a study.
-struct EarlierResults {
-  Json summary{};
-  bool complete = false;
-  bool has_records = false;
-};
+/// How `other` differs from `identity` in anything but its shard and its number of missions, as in
+/// "seed is 2, not 1".
+std::optional<std::string> difference_between(const Identity& other, const Identity& identity);
+
+/// The checkpoint of a folder that must have one. Throws InputError, naming the folder.
+Checkpoint read_results(const std::filesystem::path& folder);
 
 /// A results folder, created if need be, and locked for as long as this object or its process
 /// lives.
@@ -35,13 +36,16 @@ class ResultsFolder {
   ~ResultsFolder();
 
   std::filesystem::path operator/(std::string_view file) const { return path_ / file; }
+  [[nodiscard]] bool holds(std::string_view file) const {
+    return std::filesystem::exists(path_ / file);
+  }
 
-  /// Throws InputError if running `study` here would lose anything.
-  [[nodiscard]] EarlierResults earlier_results(const Study& study, bool wants_records) const;
+  /// What a campaign here starts from: the work of earlier runs of it, or nothing. Throws
+  /// InputError if running it would lose anything.
+  [[nodiscard]] Checkpoint starting_point(const Identity& identity) const;
 
-  /// Makes `files`, summary.json first, the results. Earlier ones survive until all of these are on
-  /// the disk.
-  void replace_with(std::span<PendingFile* const> files) const;
+  /// Removes our own files, and no others.
+  void clear() const;
 
  private:
   std::filesystem::path path_;

@@ -4,120 +4,172 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
+#include "host/parallel.hpp"
+#include "host/results/case_summary.hpp"
+#include "host/results/comparisons.hpp"
 #include "host/results/csv.hpp"
+#include "host/results/json_layout.hpp"
 
 namespace sortie {
 namespace {
-
-Json or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
 
 std::optional<double> number_at(const Json& value) {
   return value.is_null() ? std::nullopt : std::optional(value.get<double>());
 }
 
-std::uint64_t censored_missions(const MissionKind& kind, const Tally& tally) {
-  const auto completed = std::ranges::find(kind.metrics, "completed", &MetricInfo::name);
-  if (completed == kind.metrics.end()) return 0;
-  const BinSummary lowest = tally.metrics[completed->column].bins().front();
-  return lowest.least == 0 ? lowest.count : 0;
+std::string table_heading(const Design& design) {
+  Csv csv;
+  csv.cells("case", "name");
+  for (const std::string& key : design.swept_keys()) csv.cells(key);
+  csv.row("metric", "n", "mean", "sd", "se", "low", "high", "reliable");
+  return csv.take();
 }
 
-/// Capped missions hold the top ranks, where all that is known is that the value is over the cap.
-Json describe(const Quantile& quantile, const Estimate& estimate, std::uint64_t capped) {
-  const bool over_cap = quantile.rank > estimate.n - capped;
-  const bool unbounded = capped > 0 && quantile.high >= estimate.most;
-  Json json{{"value", over_cap ? estimate.most : quantile.value},
-            {"ci95", {or_null(quantile.low), unbounded ? Json() : or_null(quantile.high)}}};
-  if (over_cap) json["censored"] = true;
-  return json;
-}
-
-Json describe_absent() {
-  return {{"n", 0},
-          {"mean", nullptr},
-          {"sd", nullptr},
-          {"se", nullptr},
-          {"min", nullptr},
-          {"max", nullptr},
-          {"ci95", nullptr},
-          {"ci_method", nullptr},
-          {"reliable", false},
-          {"quantiles", nullptr}};
-}
-
-Json describe(const Estimate& estimate, const MetricInfo& metric, std::uint64_t censored) {
-  Json json{{"n", estimate.n},
-            {"mean", estimate.mean},
-            {"sd", or_null(estimate.sd)},
-            {"se", or_null(estimate.se)},
-            {"min", estimate.least},
-            {"max", estimate.most},
-            {"ci95", estimate.ci95 ? Json{estimate.ci95->low, estimate.ci95->high} : Json()},
-            {"ci_method", estimate.ci_method},
-            {"reliable", estimate.reliable}};
-  if (metric.scale == Scale::kSigned) json["rmse"] = estimate.root_mean_square;
-  if (metric.censoring != Censoring::kNone) json["censored"] = censored;
-  for (const Quantile& quantile : estimate.quantiles) {
-    json["quantiles"][fmt::format("{}", quantile.level)] =
-        describe(quantile, estimate, metric.censoring == Censoring::kCapped ? censored : 0);
+std::string table_rows(std::size_t index, const Json& each) {
+  Csv csv;
+  for (const auto& [metric, figures] : each.at("metrics").items()) {
+    csv.cells(index, each.at("name").get_ref<const std::string&>());
+    for (const Json& value : each.at("parameters")) {
+      value.is_number() ? csv.cells(value.get<double>()) : csv.cells(plain_text(value));
+    }
+    const Json& interval = figures.at("ci95");
+    const auto end = [&](int which) {
+      return interval.is_null() ? std::nullopt : number_at(interval[which]);
+    };
+    csv.row(metric, figures.at("n").get<std::uint64_t>(), number_at(figures.at("mean")),
+            number_at(figures.at("sd")), number_at(figures.at("se")), end(0), end(1),
+            figures.at("reliable") == true ? "true" : "false");
   }
-  return json;
+  return csv.take();
+}
+
+std::string curve_rows(const Study& study, std::size_t index, const Tally& tally,
+                       Estimator& estimator) {
+  if (tally.curves.empty()) return "";
+  const std::vector<MetricInfo>& curves = study.kind().curves;
+  const std::vector<std::int64_t> points = study.plan_for(index).curve_x;
+  Csv csv;
+  for (const MetricInfo& curve : curves) {
+    for (std::size_t point = 0; point < points.size(); ++point) {
+      const MeanEstimate estimate = estimator.of_curve_point(
+          tally.curves.at(point * curves.size() + curve.column), tally.missions, curve.scale);
+      csv.cells(index, curve.name, points[point], estimate.n, estimate.mean);
+      estimate.ci95 ? csv.row(estimate.ci95->low, estimate.ci95->high) : csv.row("", "");
+    }
+  }
+  return csv.take();
+}
+
+/// Each case's sums, packed on their own, since the cases' order is not the squads'.
+struct CaseResult {
+  std::string packed;
+  std::uint64_t end = 0;  // All of its missions are below this.
+  std::string_view stop_reason;
+  std::size_t legs_to_stop = SIZE_MAX;
+};
+
+std::vector<CaseResult> case_results(const Study& study, PackedSquads packed) {
+  std::vector<CaseResult> results(study.design().cases());
+  const std::vector<Squad> squads = form_squads(study.design());
+  for (std::size_t squad = 0; squad < squads.size(); ++squad) {
+    const SquadSums sums = SquadSums::unpack(std::exchange(packed.at(squad), {}), squads[squad]);
+    for (std::size_t place = 0; place < sums.cases.size(); ++place) {
+      const std::size_t index = squads[squad][place];
+      const CaseSums& each = sums.cases[place];
+      CaseResult& result = results[index];
+      result = {.packed = "",
+                .end = sums.frontier,
+                .stop_reason = sums.frontier >= study.missions() ? "missions" : "interrupted"};
+      if (each.stopped) {
+        result = {.packed = "",
+                  .end = leg_end(study, each.legs.size() - 1),
+                  .stop_reason = "precision",
+                  .legs_to_stop = each.legs.size()};
+      }
+
+      // A pair covers the missions that both cases flew. The baseline's result is already known.
+      Sums total = each.total();
+      const std::size_t paired_legs = results[study.design().baseline_of(index)].legs_to_stop;
+      if (paired_legs < each.legs.size()) total.differences = each.total(paired_legs).differences;
+      total.tally.metrics.resize(study.kind().metrics.size());
+      total.tally.extremes.resize(study.kind().metrics.size());
+      ByteWriter bytes;
+      total.write(bytes);
+      result.packed = bytes.take();
+    }
+  }
+  return results;
+}
+
+/// One case's part of each file.
+struct CaseTexts {
+  std::string summary_json, summary_csv, curves_csv;
+  std::vector<Difference> differences;
+  RecordCount records;
+};
+
+CaseTexts case_texts(const Study& study, std::size_t index, const CaseResult& result,
+                     Estimator& estimator) {
+  ByteReader bytes(result.packed);
+  const Sums sums = Sums::read(bytes);
+  const Json each =
+      summarize_case(study, study.case_at(index), sums.tally, result.stop_reason, estimator);
+  return {.summary_json = laid_out(each, 2, StreamedObject::kItemIndent),
+          .summary_csv = table_rows(index, each),
+          .curves_csv = curve_rows(study, index, sums.tally, estimator),
+          .differences = estimate_differences(study, index, sums.differences, estimator),
+          .records = {.rows = sums.tally.missions, .end = result.end}};
 }
 
 }  // namespace
 
-Json summarize(const Study& study, const Tally& tally) {
-  Estimator estimator;
-  const std::uint64_t censored = censored_missions(study.kind(), tally);
-  Json metrics;
-  for (const MetricInfo& metric : study.kind().metrics) {
-    const auto estimate = estimator.of_metric(tally.metrics[metric.column], metric.scale);
-    metrics[metric.name] = estimate ? describe(*estimate, metric, censored) : describe_absent();
-  }
-  const Json only_case{{"name", study.name()},       {"parameters", Json::object()},
-                       {"missions", tally.missions}, {"stop_reason", "missions"},
-                       {"censored", censored},       {"metrics", metrics}};
-  return {{"format", kFormat},
-          {"model_version", kModelVersion},
-          {"study", study.resolved()},
-          {"cases", Json::array({only_case})}};
-}
+Digest write_summary(const Study& study, Checkpoint checkpoint, const SummaryFiles& files,
+                     unsigned threads) {
+  Digest digest{
+      .summary = {{"format", kFormat}, {"model_version", checkpoint.identity.model_version}},
+      .headline = study.headline_metrics(),
+      .records = {}};
+  if (checkpoint.identity.shard.count > 1)
+    digest.summary["shard"] = checkpoint.identity.shard.text();
+  digest.summary["study"] = study.resolved();
+  StreamedObject json(files.summary_json, digest.summary);
+  files.summary_csv(table_heading(study.design()));
+  files.curves_csv("case,metric,x,n,mean,low,high\n");
 
-std::string summary_table(const Json& summary) {
-  Csv csv;
-  csv.row("case", "name", "metric", "n", "mean", "sd", "se", "low", "high", "reliable");
-  for (std::size_t index = 0; const Json& each : summary.at("cases")) {
-    for (const auto& [metric, figures] : each.at("metrics").items()) {
-      const Json interval =
-          figures.at("ci95").is_null() ? Json::array({nullptr, nullptr}) : figures.at("ci95");
-      csv.row(index, each.at("name").get<std::string>(), metric,
-              figures.at("n").get<std::uint64_t>(), number_at(figures.at("mean")),
-              number_at(figures.at("sd")), number_at(figures.at("se")), number_at(interval[0]),
-              number_at(interval[1]), figures.at("reliable").dump());
-    }
-    ++index;
-  }
-  return csv.take();
-}
+  const std::vector<CaseResult> results = case_results(study, std::move(checkpoint.squads));
+  Comparisons comparisons(study);
+  json.begin_list("cases");
+  in_ordered_runs(
+      results.size(), threads,
+      [&](Indices cases) {
+        Estimator estimator;
+        std::vector<CaseTexts> texts;
+        for (const std::size_t index : cases)
+          texts.push_back(case_texts(study, index, results[index], estimator));
+        return texts;
+      },
+      [&](const std::vector<CaseTexts>& texts) {
+        for (const CaseTexts& each : texts) {
+          json.add(each.summary_json);
+          files.summary_csv(each.summary_csv);
+          files.curves_csv(each.curves_csv);
+          comparisons.add(each.differences);
+          if (digest.records.size() < Digest::kCases)
+            digest.summary["cases"].push_back(Json::parse(each.summary_json));
+          digest.records.push_back(each.records);
+        }
+      });
 
-std::string curves_table(const MissionKind& kind, const Plan& plan, const Tally& tally) {
-  Estimator estimator;
-  Csv csv;
-  csv.row("case", "metric", "x", "n", "mean", "low", "high");
-  for (const MetricInfo& curve : kind.curves) {
-    for (std::size_t point = 0; point < plan.curve_x.size(); ++point) {
-      const MeanEstimate estimate = estimator.of_curve_point(
-          tally.curves[point * kind.curves.size() + curve.column], tally.missions, curve.scale);
-      csv.cells(0, curve.name, plan.curve_x[point], estimate.n, estimate.mean);
-      if (estimate.ci95) {
-        csv.row(estimate.ci95->low, estimate.ci95->high);
-      } else {
-        csv.row("", "");
-      }
-    }
-  }
-  return csv.take();
+  json.begin_list("comparisons");
+  digest.summary["comparisons"] = Json::array();
+  comparisons.for_each([&](const Json& comparison) {
+    json.add(comparison.dump());
+    if (comparison.at("case") < Digest::kCases) digest.summary["comparisons"].push_back(comparison);
+  });
+  json.end();
+  return digest;
 }
 
 }  // namespace sortie

@@ -1,21 +1,35 @@
 #pragma once
 
-// The results that depend on the study alone: the same bytes on any machine.
+// The results that depend on the study alone: the same bytes on any machine. They are written a
+// case at a time, so that a large study is never all in memory as text.
 
-#include <string>
+#include <functional>
+#include <string_view>
+#include <vector>
 
-#include "host/stats/tally.hpp"
-#include "host/study/study.hpp"
+#include "host/results/checkpoint.hpp"
+#include "host/results/records.hpp"
 
 namespace sortie {
 
-/// summary.json.
-Json summarize(const Study& study, const Tally& tally);
+using TextSink = std::function<void(std::string_view)>;
 
-/// summary.csv.
-std::string summary_table(const Json& summary);
+struct SummaryFiles {
+  TextSink summary_json, summary_csv, curves_csv;
+};
 
-/// curves.csv.
-std::string curves_table(const MissionKind& kind, const Plan& plan, const Tally& tally);
+/// What is kept in memory of the results.
+struct Digest {
+  static constexpr std::size_t kCases = 24;
+
+  Json summary;  // As summary.json, up to that many cases.
+  std::vector<std::string> headline;
+  std::vector<RecordCount> records;  // Of every case.
+
+  [[nodiscard]] std::size_t cases() const { return records.size(); }
+};
+
+Digest write_summary(const Study& study, Checkpoint checkpoint, const SummaryFiles& files,
+                     unsigned threads);
 
 }  // namespace sortie

@@ -1,15 +1,19 @@
 #include "host/risk/risk_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
+#include "host/memo.hpp"
 #include "host/risk/belief.hpp"
 #include "host/risk/fixed_plans.hpp"
 
 namespace sortie {
 
-RiskTable build_risk_table(RiskTable::EvidenceAxis evidences, RiskTable::CostAxis costs,
-                           int lookahead, Tables& tables) {
+namespace {
+
+std::vector<float> tabulate_bounds(RiskTable::EvidenceAxis evidences, RiskTable::CostAxis costs,
+                                   int lookahead) {
   constexpr double kHighestThreshold = 0.9;  // Any value above 1/2 means that no look pays.
   std::vector<double> cost_values(costs.nodes);
   for (int node = 0; node < costs.nodes; ++node) cost_values[node] = costs.value_at(node);
@@ -24,7 +28,28 @@ RiskTable build_risk_table(RiskTable::EvidenceAxis evidences, RiskTable::CostAxi
       bounds[row * evidences.nodes + column] = static_cast<float>(bound * kUnitsPerNat);
     }
   }
-  return {.evidences = evidences, .costs = costs, .bounds = tables.add(bounds)};
+  return bounds;
+}
+
+/// Widens an axis to whole octaves, so that the cases of a sweep ask for few different tables.
+template <int kBits>
+OctaveAxis<kBits> in_whole_octaves(OctaveAxis<kBits> axis) {
+  const int first = axis.first >> kBits << kBits;
+  const int last = (axis.first + axis.nodes - 2) / (1 << kBits) * (1 << kBits) + (1 << kBits);
+  return {.first = first, .nodes = last - first + 1};
+}
+
+}  // namespace
+
+RiskTable build_risk_table(RiskTable::EvidenceAxis evidences, RiskTable::CostAxis costs,
+                           int lookahead, Tables& tables) {
+  static Memo<std::array<int, 5>, std::vector<float>> known;
+  evidences = in_whole_octaves(evidences);
+  costs = in_whole_octaves(costs);
+  const auto bounds =
+      known.get({evidences.first, evidences.nodes, costs.first, costs.nodes, lookahead},
+                [&] { return tabulate_bounds(evidences, costs, lookahead); });
+  return {.evidences = evidences, .costs = costs, .bounds = tables.add(*bounds)};
 }
 
 }  // namespace sortie

@@ -2,6 +2,7 @@
 
 #include "host/risk/fixed_plans.hpp"
 #include "host/search/prepare.hpp"
+#include "host/search/trace.hpp"
 
 namespace sortie {
 namespace search {
@@ -61,14 +62,15 @@ std::vector<MetricInfo> metrics() {
   using enum Scale;
   using enum Censoring;
   return {
-      {kObjects, "objects", kAmount, "objects", "True objects"},
+      {kObjects, "objects", kAmount, "objects", "True objects", kNone, Worse::kNeither},
       {kSteps, "steps", kAmount, "steps", "Steps of both kinds", kCapped},
       {kSearchSteps, "search_steps", kAmount, "steps", "Search steps", kCutShort},
       {kClassifySteps, "classify_steps", kAmount, "steps", "Classification steps", kCutShort},
       {kDistance, "distance", kAmount, "cells", "The length of the vehicle's path", kCutShort},
       {kObservations, "observations", kAmount, "looks",
        "Search looks, one for each cell of each footprint", kCutShort},
-      {kCompleted, "completed", kYesNo, "", "1 unless `max_steps` cut the mission short"},
+      {kCompleted, "completed", kYesNo, "", "1 unless `max_steps` cut the mission short", kNone,
+       Worse::kLower},
       {kMisses, "misses", kAmount, "objects", "Objects finally declared absent"},
       {kFalseAlarms, "false_alarms", kAmount, "cells", "Empty cells finally declared present"},
       {kMisclassified, "misclassified", kAmount, "objects",
@@ -114,7 +116,9 @@ const MissionKind& kind_of<search::Kernel>() {
                                 .keys = search::keys(),
                                 .metrics = search::metrics(),
                                 .curves = search::curves(),
-                                .prepare = search::prepare};
+                                .headline = {"steps", "misses", "false_alarms"},
+                                .prepare = search::prepare,
+                                .trace = search::trace};
   return kind;
 }
 

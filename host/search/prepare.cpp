@@ -6,6 +6,7 @@
 #include <string>
 
 #include "host/error.hpp"
+#include "host/memo.hpp"
 #include "host/risk/belief.hpp"
 #include "host/risk/risk_table.hpp"
 #include "host/search/sensors.hpp"
@@ -112,11 +113,14 @@ DecisionParams prepare_decision(const Settings& scenario, const Params& params, 
 
   decision.floors = decltype(decision.floors)::spanning(1, most_floors);
   const double least_goal = scenario.number("decision.classify_entropy") * floor;
-  std::vector<float> unsettled_below(decision.floors.nodes);
-  for (int node = 0; node < decision.floors.nodes; ++node) {
-    unsettled_below[node] = to_float(certainty_for(least_goal * decision.floors.value_at(node)));
-  }
-  decision.unsettled_below = tables.add(unsettled_below);
+  static Memo<std::pair<double, int>, std::vector<float>> known;
+  decision.unsettled_below = tables.add(*known.get({least_goal, decision.floors.nodes}, [&] {
+    std::vector<float> bounds(decision.floors.nodes);
+    for (int node = 0; node < decision.floors.nodes; ++node) {
+      bounds[node] = to_float(certainty_for(least_goal * decision.floors.value_at(node)));
+    }
+    return bounds;
+  }));
   return decision;
 }
 

@@ -29,6 +29,7 @@ class Distribution {
   void merge(const Distribution& other);
   bool operator==(const Distribution&) const = default;
 
+  [[nodiscard]] const std::unordered_map<Bin, BinSums>& sums() const { return bins_; }
   /// In ascending order.
   [[nodiscard]] std::vector<BinSummary> bins() const;
 

@@ -32,6 +32,23 @@ const BinSummary& bin_at_rank(const std::vector<BinSummary>& bins, std::uint64_t
       bins, [&](const BinSummary& bin) { return (passed += bin.count) >= rank; });
 }
 
+/// By the estimate's own method, given the critical values for `tail`.
+std::optional<Interval> interval_for(const MeanEstimate& estimate, Scale scale, double tail,
+                                     double t, Interval no_events) {
+  const bool is_signed = scale == Scale::kSigned;
+  if (estimate.ci_method == "chance-of-any")
+    return Interval{.low = is_signed ? -no_events.high : 0, .high = no_events.high};
+  if (estimate.ci_method == "clopper-pearson") {
+    return clopper_pearson(std::llround(estimate.mean * static_cast<double>(estimate.n)),
+                           estimate.n, tail);
+  }
+  if (!estimate.se) return std::nullopt;
+  const double low = estimate.mean - t * *estimate.se;
+  const double high = estimate.mean + t * *estimate.se;
+  return Interval{.low = is_signed ? low : std::max(low, 0.0),
+                  .high = scale == Scale::kFraction ? std::min(high, 1.0) : high};
+}
+
 }  // namespace
 
 const Estimator::CriticalValues& Estimator::critical_values(std::uint64_t n) {
@@ -46,6 +63,13 @@ const Estimator::CriticalValues& Estimator::critical_values(std::uint64_t n) {
   return values;
 }
 
+std::optional<Interval> one_sided_bounds(const MeanEstimate& estimate, Scale scale,
+                                         double confidence) {
+  const double tail = 1 - confidence;
+  return interval_for(estimate, scale, tail, estimate.n > 1 ? t_multiplier(estimate.n, tail) : 0,
+                      clopper_pearson(0, estimate.n, tail));
+}
+
 MeanEstimate Estimator::of_mean(std::uint64_t n, double mean, double scatter, Scale scale) {
   const auto count = static_cast<double>(n);
   MeanEstimate estimate{.n = n, .mean = mean, .ci_method = "t"};
@@ -53,18 +77,10 @@ MeanEstimate Estimator::of_mean(std::uint64_t n, double mean, double scatter, Sc
     estimate.sd = std::sqrt(scatter / (count - 1));
     estimate.se = *estimate.sd / std::sqrt(count);
   }
-  if (scale == Scale::kYesNo) {
-    estimate.ci95 = clopper_pearson(std::llround(mean * count), n);
-    estimate.ci_method = "clopper-pearson";
-  } else if (mean == 0 && scale != Scale::kSigned) {
-    estimate.ci95 = critical_values(n).no_events;
-    estimate.ci_method = "chance-of-any";
-  } else if (estimate.se) {
-    const double half_width = critical_values(n).t * *estimate.se;
-    estimate.ci95 = {
-        .low = scale == Scale::kSigned ? mean - half_width : std::max(mean - half_width, 0.0),
-        .high = scale == Scale::kFraction ? std::min(mean + half_width, 1.0) : mean + half_width};
-  }
+  if (mean == 0 && scatter == 0) estimate.ci_method = "chance-of-any";
+  if (scale == Scale::kYesNo) estimate.ci_method = "clopper-pearson";
+  estimate.ci95 =
+      interval_for(estimate, scale, kTail, critical_values(n).t, critical_values(n).no_events);
   return estimate;
 }
 
@@ -86,6 +102,7 @@ std::optional<Estimate> Estimator::of_metric(const Distribution& distribution, S
 
   Estimate estimate{of_mean(n, mean, scatter, scale), bins.front().least, bins.back().most};
   estimate.root_mean_square = std::sqrt(mean * mean + scatter / count);
+  for (const BinSummary& bin : bins) estimate.events += bin.mean == 0 ? 0 : bin.count;
   estimate.reliable = estimate.ci_method != "t" || t_interval_holds(bins, count, mean, scatter);
   const std::vector<Ranks>& ranks = critical_values(n).ranks;
   for (std::size_t i = 0; i < ranks.size(); ++i) {

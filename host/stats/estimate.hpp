@@ -39,9 +39,14 @@ struct Quantile {
 struct Estimate : MeanEstimate {
   double least = 0, most = 0;
   double root_mean_square = 0;
+  std::uint64_t events = 0;  // Values other than zero.
   bool reliable = false;
   std::vector<Quantile> quantiles{};
 };
+
+/// A lower and an upper bound on the mean, each with that confidence on its own.
+std::optional<Interval> one_sided_bounds(const MeanEstimate& estimate, Scale scale,
+                                         double confidence);
 
 /// Makes estimates, and works out the critical values for each n only once.
 class Estimator {

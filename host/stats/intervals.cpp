@@ -2,16 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <charconv>
+#include <cmath>
+#include <numeric>
 #include <ranges>
 #include <string>
 
 namespace sortie {
 namespace {
-
-constexpr double kTail = 0.025;
 
 /// Boost.Math leans on the C library, whose last bits differ between processors. Twelve digits do
 /// not.
@@ -33,19 +34,39 @@ std::uint64_t lower_rank(double level, std::uint64_t n) {
 
 }  // namespace
 
-double t_multiplier(std::uint64_t n) {
-  return portable(quantile(boost::math::students_t(static_cast<double>(n - 1)), 1 - kTail));
+double t_multiplier(std::uint64_t n, double tail) {
+  return portable(quantile(boost::math::students_t(static_cast<double>(n - 1)), 1 - tail));
 }
 
-Interval clopper_pearson(std::uint64_t events, std::uint64_t n) {
+double t_p_value(double t, std::uint64_t n) {
+  constexpr double kNegligible = 1e-300;  // Below it, too few digits are left to round.
+  if (std::isinf(t)) return 0;
+  const double p = 2 * cdf(boost::math::students_t(static_cast<double>(n - 1)), -std::abs(t));
+  return p < kNegligible ? 0 : portable(p);
+}
+
+Interval clopper_pearson(std::uint64_t events, std::uint64_t n, double tail) {
   const auto yes = static_cast<double>(events);
   const auto no = static_cast<double>(n - events);
-  return {.low = events == 0 ? 0 : portable(boost::math::ibeta_inv(yes, no + 1, kTail)),
-          .high = events == n ? 1 : portable(boost::math::ibetac_inv(yes + 1, no, kTail))};
+  return {.low = events == 0 ? 0 : portable(boost::math::ibeta_inv(yes, no + 1, tail)),
+          .high = events == n ? 1 : portable(boost::math::ibetac_inv(yes + 1, no, tail))};
 }
 
 Ranks quantile_ranks(double level, std::uint64_t n) {
   return {.low = lower_rank(level, n), .high = n + 1 - lower_rank(1 - level, n)};
+}
+
+std::vector<double> holm_adjusted(const std::vector<double>& p_values) {
+  std::vector<std::size_t> order(p_values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return p_values[index]; });
+  std::vector<double> adjusted(p_values.size());
+  double highest = 0;
+  for (std::size_t rank = 0; rank < order.size(); ++rank) {
+    highest = std::max(highest, static_cast<double>(order.size() - rank) * p_values[order[rank]]);
+    adjusted[order[rank]] = std::min(highest, 1.0);
+  }
+  return adjusted;
 }
 
 }  // namespace sortie

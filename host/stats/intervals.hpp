@@ -1,24 +1,32 @@
 #pragma once
 
-// Two-sided 95% intervals.
+// Intervals that leave `tail` out on each side: two-sided 95% ones by default.
 
 #include <cstdint>
+#include <vector>
 
 namespace sortie {
+
+inline constexpr double kTail = 0.025;
 
 struct Interval {
   double low = 0, high = 0;
 };
 
 /// Student's t, for the mean of n ≥ 2 values.
-double t_multiplier(std::uint64_t n);
+double t_multiplier(std::uint64_t n, double tail = kTail);
+/// Two-sided.
+double t_p_value(double t, std::uint64_t n);
 
-Interval clopper_pearson(std::uint64_t events, std::uint64_t n);
+Interval clopper_pearson(std::uint64_t events, std::uint64_t n, double tail = kTail);
 
 /// The order statistics, counted from 1, that enclose a quantile. 0 and n + 1 mean that none does.
 struct Ranks {
   std::uint64_t low = 0, high = 0;
 };
 Ranks quantile_ranks(double level, std::uint64_t n);
+
+/// Holm's step-down adjustment of p-values, which holds whatever their dependence.
+std::vector<double> holm_adjusted(const std::vector<double>& p_values);
 
 }  // namespace sortie

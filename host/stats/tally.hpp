@@ -5,21 +5,30 @@
 #include <vector>
 
 #include "host/stats/distribution.hpp"
+#include "kernels/stats/extremes.hpp"
 
 namespace sortie {
+
+template <class T>
+void add_each(std::vector<T>& totals, const std::vector<T>& terms) {
+  for (std::size_t index = 0; index < totals.size(); ++index)
+    totals[index] = totals[index] + terms[index];
+}
 
 /// The outcomes of some missions, reduced.
 struct Tally {
   std::uint64_t missions = 0;
   std::vector<Distribution> metrics;
-  std::vector<CurveSums> curves;  // For each point, each curve.
+  std::vector<Extremes> extremes;  // Of each metric.
+  std::vector<CurveSums> curves;   // For each point, each curve.
 
   Tally(std::size_t metric_count, std::size_t curve_samples)
-      : metrics(metric_count), curves(curve_samples) {}
+      : metrics(metric_count), extremes(metric_count), curves(curve_samples) {}
 
-  /// Both arrays have a row for each mission.
-  void add_rows(std::span<const double> metric_rows, std::span<const CurveSample> curve_rows);
-  void add_curves(std::span<const CurveSums> sums);
+  /// Both arrays have a row for each mission, from number `first`.
+  void add_rows(std::uint64_t first, std::span<const double> metric_rows,
+                std::span<const CurveSample> curve_rows);
+
   void merge(const Tally& other);
   bool operator==(const Tally&) const = default;
 };

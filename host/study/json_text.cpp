@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kLargestFileBytes = std::size_t{16} << 20;
 constexpr int kDeepestNesting = 16;
-constexpr std::size_t kMostKeysInAnObject = 1000;
+constexpr std::size_t kMostKeysInAnObject = 5000;
 
 /// Watches the parser for what it would let pass: a repeated key, and nesting without end.
 class KeyWatch {
@@ -33,7 +33,7 @@ class KeyWatch {
       if (!object.keys.insert(object.last).second)
         throw InputError("{} is given twice; keep one", object.last);
       if (object.keys.size() > kMostKeysInAnObject) {
-        throw InputError("an object has over {} keys; check that this is a study",
+        throw InputError("an object has over {} keys; use a sweep for so many cases",
                          kMostKeysInAnObject);
       }
     }

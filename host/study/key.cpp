@@ -58,9 +58,11 @@ Domain one_of(const std::vector<std::string>& words) {
           }};
 }
 
-Domain text() {
-  return {"text in double quotes",
-          [](const Json& value) { return value.is_string() ? Admitted(value) : std::nullopt; }};
+Domain text() { return shaped("text in double quotes", &Json::is_string); }
+
+Domain shaped(std::string description, bool (Json::*has_shape)() const noexcept) {
+  return {std::move(description),
+          [=](const Json& value) { return (value.*has_shape)() ? Admitted(value) : std::nullopt; }};
 }
 
 Domain pair_of(const Domain& element) {

@@ -42,20 +42,21 @@ Settings::Settings(std::span<const Key> keys) : keys_(keys) {
     values_.push_back(key.domain.admit(key.fallback).value_or(key.fallback));
 }
 
-void Settings::set(const std::string& name, const Json& value) {
-  std::set<std::string> given;
+Json Settings::set(const std::string& name, const Json& value) {
+  Json given = Json::object();
   set(name, value, given);
+  return given;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a key has parts.
-void Settings::set(const std::string& name, const Json& value, std::set<std::string>& given) {
+void Settings::set(const std::string& name, const Json& value, Json& given) {
   if (const std::size_t index = index_of(name); index < keys_.size()) {
     const Domain& domain = keys_[index].domain;
     const auto admitted = domain.admit(value);
     if (!admitted)
       throw InputError("{} is {}; give {}", name, quoted_briefly(value), domain.description);
-    if (!given.insert(name).second) throw InputError("{} is given twice; keep one", name);
-    values_[index] = *admitted;
+    if (given.contains(name)) throw InputError("{} is given twice; keep one", name);
+    values_[index] = given[name] = *admitted;
     return;
   }
 

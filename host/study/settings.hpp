@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,7 +15,8 @@ class Settings {
   explicit Settings(std::span<const Key> keys);
 
   /// Sets one key or, from an object, the keys of one section. The empty name is the whole.
-  void set(const std::string& name, const Json& value);
+  /// Returns what it set, by dotted key.
+  Json set(const std::string& name, const Json& value);
 
   [[nodiscard]] const Json& operator[](std::string_view name) const;
   [[nodiscard]] double number(std::string_view name) const { return (*this)[name].get<double>(); }
@@ -29,7 +29,7 @@ class Settings {
   [[nodiscard]] Json nested() const;
 
  private:
-  void set(const std::string& name, const Json& value, std::set<std::string>& given);
+  void set(const std::string& name, const Json& value, Json& given);
   [[nodiscard]] std::size_t index_of(std::string_view name) const;
 
   std::span<const Key> keys_;

@@ -17,9 +17,9 @@ Domain mission_names() {
   return one_of(names);
 }
 
-Domain section() {
-  return {"an object of the mission's keys", [](const Json& value) {
-            return value.is_object() ? std::optional(value) : std::nullopt;
+Domain comparison() {
+  return {R"({"baseline": VARIANT}, or false for no comparisons)", [](const Json& value) {
+            return value.is_object() || value.is_boolean() ? std::optional(value) : std::nullopt;
           }};
 }
 
@@ -64,25 +64,45 @@ std::span<const Key> study_keys() {
       {"mission", nullptr, mission_names(), "", "The kind of mission; the only key that is needed"},
       {"seed", 1, whole_number(0, std::numeric_limits<std::uint64_t>::max()), "",
        "Fixes every random draw"},
-      {"missions", 10'000, whole_number(1, kMostMissions), "", "How many missions to fly"},
-      {"scenario", Json::object(), section(), "", "The mission's own keys"},
+      {"missions", 10'000, whole_number(1, kMostMissions), "",
+       "How many missions to fly in each case; the cap where there is a `stop`"},
+      {"scenario", Json::object(), shaped("an object of the mission's keys", &Json::is_object), "",
+       "The mission's own keys"},
+      {"variants", Json::object(), shaped("an object of named sets of keys", &Json::is_object), "",
+       "Named changes to the scenario"},
+      {"sweep", Json::object(),
+       shaped("an object with a list of values for each key", &Json::is_object), "",
+       "Every combination is flown, for every variant"},
+      {"compare", Json::object(), comparison(), "",
+       "What cases are compared with: the first variant by default, or case 0 without variants"},
+      {"stop", nullptr, or_null(shaped("an object", &Json::is_object), "none"), "",
+       "Ends each case once a metric is precise enough"},
+      {"require", Json::array(), shaped("a list of requirements", &Json::is_array), "",
+       "Limits on metrics, which get a verdict in each case"},
   };
   return keys;
 }
 
 Study::Study(const Json& document)
-    : top_(read_top(document)), kind_(&mission_kind(top_.word("mission"))), scenario_(kind_->keys) {
+    : top_(read_top(document)),
+      kind_(&mission_kind(top_.word("mission"))),
+      scenario_(kind_->keys),
+      design_(*kind_, top_["variants"], top_["sweep"], top_["compare"]),
+      stop_(read_stop_rule(*kind_, top_["stop"])),
+      requirements_(read_requirements(*kind_, top_["require"])) {
   scenario_.set("", top_["scenario"]);
 }
 
 Study Study::load(const std::string& source) {
-  return reading(source, [&] {
+  Study study = reading(source, [&] {
     std::error_code ignored;
     const auto status = std::filesystem::status(source, ignored);
     const bool is_file = std::filesystem::exists(status) && !std::filesystem::is_directory(status);
     return Study(is_file ? parse_json(read_text_file(source))
                          : parse_json(bundled_study(source, "no such file, and ").text));
   });
+  study.source_ = source;
+  return study;
 }
 
 void Study::set_in_scenario(std::string_view assignment) {
@@ -93,12 +113,58 @@ void Study::set_in_scenario(std::string_view assignment) {
   const std::string key(assignment.substr(0, equals));
   if (key == "seed" || key == "missions")
     throw InputError("{0} is not a key of the scenario; use --{0}", key);
-  scenario_.set(key, parse_typed_value(assignment.substr(equals + 1)));
+  const Json given = scenario_.set(key, parse_typed_value(assignment.substr(equals + 1)));
+  for (const auto& item : given.items()) {
+    if (design_.always_sets(item.key())) {
+      throw InputError("{} is set by the study's sweep or variants in every case; change it there",
+                       item.key());
+    }
+  }
+}
+
+Case Study::case_at(std::size_t index) const {
+  Case each = design_.case_at(index, scenario_);
+  if (each.name.empty()) each.name = name();
+  return each;
+}
+
+Plan Study::plan_for(std::size_t index) const {
+  const Case each = case_at(index);
+  const std::string where =
+      design_.cases() == 1 ? "" : fmt::format("case {} ({})", index, each.name);
+  return reading(source_,
+                 [&] { return reading(where, [&] { return kind_->prepare(each.scenario); }); });
+}
+
+std::vector<const Key*> Study::defaults_used() const {
+  const Settings defaults(kind_->keys);
+  std::vector<const Key*> keys;
+  for (const Key& key : kind_->keys) {
+    if (scenario_[key.name] == defaults[key.name] && !design_.always_sets(key.name))
+      keys.push_back(&key);
+  }
+  return keys;
+}
+
+std::vector<std::string> Study::headline_metrics() const {
+  std::vector<std::string> names;
+  const auto add = [&](const std::string& name) {
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  };
+  if (stop_) add(stop_->metric->name);
+  for (const Requirement& requirement : requirements_) add(requirement.metric->name);
+  std::ranges::for_each(kind_->headline, add);
+  return names;
 }
 
 Json Study::resolved() const {
   Json document = top_.nested();
   document["scenario"] = scenario_.nested();
+  document.update(design_.resolved());
+  if (stop_) document["stop"] = stop_->resolved;
+  document["require"] = Json::array();
+  for (const Requirement& requirement : requirements_)
+    document["require"].push_back(requirement.resolved);
   return document;
 }
 

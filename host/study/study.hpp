@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "host/mission/kind.hpp"
+#include "host/study/design.hpp"
+#include "host/study/goals.hpp"
 
 namespace sortie {
 
@@ -33,13 +36,30 @@ class Study {
   [[nodiscard]] std::uint64_t seed() const { return top_["seed"].get<std::uint64_t>(); }
   [[nodiscard]] std::uint64_t missions() const { return top_["missions"].get<std::uint64_t>(); }
 
+  [[nodiscard]] const Design& design() const { return design_; }
+  [[nodiscard]] const std::optional<StopRule>& stop() const { return stop_; }
+  [[nodiscard]] const std::vector<Requirement>& requirements() const { return requirements_; }
+
+  [[nodiscard]] Case case_at(std::size_t index) const;
+  /// Throws InputError where that case's keys contradict each other.
+  [[nodiscard]] Plan plan_for(std::size_t index) const;
+
+  /// The scenario's keys that some case leaves at their defaults.
+  [[nodiscard]] std::vector<const Key*> defaults_used() const;
+  /// The metrics that it sets goals for, and then those that say most about its kind of mission.
+  [[nodiscard]] std::vector<std::string> headline_metrics() const;
+
   /// A document that gives this very study.
   [[nodiscard]] Json resolved() const;
 
  private:
+  std::string source_;  // For messages; empty if it came from no file.
   Settings top_;
   const MissionKind* kind_;
   Settings scenario_;
+  Design design_;
+  std::optional<StopRule> stop_;
+  std::vector<Requirement> requirements_;
 };
 
 }  // namespace sortie

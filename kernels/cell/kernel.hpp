@@ -33,8 +33,10 @@ struct Kernel {
   SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& /*state*/) const {
     auto* outcomes = reinterpret_cast<std::int32_t*>(flight.workspace);
     team.for_each_strip({.right = flight.missions, .top = 1},
-                        [&](const Strip<Team>& strip)
-                            SORTIE_LAMBDA { team.store(outcomes + strip.x, walk(flight, strip)); });
+                        [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+                          team.store(outcomes + strip.x,
+                                     walk(flight, strip, [](auto... /*look*/) SORTIE_LAMBDA {}));
+                        });
     team.for_each_index(flight.missions, [&](int mission) SORTIE_LAMBDA {
       const std::int32_t looks = outcomes[mission] / kLook;
       const double error = (outcomes[mission] & kWrong) != 0 ? 1 : 0;
@@ -47,14 +49,10 @@ struct Kernel {
     return true;
   }
 
- private:
-  // An outcome is packed as the number of looks, over two flags.
-  static constexpr std::int32_t kWrong = 1;
-  static constexpr std::int32_t kCutShort = 2;
-  static constexpr std::int32_t kLook = 4;
-
-  template <class Team>
-  [[nodiscard]] SORTIE_INLINE Team::Int walk(const Flight& flight, const Strip<Team>& strip) const {
+  /// Returns each lane's outcome. `observe(truth, looking, net)` sees every look.
+  template <class Team, class Observe>
+  SORTIE_INLINE Team::Int walk(const Flight& flight, const Strip<Team>& strip,
+                               const Observe& observe) const {
     using Int = Team::Int;
     Int net = 0;
     Int looks = 0;
@@ -73,6 +71,7 @@ struct Kernel {
       net = net +
             only_if(looking, select(truth != wrong_look.happens(as_signed(draw)), Int(1), Int(-1)));
       looks = count_if(looks, looking);
+      observe(truth, looking, net);
     };
     for (int index = 1;; ++index) {
       look(draws.b);
@@ -85,6 +84,12 @@ struct Kernel {
     return looks * kLook + only_if((net >= present_from) != truth, Int(kWrong)) +
            only_if(undecided(), Int(kCutShort));
   }
+
+ private:
+  // An outcome is packed as the number of looks, over two flags.
+  static constexpr std::int32_t kWrong = 1;
+  static constexpr std::int32_t kCutShort = 2;
+  static constexpr std::int32_t kLook = 4;
 };
 
 }  // namespace sortie::cell

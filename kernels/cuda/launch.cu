@@ -19,24 +19,28 @@ struct Starter {
   const Kind& kind;
   const LaunchShape& shape;
   const Launch& arguments;
+  std::size_t most_shared_bytes;
 
   template <TeamShape kTeam, Memory kMemory>
   cudaError_t operator()() const {
     const auto kernel = fly<kTeam, kMemory, Kind>;
+    // The same value in every launch, since other threads share the setting.
     const cudaError_t allowed = cudaFuncSetAttribute(
-        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shape.shared_bytes));
+        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(most_shared_bytes));
     if (allowed != cudaSuccess) return allowed;
-    kernel<<<shape.blocks, threads_per_block(kTeam), shape.shared_bytes>>>(kind, arguments);
+    kernel<<<shape.blocks, threads_per_block(kTeam), shape.shared_bytes, cudaStreamPerThread>>>(
+        kind, arguments);
     return cudaGetLastError();
   }
 };
 
 }  // namespace
 
-cudaError_t launch(const AnyKernel& kernel, const LaunchShape& shape, const Launch& arguments) {
+cudaError_t launch(const AnyKernel& kernel, const LaunchShape& shape, const Launch& arguments,
+                   std::size_t most_shared_bytes) {
   return std::visit(
       [&]<class Kind>(const Kind& kind) {
-        return with_shape<Kind>(shape, Starter<Kind>{kind, shape, arguments});
+        return with_shape<Kind>(shape, Starter<Kind>{kind, shape, arguments, most_shared_bytes});
       },
       kernel);
 }

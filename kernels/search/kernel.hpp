@@ -58,15 +58,14 @@ SORTIE_TEAM_FN void start(const Mission<Team>& mission) {
   sample_if_due(mission);
 }
 
-/// One search step, or some of the looks that classify one cell.
+/// One search step, or up to `most_looks` of the looks that classify one cell.
 template <class Team>
-SORTIE_INLINE Progress proceed(const Mission<Team>& mission) {
-  constexpr int kMostLooksAtOnce = 64;
+SORTIE_INLINE Progress proceed(const Mission<Team>& mission, int most_looks) {
   State& state = mission.state;
   const VehicleParams& vehicle = mission.params.vehicle;
   if (state.queue.next < state.queue.size) {
     const bool finished =
-        classify_next(mission, lesser(state.clock.steps + kMostLooksAtOnce, vehicle.max_steps));
+        classify_next(mission, lesser(state.clock.steps + most_looks, vehicle.max_steps));
     return !finished && state.clock.steps == vehicle.max_steps ? Progress::kOutOfSteps
                                                                : Progress::kFlying;
   }
@@ -135,13 +134,14 @@ struct Kernel {
                                 state};
     if (!state.started) start(mission);
 
+    constexpr int kMostLooksAtOnce = 64;
     constexpr int kCellsPerSlice = 1 << 16;
     constexpr int kCellsPerStepBesides = 256;  // What a step costs beside its footprint.
     Progress progress = Progress::kFlying;
     for (int work = 0; progress == Progress::kFlying;
          work += needs().cells_per_step + kCellsPerStepBesides) {
       if (work >= kCellsPerSlice) return false;
-      progress = proceed(mission);
+      progress = proceed(mission, kMostLooksAtOnce);
     }
     finish(mission, progress);
     return true;

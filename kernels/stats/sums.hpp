@@ -76,11 +76,4 @@ struct CurveSums {
   }
 };
 
-/// Sums one column of an array of curve samples.
-SORTIE_INLINE CurveSums sum_column(const CurveSample* top, std::size_t rows, std::size_t columns) {
-  CurveSums sums;
-  for (std::size_t row = 0; row < rows; ++row) sums = sums + CurveSums::of(top[row * columns]);
-  return sums;
-}
-
 }  // namespace sortie

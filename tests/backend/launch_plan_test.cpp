@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 
 #include "host/backend/backend.hpp"
-#include "host/backend/reduction_scratch.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {
@@ -26,11 +25,12 @@ constexpr GpuLimits kSm86 = card(84, 100, 1, 24);
 constexpr GpuLimits kSm90 = card(132, 228, 1, 78);
 
 Plan square_world(int side, int range) {
-  return plan_of(study_of(
-      "search",
-      fmt::format(R"({{"world": {{"width": {0}, "height": {0}}}, "search_sensor.range": {1}}})",
-                  side, range),
-      1));
+  return study_of("search",
+                  fmt::format(
+                      R"({{"world": {{"width": {0}, "height": {0}}}, "search_sensor.range": {1}}})",
+                      side, range),
+                  1)
+      .plan_for(0);
 }
 
 void expect_within_limits(const Plan& plan, const GpuLimits& limits) {
@@ -42,10 +42,8 @@ void expect_within_limits(const Plan& plan, const GpuLimits& limits) {
   EXPECT_LE(resident * (shape.shared_bytes + limits.shared_reserved_per_block),
             limits.shared_per_multiprocessor);
   EXPECT_LE(resident, cuda::blocks_per_multiprocessor(shape.team, plan.is_large()));
-  const std::size_t memory = shape.teams() * plan.needs().workspace_bytes +
-                             missions * plan.outcome_bytes() +
-                             ReductionScratch(missions, plan.needs().curve_samples).bytes;
-  EXPECT_LE(memory, limits.free_memory / 4 * 3);
+  EXPECT_LE(LaunchMemory::bytes_for(plan, {.shape = shape, .batch_missions = missions}),
+            limits.free_memory / 5 * 4);
 }
 
 TEST(LaunchPlan, StaysWithinEveryCardsLimits) {
@@ -58,7 +56,7 @@ TEST(LaunchPlan, StaysWithinEveryCardsLimits) {
 }
 
 TEST(LaunchPlan, GivesALargeKindItsOneShape) {
-  const Plan plan = plan_of(study_of("minefield", "{}", 1));
+  const Plan plan = study_of("minefield", "{}", 1).plan_for(0);
   for (const GpuLimits& limits : {kSm75, kSm86, kSm90}) {
     expect_within_limits(plan, limits);
     const cuda::LaunchShape shape = plan_launch(plan, limits, kMostMissions).shape;
@@ -88,11 +86,12 @@ TEST(LaunchPlan, RefusesAWorldThatCannotFit) {
 
 TEST(Backend, NeverFallsBackInSilence) {
   const Study study = study_of("search", "{}", 100'000);
-  const Plan plan = plan_of(study);
+  const Plan plan = study.plan_for(0);
   const auto none = [] { return FoundGpus{.gpus = {}, .why_none = "no driver"}; };
   EXPECT_THAT(complaint_of([&] { choose_backend({.backend = "cuda", .gpus = none}, study, plan); }),
               HasSubstr("no driver"));
-  EXPECT_EQ(choose_backend({.backend = "auto", .gpus = none}, study, plan).reason, "no driver");
+  EXPECT_EQ(choose_backend({.backend = "auto", .gpus = none}, study, plan).platform.reason,
+            "no driver");
 }
 
 }  // namespace

@@ -28,8 +28,15 @@ TEST_P(SameBytes, OnEachInstructionSet) {
 TEST_P(SameBytes, OnAGpu) {
   if (const FoundGpus found = find_gpus(); found.gpus.empty()) GTEST_SKIP() << found.why_none;
   const Study study = GetParam().study();
-  const Plan plan = plan_of(study);
-  expect_same(fly(study, plan, choose_backend({.backend = "cuda"}, study, plan).workers),
+  expect_same(fly(study, choose_backend({.backend = "cuda"}, study, study.plan_for(0)).workers),
+              fly(study));
+}
+
+TEST(SmallCases, GiveTheSameBytesOnAGpusStreams) {
+  if (const FoundGpus found = find_gpus(); found.gpus.empty()) GTEST_SKIP() << found.why_none;
+  const Study study = study_from(R"({"mission": "search", "missions": 5, "compare": false,
+      "sweep": {"world.width": [5, 20, 70], "search_sensor.range": [3, 8]}})");
+  expect_same(fly(study, choose_backend({.backend = "cuda"}, study, study.plan_for(5)).workers),
               fly(study));
 }
 
@@ -39,9 +46,11 @@ TEST(Missions, DoNotDependOnTheirCompany) {
   for (const char* mission : {"search", "cell"}) {
     for (const std::uint64_t first : {std::uint64_t{0}, (std::uint64_t{1} << 32) - 100}) {
       const auto rows_from = [&](std::uint64_t from, std::uint64_t missions) {
-        const Study study = study_of(mission, "{}", missions);
-        const Plan plan = plan_of(study);
-        return fly(study, plan, cpu_workers(plan, instruction_set(""), 2), from).rows;
+        const Plan plan = study_of(mission, "{}", 1).plan_for(0);
+        std::vector<double> rows;
+        Yield yield(plan, &rows);
+        cpu_workers(1).front()->fly(plan, 1, {.first = from, .count = missions}, yield);
+        return rows;
       };
       const std::vector<double> many = rows_from(first, 300);
       const std::vector<double> few = rows_from(first + 107, 40);

@@ -3,41 +3,125 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <atomic>
 #include <stdexcept>
+#include <thread>
 
-#include "host/backend/cpu.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {
 namespace {
 
-struct FullDisk final : RecordSink {
-  [[nodiscard]] std::string format(std::uint64_t /*first*/,
-                                   std::span<const double> /*rows*/) const override {
-    return "";
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+/// A device that does `mischief` before each range of missions.
+class Unsteady final : public Worker {
+ public:
+  explicit Unsteady(std::function<void()> mischief) : mischief_(std::move(mischief)) {}
+
+  [[nodiscard]] std::string name() const override { return "an unsteady device"; }
+  [[nodiscard]] double pace() const override { return 0.002; }
+  [[nodiscard]] std::uint64_t least_missions(const Plan& /*plan*/) const override { return 1; }
+  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
+    mischief_();
+    steady_.front()->fly(plan, seed, missions, yield);
   }
-  void write(const std::string& /*text*/) override { throw std::runtime_error("the disk is full"); }
+
+ private:
+  std::function<void()> mischief_;
+  Workers steady_ = cpu_workers(1);
 };
 
-TEST(Campaign, EndsAtOnceOnAFailure) {
-  const Plan plan = plan_of(study_of("cell", "{}", 1));
-  FullDisk records;
-  const Campaign endless{
-      .seed = 1, .missions = {.first = 0, .count = kMostMissions}, .records = &records};
-  EXPECT_THAT([&] { fly_campaign(endless, plan, cpu_workers(plan, instruction_set(""), 5)); },
-              ::testing::ThrowsMessage<std::runtime_error>("the disk is full"));
+const Study& swept_study() {
+  static const Study study = study_from(R"({"mission": "cell", "missions": 30000,
+      "scenario": {"rule": "optimal"}, "sweep": {"cost": [0.1, 0.05, 0.01], "accuracy": [0.7, 0.9]},
+      "stop": {"metric": "error", "relative_half_width": 0.05, "min_missions": 100}})");
+  return study;
 }
 
-TEST(Campaign, ReportsProgressUpToItsTotal) {
-  const Plan plan = plan_of(study_of("cell", "{}", 1));
+TEST(Campaign, GivesTheSameBytesOnSlowAndFailingDevices) {
+  std::atomic<int> calls = 0;
+  Workers workers;
+  for (const int microseconds : {300, 3000}) {
+    workers.push_back(std::make_unique<Unsteady>(
+        [=] { std::this_thread::sleep_for(std::chrono::microseconds(microseconds)); }));
+  }
+  workers.push_back(std::make_unique<Unsteady>([&] {
+    if (++calls == 9) throw std::runtime_error("it fell off the bus");
+  }));
+  expect_same(fly(swept_study(), std::move(workers)), fly(swept_study()));
+  EXPECT_EQ(calls, 9);
+}
+
+TEST(Campaign, SavesItsWorkWhenTheLastDeviceFails) {
+  int calls = 0;
+  Workers workers;
+  workers.push_back(std::make_unique<Unsteady>([&] {
+    if (++calls == 30) throw std::runtime_error("it fell off the bus");
+  }));
+  const Study& study = swept_study();
+  const Fliers fliers = local_fliers(study, std::move(workers));
+  PackedSquads squads;
+  std::map<std::size_t, std::string> saved;
+  const Campaign campaign{.study = study, .save = [&](const auto& changed) { saved = changed; }};
+  EXPECT_THAT([&] { fly_campaign(campaign, fliers, squads); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("the bus")));
+  EXPECT_GT(SquadSums::unpack(saved.at(0), form_squads(study.design())[0]).frontier, 0);
+}
+
+TEST(Campaign, EndsAtOnceWhereRecordsCannotBeWritten) {
+  const Study study = study_of("cell", "{}", kMostMissions);
+  const Campaign endless{.study = study, .records = [](std::size_t, const std::string&) {
+                           throw std::runtime_error("the disk is full");
+                         }};
+  PackedSquads squads;
+  EXPECT_THAT([&] { fly_campaign(endless, local_fliers(study, cpu_workers(5)), squads); },
+              ThrowsMessage<std::runtime_error>("the disk is full"));
+}
+
+TEST(Campaign, ReportsProgressUntilItIsStopped) {
+  const Study study = study_of("cell", "{}", kMostMissions);
   std::vector<std::uint64_t> reports;
-  const Campaign campaign{.seed = 1,
-                          .missions = {.first = 9, .count = 100'001},
-                          .progress = [&](std::uint64_t flown) { reports.push_back(flown); }};
-  EXPECT_EQ(fly_campaign(campaign, plan, cpu_workers(plan, instruction_set(""), 3)).missions,
-            100'001);
+  const Watchers watchers{.should_stop = [&] { return reports.size() >= 3 && reports.back() > 0; },
+                          .progress =
+                              [&](std::uint64_t flown, std::uint64_t left) {
+                                EXPECT_EQ(flown + left, kMostMissions);
+                                reports.push_back(flown);
+                              }};
+  PackedSquads squads;
+  const Effort effort = fly_campaign({.study = study, .watchers = watchers},
+                                     local_fliers(study, cpu_workers(3)), squads);
+  EXPECT_FALSE(effort.finished);
   EXPECT_TRUE(std::ranges::is_sorted(reports));
-  EXPECT_EQ(reports.back(), 100'001);
+  EXPECT_GE(effort.missions, reports.back());
+}
+
+TEST(Campaign, KeepsNoMoreOfManyMissionsThanOfFew) {
+  const auto bytes_kept = [](std::uint64_t missions) {
+    const Study study = study_of("cell", "{}", missions);
+    PackedSquads squads;
+    fly_campaign({.study = study}, local_fliers(study, cpu_workers(2)), squads);
+    return squads.front().size();
+  };
+  EXPECT_LT(bytes_kept(10'000'000), bytes_kept(10'000) + 32);
+}
+
+TEST(Shards, ShareEveryMissionOnceAndEvenly) {
+  constexpr std::uint64_t kMissions = 100'000;
+  for (const std::uint64_t count : {2, 3, 7, 50}) {
+    std::vector<int> owners(kMissions);
+    for (Shard shard{.count = count}; shard.index < count; ++shard.index) {
+      double own = 0;
+      for (std::uint64_t mission = shard.next_own(0); mission < kMissions;
+           mission = shard.next_own(mission + 1)) {
+        ++owners[mission];
+        ++own;
+      }
+      EXPECT_NEAR(own * static_cast<double>(count) / kMissions, 1, 1.0 / 16);
+    }
+    EXPECT_EQ(std::ranges::count(owners, 1), kMissions);
+  }
 }
 
 }  // namespace

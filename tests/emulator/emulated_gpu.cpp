@@ -18,7 +18,13 @@ GpuLimits EmulatedGpu::limits() const {
 }
 
 DeviceMemory EmulatedGpu::allocate(std::size_t bytes) {
-  return {new std::byte[bytes](), [](const std::byte* memory) { delete[] memory; }};
+  DeviceMemory block(new std::byte[bytes], [](const std::byte* memory) { delete[] memory; });
+  std::fill_n(block.get(), bytes, std::byte{0xA5});  // A device does not clear it.
+  return block;
+}
+
+void EmulatedGpu::clear(std::byte* memory, std::size_t bytes) {
+  std::fill_n(memory, bytes, std::byte{0});
 }
 
 void EmulatedGpu::copy(void* to, const void* from, std::size_t bytes) {
@@ -40,7 +46,7 @@ void EmulatedGpu::launch(const AnyKernel& kernel, const cuda::LaunchShape& shape
   }
 }
 
-void EmulatedGpu::reduce(const Batch& batch, std::byte* scratch, Tally& tally) {
+void EmulatedGpu::reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) {
   reduce_batch(thrust::host, *this, batch, scratch, tally);
 }
 

@@ -11,11 +11,15 @@ class EmulatedGpu : public Gpu {
  public:
   [[nodiscard]] std::string name() const override { return "the warp emulator"; }
   [[nodiscard]] GpuLimits limits() const override;
+  [[nodiscard]] std::shared_ptr<Gpu> another_stream() const override {
+    return std::make_shared<EmulatedGpu>();
+  }
   DeviceMemory allocate(std::size_t bytes) override;
+  void clear(std::byte* memory, std::size_t bytes) override;
   void copy(void* to, const void* from, std::size_t bytes) override;
   void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
               const cuda::Launch& arguments) override;
-  void reduce(const Batch& batch, std::byte* scratch, Tally& tally) override;
+  void reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) override;
 
   [[nodiscard]] int launches() const { return launches_; }
 

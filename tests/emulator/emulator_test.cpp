@@ -5,6 +5,7 @@
 
 #include "host/backend/backend.hpp"
 #include "host/backend/gpu_worker.hpp"
+#include "host/backend/launch_plan.hpp"
 #include "tests/emulator/emulated_block.hpp"
 #include "tests/emulator/emulated_gpu.hpp"
 #include "tests/support/workloads.hpp"
@@ -16,10 +17,9 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 Flown fly_emulated(const Study& study, const std::shared_ptr<EmulatedGpu>& gpu) {
-  const Plan plan = plan_of(study);
   Workers workers;
-  workers.push_back(gpu_worker(plan, gpu, plan_launch(plan, gpu->limits(), study.missions())));
-  return fly(study, plan, workers);
+  workers.push_back(gpu_worker(gpu, gpu->limits()));
+  return fly(study, std::move(workers));
 }
 
 using EmulatedWorkload = ::testing::TestWithParam<Workload>;
@@ -35,7 +35,7 @@ TEST(Emulator, WorkloadsTakeEveryLaunchShape) {
   std::set<std::pair<cuda::TeamShape, cuda::Memory>> shapes;
   for (const Workload& workload : kWorkloads) {
     const cuda::LaunchShape shape =
-        plan_launch(plan_of(workload.study()), EmulatedGpu().limits(), workload.missions).shape;
+        plan_launch(workload.study().plan_for(0), EmulatedGpu().limits(), workload.missions).shape;
     shapes.emplace(shape.team, shape.memory);
   }
   EXPECT_EQ(shapes.size(), 4);
@@ -88,7 +88,7 @@ struct MiscountingGpu final : EmulatedGpu {
 
 /// Its kernels are right, and its reduction is not.
 struct MisreducingGpu final : EmulatedGpu {
-  void reduce(const Batch& batch, std::byte* scratch, Tally& tally) override {
+  void reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) override {
     EmulatedGpu::reduce(batch, scratch, tally);
     tally.metrics[0].add(1);
   }
@@ -97,14 +97,66 @@ struct MisreducingGpu final : EmulatedGpu {
 template <class Device>
 Backend choose_with(const std::string& backend) {
   static const Study study = study_of("cell", "{}", 1'000'000);
-  static const Plan plan = plan_of(study);
-  const auto find = [] { return FoundGpus{.gpus = {std::make_shared<Device>()}, .why_none = ""}; };
+  static const Plan plan = study.plan_for(0);
+  const auto find = [] {
+    return FoundGpus{.gpus = {{0, std::make_shared<Device>()}}, .why_none = ""};
+  };
   return choose_backend({.backend = backend, .gpus = find}, study, plan);
 }
 
+struct DyingGpu final : EmulatedGpu {
+  bool dead = false;
+  int refusals = 0;
+
+  void clear(std::byte* memory, std::size_t bytes) override {
+    refusals += dead ? 1 : 0;
+    if (dead) throw std::runtime_error("an illegal memory access");
+    EmulatedGpu::clear(memory, bytes);
+  }
+};
+
+FoundGpus three_gpus() {
+  FoundGpus found;
+  for (const int number : {0, 1, 3}) found.gpus[number] = std::make_shared<DyingGpu>();
+  return found;
+}
+
+TEST(SeveralGpus, TakeOverFromOneThatFails) {
+  const Study study = study_from(
+      R"({"mission": "cell", "missions": 100000, "sweep": {"rule": ["risk", "optimal"]}})");
+  FoundGpus found = three_gpus();
+  Backend backend = choose_backend({.gpus = [&] { return found; }}, study, study.plan_for(0));
+  auto& dying = dynamic_cast<DyingGpu&>(*found.gpus[0]);
+  dying.dead = true;
+  expect_same(fly(study, std::move(backend.workers)), fly(study));
+  EXPECT_EQ(dying.refusals, 1);
+}
+
+TEST(SeveralGpus, AreChosenByNumberAndSharedAmongRanks) {
+  const Study study = study_of("cell", "{}", 300);
+  const auto count = [&](std::vector<int> devices, Seat seat) {
+    return choose_backend(
+               {.backend = "cuda", .devices = std::move(devices), .seat = seat, .gpus = three_gpus},
+               study, study.plan_for(0))
+        .workers.size();
+  };
+  EXPECT_EQ(count({1, 3}, {}), 2);
+  EXPECT_EQ(count({}, {.index = 1, .count = 3}), 1);
+  EXPECT_EQ(count({}, {.index = 4, .count = 5}), 1);
+  EXPECT_THAT(complaint_of([&] { count({2}, {}); }), HasSubstr("give some of 0,1,3"));
+}
+
+TEST(SmallCases, ShareAGpuOnStreams) {
+  const Study study = study_from(R"({"mission": "search", "missions": 2, "compare": false,
+      "scenario": {"vehicle.max_steps": 50}, "sweep": {"world.width": [5, 20, 11]}})");
+  Backend backend = choose_backend({.devices = {1}, .gpus = three_gpus}, study, study.plan_for(1));
+  EXPECT_EQ(backend.workers.size(), 3);
+  expect_same(fly(study, std::move(backend.workers)), fly(study));
+}
+
 TEST(SelfCheck, LetsASoundGpuFly) {
-  EXPECT_EQ(choose_with<EmulatedGpu>("auto").name, "cuda");
-  EXPECT_EQ(choose_with<EmulatedGpu>("cpu").name, "cpu");
+  EXPECT_EQ(choose_with<EmulatedGpu>("auto").platform.name, "cuda");
+  EXPECT_EQ(choose_with<EmulatedGpu>("cpu").platform.name, "cpu");
 }
 
 TEST(SelfCheck, StopsACampaignOnAFaultyGpu) {

@@ -97,7 +97,7 @@ TEST(MinefieldSettings, ThatAreImpossibleAreRefusedByName) {
            {"fit.max_rows", "9"},
            {"fit.model", R"("straight")"}}) {
     const std::string scenario = fmt::format(R"({{"{}": {}}})", key, value);
-    EXPECT_THAT(complaint_of([&] { plan_of(study_of("minefield", scenario, 1)); }),
+    EXPECT_THAT(complaint_of([&] { return study_of("minefield", scenario, 1).plan_for(0); }),
                 AllOf(StartsWith(key + " is "), HasSubstr("; give ")));
   }
 }

@@ -18,7 +18,7 @@ namespace sortie::testing {
 class Workshop {
  public:
   explicit Workshop(std::string_view scenario)
-      : kernel_(std::get<minefield::Kernel>(plan_of(study_of("minefield", scenario, 1)).kernel)),
+      : kernel_(std::get<minefield::Kernel>(study_of("minefield", scenario, 1).plan_for(0).kernel)),
         workspace_(kernel_.workspace_bytes),
         arena_(workspace_.data()),
         memory_(arena_, kernel_) {}

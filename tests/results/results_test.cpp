@@ -31,15 +31,17 @@ class UsedFolder : public ::testing::Test {
   RunResult run(std::string_view scenario, std::uint64_t missions, RunOptions options = {}) {
     const Study study = study_of("cell", scenario, missions);
     options.folder = folder.path();
-    options.backend.backend = "cpu";
-    return run_study(study, plan_of(study), options);
+    return run_study(study, local_roster(study, {.backend = "cpu"}), options);
   }
 
   void expect_refused(std::string_view scenario, std::uint64_t missions, const std::string& cause,
                       const RunOptions& options = {}) {
-    const std::string before = folder.read("summary.json");
+    const auto contents = [&] {
+      return folder.read("summary.json") + folder.read("checkpoint.bin");
+    };
+    const std::string before = contents();
     EXPECT_THAT(complaint_of([&] { run(scenario, missions, options); }), HasSubstr(cause));
-    EXPECT_EQ(folder.read("summary.json"), before);
+    EXPECT_EQ(contents(), before);
   }
 
   ScratchFolder folder;
@@ -49,12 +51,12 @@ TEST_F(UsedFolder, TheSameStudyIsNotFlownAgain) {
   const RunResult first = run("{}", 500);
   const RunResult second = run(R"({"cost": 0.05})", 500);
   EXPECT_TRUE(second.run.is_null());
-  EXPECT_EQ(second.summary, first.summary);
+  EXPECT_EQ(second.digest.summary, first.digest.summary);
 }
 
 TEST_F(UsedFolder, MoreMissionsExtendItAndItsRecords) {
   run("{}", 500, {.records = true});
-  EXPECT_EQ(run("{}", 700).summary["cases"][0]["missions"], 700);
+  EXPECT_EQ(run("{}", 700).digest.summary["cases"][0]["missions"], 700);
   EXPECT_EQ(std::ranges::count(folder.read("missions.csv"), '\n'), 701);
 }
 
@@ -63,8 +65,45 @@ TEST_F(UsedFolder, NothingIsLostWithoutOverwrite) {
   expect_refused(R"({"cost": 0.1})", 500, "cost is 0.05, not 0.1");
   expect_refused("{}", 499, "missions is 500");
   expect_refused("{}", 500, "without --records", {.records = true});
-  folder.write("summary.json", "{\"format\"");
-  expect_refused("{}", 500, "damaged");
+  expect_refused("{}", 500, "--shard 0/1, not 1/2", {.shard = {.index = 1, .count = 2}});
+}
+
+TEST_F(UsedFolder, ADamagedCheckpointIsRefused) {
+  run("{}", 500);
+  const std::string whole = folder.read("checkpoint.bin");
+  for (std::size_t size = 0; size < whole.size(); size += 7) {
+    folder.write("checkpoint.bin", whole.substr(0, size));
+    expect_refused("{}", 600, "checkpoint.bin is damaged");
+  }
+  for (std::size_t place = whole.find('\n'); place < whole.size(); place += 7) {
+    std::string flipped = whole;
+    flipped[place] ^= 4;
+    folder.write("checkpoint.bin", flipped);
+    expect_refused("{}", 600, "checkpoint.bin is damaged");
+  }
+  folder.write("checkpoint.bin", std::string(whole).replace(whole.find("0001"), 4, "0002"));
+  expect_refused("{}", 600, "has format 2");
+}
+
+TEST_F(UsedFolder, AnAppendThatWasCutOffIsIgnored) {
+  run("{}", 500);
+  folder.write("checkpoint.bin", folder.read("checkpoint.bin") + "half an entr");
+  EXPECT_EQ(run("{}", 600).run["missions"], 100);
+}
+
+TEST_F(UsedFolder, LostFilesAreWrittenAgainFromTheCheckpoint) {
+  run("{}", 500);
+  const std::string summary = folder.read("summary.json");
+  folder.write("summary.json", "{");
+  EXPECT_TRUE(run("{}", 500).run.is_null());
+  EXPECT_EQ(folder.read("summary.json"), summary);
+}
+
+TEST_F(UsedFolder, LostRecordsAreNamed) {
+  run("{}", 500, {.records = true});
+  const std::string records = folder.read("missions.csv");
+  folder.write("missions.csv", records.substr(0, records.find("0,400,")));
+  EXPECT_THAT(complaint_of([&] { run("{}", 500); }), HasSubstr("400 of their 500 rows"));
 }
 
 TEST_F(UsedFolder, SomeoneElsesFilesAreKept) {
@@ -88,6 +127,14 @@ TEST_F(UsedFolder, AFullDiskSparesEarlierResults) {
   EXPECT_THAT([&] { run("{}", 600); },
               ::testing::ThrowsMessage<std::system_error>(HasSubstr("No space left")));
   EXPECT_EQ(folder.read("summary.json"), before);
+  EXPECT_TRUE(run("{}", 600).run.is_null());  // What was flown was saved.
+}
+
+TEST_F(UsedFolder, AFullDiskSparesTheCheckpoint) {
+  run("{}", 500);
+  std::filesystem::create_symlink("/dev/full", folder.path() / "checkpoint.bin.partial");
+  EXPECT_THROW(run("{}", 600), std::system_error);
+  EXPECT_EQ(run("{}", 600).run["missions"], 100);
 }
 
 TEST_F(UsedFolder, TakesOneRunAtATime) {

@@ -64,13 +64,13 @@ constexpr auto kScenarios = std::to_array<Workload>({
 /// leaves the mission to rounding.
 std::optional<std::string> difference_from_reference(const Study& study, const Plan& plan,
                                                      Worker& worker, std::uint64_t mission) {
-  constexpr double kRelativeError =
-      1e-4;  // Each look's evidence is rounded to 1e-7, and looks add up.
+  // Each look's evidence is rounded to 1e-7, and looks add up.
+  constexpr double kRelativeError = 1e-4;
   const ReferenceOutcome expected = fly_reference(study.scenario(), study.seed(), mission);
   if (expected.rounding_decided) return std::nullopt;
-  Tally tally = empty_tally(plan);
   std::vector<double> row;
-  worker.fly(study.seed(), {.first = mission, .count = 1}, tally, &row);
+  Yield yield(plan, &row);
+  worker.fly(plan, study.seed(), {.first = mission, .count = 1}, yield);
 
   for (const MetricInfo& metric : study.kind().metrics) {
     const double wanted = expected.metrics.at(metric.name);
@@ -85,7 +85,8 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
     for (const MetricInfo& curve : study.kind().curves) {
       const double unit = curve.scale == Scale::kFraction ? 1 / kCurveUnitsInOne : 1;
       const double value =
-          static_cast<double>(tally.curves[point * wanted.size() + curve.column].samples) * unit;
+          static_cast<double>(yield.tally.curves[point * wanted.size() + curve.column].samples) *
+          unit;
       if (std::abs(value - wanted[curve.column]) <= kRelativeError * value + resolution) continue;
       return fmt::format("{} at step {} is {}, not {}", curve.name, plan.curve_x[point], value,
                          wanted[curve.column]);
@@ -100,8 +101,8 @@ using SearchScenario = ::testing::TestWithParam<Workload>;
 // other way and change all that follows, so a few missions differ. A fault would change most.
 TEST_P(SearchScenario, FliesTheSameMissionsAsThePaperInFloat64) {
   const Study study = GetParam().study();
-  const Plan plan = plan_of(study);
-  const Workers workers = cpu_workers(plan, instruction_set(""), 1);
+  const Plan plan = study.plan_for(0);
+  const Workers workers = cpu_workers(1);
   std::vector<std::string> differences;
   for (std::uint64_t mission = 0, compared = 0; compared < study.missions(); ++mission) {
     ASSERT_LT(mission, 10 * study.missions());

@@ -90,7 +90,7 @@ TEST(Search, StaysFiniteAtTheEdgesOfEveryKey) {
           R"({"vehicle.max_steps": 1e12})",
       }) {
     const Flown flown = fly(study_of("search", scenario, 2));
-    EXPECT_THAT(flown.rows, Each(::testing::AllOf(::testing::Ge(0), ::testing::Lt(1e9))))
+    EXPECT_THAT(flown.rows[0], Each(::testing::AllOf(::testing::Ge(0), ::testing::Lt(1e9))))
         << scenario;
     EXPECT_THAT(flown.curves, ::testing::Not(::testing::HasSubstr(",,"))) << scenario;
   }

@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "host/stats/tally.hpp"
+#include "host/stats/bytes.hpp"
 
 namespace sortie {
 namespace {
@@ -42,6 +42,21 @@ TEST(Distribution, MergesToTheSameBitsInAnyOrder) {
   Distribution merged = distribution_of({values.begin() + 777, values.end()});
   merged.merge(distribution_of({values.begin(), values.begin() + 777}));
   EXPECT_EQ(merged, whole);
+}
+
+TEST(Tally, ReadsBackFromItsBytes) {
+  std::mt19937 random(1);
+  std::vector<double> values = sample_of(std::cauchy_distribution(0.0, 1e-9), 3000, random);
+  std::fill_n(values.begin(), 100, 7);
+  values.back() = kAbsent;
+  Tally tally(3, 1);
+  tally.add_rows(kMostMissions - 1000, values, std::vector(1000, fraction_sample(0.9)));
+  ByteWriter writer;
+  writer.tally(tally);
+  const std::string bytes = writer.take();
+  EXPECT_EQ(ByteReader(bytes).tally(), tally);
+  EXPECT_THROW(ByteReader(std::string_view(bytes).substr(0, bytes.size() - 1)).tally(),
+               std::out_of_range);
 }
 
 TEST(Estimate, KeepsItsRelativeAccuracyAtAnyScale) {
@@ -86,6 +101,12 @@ TEST(Intervals, MatchKnownValues) {
   EXPECT_NEAR(clopper_pearson(5, 20).high, 0.4910, 5e-5);
   EXPECT_EQ(quantile_ranks(0.5, 100).low, 40);
   EXPECT_EQ(quantile_ranks(0.5, 100).high, 61);
+}
+
+TEST(Intervals, HolmStepsDown) {
+  EXPECT_EQ(holm_adjusted({0.25, 0.0625, 0.5, 0.078125}), (std::vector{0.5, 0.25, 0.5, 0.25}));
+  EXPECT_EQ(holm_adjusted({0.75, 0.625}), (std::vector{1.0, 1.0}));
+  EXPECT_NEAR(t_p_value(2.228139, 11), 0.05, 1e-7);
 }
 
 TEST(Intervals, HoldUpToTheMostMissions) {
@@ -142,7 +163,7 @@ TEST(Curves, SumsSurviveOverflowingTheirLowWords) {
   std::vector<CurveSample> samples(1000, fraction_sample(1));
   std::fill_n(samples.begin(), 500, fraction_sample(0.5));
   Tally tally(1, 1);
-  tally.add_rows(std::vector(1000, 0.0), samples);
+  tally.add_rows(0, std::vector(1000, 0.0), samples);
   ASSERT_GT(tally.curves[0].square_overflows, 0);
   const MeanEstimate estimate = Estimator().of_curve_point(tally.curves[0], 1000, Scale::kFraction);
   EXPECT_EQ(estimate.mean, 0.75);

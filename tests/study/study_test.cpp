@@ -96,7 +96,7 @@ TEST(Study, RefusesABadScenarioWithItsKeyAndRemedy) {
            {R"({"vehicle.start": [1]})", "give [x, y]"},
            {R"({"vehicle.travel_gain": 0})", "above 0 and at most 1"},
        }) {
-    EXPECT_THAT(complaint_of([&] { plan_of(study_of("search", refusal.input, 1)); }),
+    EXPECT_THAT(complaint_of([&] { return study_of("search", refusal.input, 1).plan_for(0); }),
                 HasSubstr(refusal.complaint));
   }
 }
@@ -107,7 +107,7 @@ TEST(Study, EveryBundledOneIsValidAndStatesItsQuestion) {
     const Study study = Study::load(std::string(bundled.name));
     EXPECT_EQ(study.name(), bundled.name);
     EXPECT_THAT(study.resolved()["question"].get<std::string>(), ::testing::EndsWith("?"));
-    EXPECT_EQ(plan_of(study).metrics(), study.kind().metrics.size());
+    EXPECT_EQ(study.plan_for(0).metrics(), study.kind().metrics.size());
   }
 }
 

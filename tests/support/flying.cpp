@@ -3,7 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstring>
+#include <charconv>
+#include <map>
 
 #include "host/backend/cpu.hpp"
 #include "host/campaign/campaign.hpp"
@@ -14,16 +15,38 @@
 namespace sortie::testing {
 namespace {
 
-/// Keeps the rows' own bytes.
-struct RawRecords final : RecordSink {
-  std::string bytes;
-
-  [[nodiscard]] std::string format(std::uint64_t /*first*/,
-                                   std::span<const double> rows) const override {
-    return {reinterpret_cast<const char*>(rows.data()), rows.size_bytes()};
+/// The metrics of some rows of missions.csv, which read back exactly.
+void read_rows(const MissionKind& kind, std::string_view text, std::vector<double>& rows) {
+  const auto next_cell = [&] {
+    const std::size_t end = text.find_first_of(",\n");
+    double value = kAbsent;
+    std::from_chars(text.data(), text.data() + end, value);
+    text.remove_prefix(end + 1);
+    return value;
+  };
+  while (!text.empty()) {
+    next_cell();
+    next_cell();
+    const std::size_t row = rows.size();
+    rows.resize(row + kind.metrics.size());
+    for (const MetricInfo& metric : kind.metrics) rows[row + metric.column] = next_cell();
   }
-  void write(const std::string& text) override { bytes += text; }
-};
+}
+
+Flown summarize(const Campaign& campaign, const Fliers& fliers) {
+  const Study& study = campaign.study;
+  Checkpoint checkpoint{.identity = {.study = study.resolved(), .shard = {}}, .squads = {}};
+  fly_campaign(campaign, fliers, checkpoint.squads);
+  std::string summary;
+  Flown flown{.kind = &study.kind()};
+  write_summary(study, checkpoint,
+                {.summary_json = [&](std::string_view text) { summary += text; },
+                 .summary_csv = [](std::string_view /*text*/) {},
+                 .curves_csv = [&](std::string_view text) { flown.curves += text; }},
+                1);
+  flown.summary = Json::parse(summary);
+  return flown;
+}
 
 }  // namespace
 
@@ -31,41 +54,55 @@ Study study_of(const std::string& mission, std::string_view scenario, std::uint6
   return Study({{"mission", mission}, {"missions", missions}, {"scenario", parse_json(scenario)}});
 }
 
-Plan plan_of(const Study& study) { return study.kind().prepare(study.scenario()); }
+Study study_from(std::string_view text) { return Study(parse_json(text)); }
 
-std::vector<double> Flown::column(const std::string& metric) const {
+Workers cpu_workers(unsigned threads, std::string_view isa) {
+  Workers workers(threads);
+  std::ranges::generate(workers, [&] { return cpu_worker(instruction_set(isa)); });
+  return workers;
+}
+
+std::vector<double> Flown::column(const std::string& metric, std::size_t case_index) const {
   std::vector<double> values;
+  const std::vector<double>& all = rows.at(case_index);
   const std::size_t first = std::ranges::find(kind->metrics, metric, &MetricInfo::name)->column;
-  for (std::size_t index = first; index < rows.size(); index += kind->metrics.size())
-    values.push_back(rows[index]);
+  for (std::size_t index = first; index < all.size(); index += kind->metrics.size())
+    values.push_back(all[index]);
   return values;
 }
 
-Flown fly(const Study& study, const Plan& plan, const Workers& workers,
-          std::uint64_t first_mission) {
-  RawRecords records;
-  const Tally tally = fly_campaign({.seed = study.seed(),
-                                    .missions = {.first = first_mission, .count = study.missions()},
-                                    .records = &records},
-                                   plan, workers);
-  std::vector<double> rows(records.bytes.size() / sizeof(double));
-  std::memcpy(rows.data(), records.bytes.data(), records.bytes.size());
-  return {.summary = summarize(study, tally),
-          .curves = curves_table(study.kind(), plan, tally),
-          .rows = rows,
-          .kind = &study.kind()};
+const Json& Flown::comparison(const std::string& metric, std::size_t case_index) const {
+  for (const Json& each : summary.at("comparisons")) {
+    if (each.at("metric") == metric && each.at("case") == case_index) return each;
+  }
+  throw std::out_of_range("there is no such comparison");
+}
+
+Flown fly(const Study& study, Workers workers) {
+  std::vector<std::vector<double>> rows(study.design().cases());
+  const auto keep = [&](std::size_t index, const std::string& text) {
+    read_rows(study.kind(), text, rows[index]);
+  };
+  Flown flown =
+      summarize({.study = study, .records = keep}, local_fliers(study, std::move(workers)));
+  flown.rows = std::move(rows);
+  return flown;
 }
 
 Flown fly(const Study& study, std::string_view isa, unsigned threads) {
-  const Plan plan = plan_of(study);
-  return fly(study, plan, cpu_workers(plan, instruction_set(isa), threads));
+  return fly(study, cpu_workers(threads, isa));
+}
+
+Flown fly_without_records(const Study& study) {
+  return summarize({.study = study}, local_fliers(study, cpu_workers(1)));
 }
 
 void expect_same(const Flown& actual, const Flown& expected) {
   EXPECT_EQ(actual.summary.dump(1), expected.summary.dump(1));
   EXPECT_EQ(actual.curves, expected.curves);
-  EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(actual.rows)),
-                                 std::as_bytes(std::span(expected.rows))));
+  EXPECT_TRUE(std::ranges::equal(actual.rows, expected.rows, [](const auto& a, const auto& b) {
+    return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+  }));
 }
 
 std::string complaint_of(const std::function<void()>& action) {

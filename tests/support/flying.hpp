@@ -12,18 +12,22 @@ namespace sortie::testing {
 
 /// A study of `missions` with seed 1. `scenario` is JSON text, whose keys may be dotted.
 Study study_of(const std::string& mission, std::string_view scenario, std::uint64_t missions);
-Plan plan_of(const Study& study);
+Study study_from(std::string_view text);
+
+/// On the fastest instruction set by default.
+Workers cpu_workers(unsigned threads, std::string_view isa = "");
 
 /// Everything that a campaign leaves.
 struct Flown {
-  Json summary;
-  std::string curves;
-  std::vector<double> rows;
+  Json summary{};
+  std::string curves{};
+  std::vector<std::vector<double>> rows{};  // Of each case.
   const MissionKind* kind = nullptr;
 
-  [[nodiscard]] const Json& figures(const std::string& metric) const {
-    return summary["cases"][0]["metrics"].at(metric);
+  [[nodiscard]] const Json& figures(const std::string& metric, std::size_t case_index = 0) const {
+    return summary["cases"][case_index]["metrics"].at(metric);
   }
+  [[nodiscard]] const Json& comparison(const std::string& metric, std::size_t case_index = 1) const;
   [[nodiscard]] double mean(const std::string& metric) const {
     return figures(metric)["mean"].get<double>();
   }
@@ -31,13 +35,13 @@ struct Flown {
     return figures(metric)["se"].get<double>();
   }
   /// The metric of each mission.
-  [[nodiscard]] std::vector<double> column(const std::string& metric) const;
+  [[nodiscard]] std::vector<double> column(const std::string& metric,
+                                           std::size_t case_index = 0) const;
 };
 
-Flown fly(const Study& study, const Plan& plan, const Workers& workers,
-          std::uint64_t first_mission = 0);
-/// On the CPU; on its fastest instruction set by default.
+Flown fly(const Study& study, Workers workers);
 Flown fly(const Study& study, std::string_view isa = "", unsigned threads = 2);
+Flown fly_without_records(const Study& study);
 
 /// Fails the test unless both hold the same bytes.
 void expect_same(const Flown& actual, const Flown& expected);

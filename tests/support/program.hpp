@@ -1,8 +1,7 @@
 #pragma once
 
-#include <sys/wait.h>
+#include <sys/types.h>
 
-#include <cstdlib>
 #include <string>
 
 #include "tests/support/scratch_folder.hpp"
@@ -10,21 +9,33 @@
 namespace sortie::testing {
 
 struct Finished {
-  int status = 0;
+  int status = 0;  // -1 if a signal killed it.
   std::string out, err;
 };
 
-/// Runs the built program in `folder`, with `arguments` as a shell would read them.
+/// A shell command, started in `folder`, where `sortie` is the built program.
+class Process {
+ public:
+  Process(const ScratchFolder& folder, const std::string& command);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Returns once its standard error holds `text`.
+  void await_message(const std::string& text) const;
+  void send(int signal) const;
+  Finished finish();
+
+ private:
+  ScratchFolder streams_;
+  pid_t id_ = 0;
+};
+
 inline Finished run_program(const ScratchFolder& folder, const std::string& arguments) {
-  const ScratchFolder streams;
-  const std::string command = "cd '" + folder.path().string() + "' && '" SORTIE_PROGRAM "' " +
-                              arguments + " >'" + streams.path().string() + "/out' 2>'" +
-                              streams.path().string() + "/err'";
-  const int status =
-      std::system(command.c_str());  // NOLINT(bugprone-command-processor): as a user would.
-  return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1,
-          .out = streams.read("out"),
-          .err = streams.read("err")};
+  return Process(folder, "sortie " + arguments).finish();
 }
+
+/// Fails the test unless it exits with 0.
+std::string output_of(const ScratchFolder& folder, const std::string& arguments);
 
 }  // namespace sortie::testing

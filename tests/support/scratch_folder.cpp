@@ -2,9 +2,8 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <sstream>
 #include <stdexcept>
-
-#include "host/study/json_text.hpp"
 
 namespace sortie::testing {
 
@@ -20,7 +19,9 @@ ScratchFolder::~ScratchFolder() {
 }
 
 std::string ScratchFolder::read(const std::string& file) const {
-  return read_text_file(path_ / file);
+  const std::ifstream stream(path_ / file);
+  if (!stream) throw std::runtime_error("cannot read " + file);
+  return (std::ostringstream() << stream.rdbuf()).str();
 }
 
 void ScratchFolder::write(const std::string& file, std::string_view text) const {

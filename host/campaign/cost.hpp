@@ -1,0 +1,18 @@
+#pragma once
+
+#include "host/campaign/roster.hpp"
+#include "host/campaign/shard.hpp"
+
+namespace sortie {
+
+/// What a campaign would cost if no case stopped early.
+struct CostForecast {
+  double seconds = 0;
+  double memory_bytes = 0;  // Of the host.
+  double record_bytes = 0;  // With --records.
+};
+
+/// From a moment's flying of a few of the cases.
+CostForecast forecast_cost(const Study& study, const Roster& roster, Shard shard);
+
+}  // namespace sortie

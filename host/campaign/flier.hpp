@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/backend/worker.hpp"
+#include "host/campaign/squad.hpp"
+
+namespace sortie {
+
+/// One block of missions, for the cases of a squad that are still flying.
+struct Task {
+  MissionRange missions;
+  std::vector<std::size_t> cases;
+  /// To pair them with. It is flown even if it is none of them.
+  std::optional<std::size_t> baseline{};
+  bool records = false;
+};
+
+struct Outcome {
+  std::vector<Sums> sums{};            // For each of the task's cases.
+  std::vector<std::string> records{};  // Likewise, as rows of missions.csv.
+  std::uint64_t least_missions = 1;    // With fewer in a task, some of the flier would be idle.
+  Stopwatch stopwatch{};
+};
+
+/// Whatever takes tasks one at a time: a worker of this process, or of another rank.
+class Flier {
+ public:
+  virtual ~Flier() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  /// How long a task should take it, in seconds.
+  [[nodiscard]] virtual double pace() const = 0;
+  virtual Outcome fly(const Task& task) = 0;
+};
+
+using Fliers = std::vector<std::unique_ptr<Flier>>;
+
+/// The study must outlive them.
+Fliers local_fliers(const Study& study, Workers workers);
+
+}  // namespace sortie

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+
+#include "host/json.hpp"
+
+namespace sortie {
+
+struct Replay {
+  Json metrics;
+  std::filesystem::path trace_file;
+};
+
+/// Flies one mission of a results folder again, alone, and writes its trace there.
+Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_index,
+                      std::uint64_t mission);
+
+}  // namespace sortie

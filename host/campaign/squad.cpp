@@ -1,0 +1,110 @@
+#include "host/campaign/squad.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <map>
+
+namespace sortie {
+
+std::vector<Squad> form_squads(const Design& design) {
+  constexpr std::size_t kLargestSquad = 16;  // Checkpoints of format 1 depend on it.
+  std::map<std::size_t, std::vector<std::size_t>> by_baseline;
+  for (std::size_t index = 0; index < design.cases(); ++index) {
+    const std::size_t baseline = design.baseline_of(index);
+    auto& members = by_baseline.try_emplace(baseline, 1, baseline).first->second;
+    if (index != baseline) members.push_back(index);
+  }
+  std::vector<Squad> squads;
+  for (const auto& [baseline, members] : by_baseline) {
+    for (std::size_t place = 0; place < members.size(); ++place) {
+      if (place % kLargestSquad == 0) squads.emplace_back();
+      squads.back().push_back(members[place]);
+    }
+  }
+  return squads;
+}
+
+void Sums::merge(const Sums& other) {
+  if (tally.missions == 0) {
+    tally = other.tally;
+  } else if (other.tally.missions > 0) {
+    tally.merge(other.tally);
+  }
+  differences.resize(std::max(differences.size(), other.differences.size()));
+  for (std::size_t column = 0; column < other.differences.size(); ++column)
+    differences[column].merge(other.differences[column]);
+}
+
+void Sums::write(ByteWriter& bytes) const {
+  bytes.tally(tally);
+  bytes.number(differences.size());
+  for (const Distribution& distribution : differences) bytes.distribution(distribution);
+}
+
+Sums Sums::read(ByteReader& bytes) {
+  Sums sums{.tally = bytes.tally()};
+  sums.differences.resize(bytes.size());
+  for (Distribution& distribution : sums.differences) distribution = bytes.distribution();
+  return sums;
+}
+
+std::size_t leg_of(const Study& study, std::uint64_t mission) {
+  return study.stop() ? std::bit_width(mission / study.stop()->min_missions) : 0;
+}
+
+std::uint64_t leg_end(const Study& study, std::size_t leg) {
+  return study.stop() ? study.stop()->min_missions << leg
+                      : std::numeric_limits<std::uint64_t>::max();
+}
+
+void CaseSums::add(std::size_t leg, const Sums& sums) {
+  legs.resize(std::max(legs.size(), leg + 1));
+  legs[leg].merge(sums);
+}
+
+void CaseSums::test_stop(const Study& study, std::size_t leg, Estimator& estimator) {
+  if (stopped) return;
+  const StopRule& rule = study.stop().value();
+  Distribution values;
+  for (std::size_t earlier = 0; earlier <= leg; ++earlier)
+    values.merge(legs.at(earlier).tally.metrics.at(rule.metric->column));
+  stopped = rule.passes(values, estimator);
+  if (stopped) legs.resize(leg + 1);
+}
+
+Sums CaseSums::total(std::size_t count) const {
+  Sums sums;
+  for (std::size_t leg = 0; leg < std::min(count, legs.size()); ++leg) sums.merge(legs[leg]);
+  return sums;
+}
+
+bool SquadSums::finished(const Study& study) const {
+  return frontier >= study.missions() || std::ranges::all_of(cases, &CaseSums::stopped);
+}
+
+std::string SquadSums::pack() const {
+  ByteWriter bytes;
+  bytes.number(frontier);
+  for (const CaseSums& each : cases) {
+    bytes.number(each.stopped ? 1 : 0);
+    bytes.number(each.legs.size());
+    for (const Sums& leg : each.legs) leg.write(bytes);
+  }
+  return bytes.take();
+}
+
+SquadSums SquadSums::unpack(std::string_view bytes, const Squad& squad) {
+  SquadSums sums{.cases = std::vector<CaseSums>(squad.size())};
+  if (bytes.empty()) return sums;
+  ByteReader reader(bytes);
+  sums.frontier = reader.number();
+  for (CaseSums& each : sums.cases) {
+    each.stopped = reader.number() != 0;
+    each.legs.resize(reader.size());
+    for (Sums& leg : each.legs) leg = Sums::read(reader);
+  }
+  return sums;
+}
+
+}  // namespace sortie

@@ -1,0 +1,15 @@
+#include "host/campaign/replay.hpp"
+
+#include <fmt/format.h>
+
+#include "host/cli/commands.hpp"
+
+namespace sortie::cli {
+
+void replay(const ReplayArguments& arguments) {
+  const Replay replayed = replay_mission(arguments.folder, arguments.case_index, arguments.mission);
+  fmt::print("{}\n", Json{{"metrics", replayed.metrics}}.dump(2));
+  fmt::print(stderr, "The trace is in {}\n", replayed.trace_file.string());
+}
+
+}  // namespace sortie::cli

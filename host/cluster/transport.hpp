@@ -1,0 +1,36 @@
+#pragma once
+
+// All that Sortie needs of MPI. It lives in a module beside the program, so the program itself
+// starts on machines that have no MPI.
+
+#include <optional>
+#include <string>
+
+namespace sortie {
+
+/// `rank` is the other end. Letters in one slot keep their order.
+struct Letter {
+  int rank = 0;
+  int slot = 0;
+  std::string text;
+};
+
+struct Place {
+  int rank = 0, ranks = 1;
+  int on_machine = 0, ranks_on_machine = 1;
+};
+
+/// For one thread at a time. No call waits, but its end waits for what is still being sent.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  [[nodiscard]] virtual Place place() const = 0;
+  virtual void send(Letter letter) = 0;
+  virtual std::optional<Letter> poll() = 0;
+};
+
+/// The module's one entry. The caller owns the result.
+extern "C" Transport* sortie_open_mpi();
+
+}  // namespace sortie

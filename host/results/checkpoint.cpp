@@ -1,0 +1,130 @@
+#include "host/results/checkpoint.hpp"
+
+#include <fstream>
+#include <stdexcept>
+#include <utility>
+
+#include "host/error.hpp"
+
+namespace sortie {
+namespace {
+
+constexpr std::string_view kMagic = "sortie checkpoint ";
+
+/// Always as long, so that it can be rewritten in place.
+std::string head_line(std::uint64_t length, std::uint32_t crc) {
+  return fmt::format("{}{:04} {:016} {:010}\n", kMagic, kFormat, length, crc);
+}
+
+std::string read_body(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string magic(kMagic.size(), '\0');
+  int format = 0;
+  std::uint64_t length = 0;
+  std::uint32_t expected = 0;
+  file.read(magic.data(), std::ssize(magic)) >> format >> length >> expected;
+  if (!file || magic != kMagic || file.get() != '\n')
+    throw std::runtime_error("its first line is not a checkpoint's");
+  if (format != kFormat) {
+    throw InputError(
+        "{} has format {}, and this version of Sortie reads format {}; use the version that wrote "
+        "it",
+        path.filename().string(), format, kFormat);
+  }
+  if (length > std::filesystem::file_size(path)) throw std::runtime_error("it is cut off");
+  std::string body(length, '\0');
+  if (!file.read(body.data(), std::ssize(body))) throw std::runtime_error("it is cut off");
+  boost::crc_32_type crc;
+  crc.process_bytes(body.data(), body.size());
+  if (crc.checksum() != expected) throw std::runtime_error("its checksum is wrong");
+  return body;
+}
+
+}  // namespace
+
+Checkpoint Checkpoint::read(const std::filesystem::path& path) {
+  try {
+    const std::string body = read_body(path);
+    ByteReader bytes(body);
+    const Json head = Json::parse(bytes.text());
+    Checkpoint checkpoint{.identity = {.study = head.at("study"),
+                                       .shard = Shard::parse(head.at("shard").get<std::string>()),
+                                       .records = head.at("records").get<bool>(),
+                                       .model_version = head.at("model_version").get<int>()},
+                          .squads = {}};
+    checkpoint.squads.resize(form_squads(Study(checkpoint.identity.study).design()).size());
+    while (!bytes.at_end()) {
+      const std::size_t squad = bytes.number();
+      checkpoint.squads.at(squad) = bytes.text();
+    }
+    return checkpoint;
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw InputError("{} is damaged: {}. Restore it from a copy, or start again with --overwrite",
+                     path.filename().string(), error.what());
+  }
+}
+
+CheckpointWriter::CheckpointWriter(std::filesystem::path path, const Checkpoint& checkpoint)
+    : path_(std::move(path)) {
+  replace(checkpoint);
+}
+
+void CheckpointWriter::replace(const Checkpoint& checkpoint) {
+  length_ = outdated_ = 0;
+  crc_.reset();
+  sizes_.assign(checkpoint.squads.size(), 0);
+  const Identity& identity = checkpoint.identity;
+  ByteWriter bytes;
+  bytes.text(Json{{"model_version", identity.model_version},
+                  {"shard", identity.shard.text()},
+                  {"records", identity.records},
+                  {"study", identity.study}}
+                 .dump());
+
+  PendingFile file(path_);
+  write_head(file);
+  write_counted(file, bytes.take());
+  for (std::size_t squad = 0; squad < checkpoint.squads.size(); ++squad) {
+    if (!checkpoint.squads[squad].empty()) write_entry(file, squad, checkpoint.squads[squad]);
+  }
+  write_head(file);
+  file.publish();
+}
+
+void CheckpointWriter::append(const std::map<std::size_t, std::string>& squads) {
+  constexpr std::uint64_t kTolerated = 4 << 20;
+  if (outdated_ > length_ / 2 + kTolerated) replace(Checkpoint::read(path_));
+
+  // The entries count only once the head says so, and they are on the disk before it does.
+  CheckpointWriter next = *this;
+  File file(path_, "r+b");
+  file.seek(head_line(0, 0).size() + length_);
+  for (const auto& [squad, sums] : squads) next.write_entry(file, squad, sums);
+  file.sync();
+  next.write_head(file);
+  file.sync();
+  *this = std::move(next);
+}
+
+void CheckpointWriter::write_entry(File& file, std::size_t squad, const std::string& sums) {
+  ByteWriter bytes;
+  bytes.number(squad);
+  bytes.text(sums);
+  write_counted(file, bytes.take());
+  outdated_ += std::exchange(sizes_.at(squad), sums.size());
+}
+
+void CheckpointWriter::write_counted(File& file, const std::string& bytes) {
+  file.write(bytes);
+  crc_.process_bytes(bytes.data(), bytes.size());
+  length_ += bytes.size();
+}
+
+void CheckpointWriter::write_head(File& file) const {
+  file.seek(0);
+  file.write(head_line(length_, crc_.checksum()));
+}
+
+}  // namespace sortie

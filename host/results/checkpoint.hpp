@@ -1,0 +1,54 @@
+#pragma once
+
+// checkpoint.bin: all that is needed to carry on, extend or merge a campaign. It is a log, so
+// saving costs only what has changed. docs/campaigns.md gives its layout.
+
+#include <boost/crc.hpp>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "host/campaign/scheduler.hpp"
+#include "host/results/file.hpp"
+
+namespace sortie {
+
+/// What a folder's campaign is.
+struct Identity {
+  Json study;  // Resolved.
+  Shard shard;
+  bool records = false;
+  int model_version = kModelVersion;
+};
+
+struct Checkpoint {
+  Identity identity;
+  PackedSquads squads;
+
+  /// Throws InputError if it is damaged, or of a later format.
+  static Checkpoint read(const std::filesystem::path& path);
+};
+
+/// However its process ends, the file holds the state after some whole number of `append`s.
+class CheckpointWriter {
+ public:
+  /// Replaces the file.
+  CheckpointWriter(std::filesystem::path path, const Checkpoint& checkpoint);
+
+  void append(const std::map<std::size_t, std::string>& squads);
+
+ private:
+  void replace(const Checkpoint& checkpoint);
+  void write_entry(File& file, std::size_t squad, const std::string& sums);
+  void write_counted(File& file, const std::string& bytes);
+  void write_head(File& file) const;
+
+  std::filesystem::path path_;
+  std::uint64_t length_ = 0;
+  boost::crc_32_type crc_;
+  std::vector<std::size_t> sizes_;  // Of each squad's latest entry.
+  std::uint64_t outdated_ = 0;      // Bytes of its earlier ones.
+};
+
+}  // namespace sortie

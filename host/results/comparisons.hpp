@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "host/study/study.hpp"
+
+namespace sortie {
+
+/// One metric of one case, less its baseline's in the same missions.
+struct Difference {
+  std::size_t case_index;
+  const MetricInfo* metric;
+  MeanEstimate estimate{};
+  bool reliable = false;
+  std::optional<double> p_value{};  // None where nothing ever differed, which is no test.
+};
+
+/// None for a baseline. `differences` is by metric, or empty if no mission was paired.
+std::vector<Difference> estimate_differences(const Study& study, std::size_t case_index,
+                                             const std::vector<Distribution>& differences,
+                                             Estimator& estimator);
+
+/// The differences of a whole study, which are judged as one family.
+class Comparisons {
+ public:
+  explicit Comparisons(const Study& study) : study_(study) {}
+
+  void add(const std::vector<Difference>& more) {
+    entries_.insert(entries_.end(), more.begin(), more.end());
+  }
+
+  /// Visits each of the `comparisons` of summary.json.
+  void for_each(const std::function<void(const Json&)>& visit) const;
+
+ private:
+  const Study& study_;
+  std::vector<Difference> entries_;
+};
+
+}  // namespace sortie

@@ -1,0 +1,127 @@
+#include "host/study/goals.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "host/error.hpp"
+#include "host/study/json_text.hpp"
+
+namespace sortie {
+namespace {
+
+constexpr double kLargestFigure = 1e18;
+
+/// An object that names a metric, and exactly one of two keys.
+struct Goal {
+  const MetricInfo* metric = nullptr;
+  bool has_first = false;
+  double figure = 0;
+  Json resolved;
+};
+
+Goal read_goal(const MissionKind& kind, const Json& json,
+               std::vector<Key> (*keys_of)(const Domain&), const char* first, const char* second) {
+  if (!json.is_object())
+    throw InputError("it is {}; give an object with a metric", quoted_briefly(json));
+  std::vector<std::string> names;
+  for (const MetricInfo& metric : kind.metrics) names.push_back(metric.name);
+  const std::vector<Key> keys = keys_of(one_of(names));
+  Settings settings(keys);
+  settings.set("", json);
+  if (settings["metric"].is_null())
+    throw InputError("metric is missing; give {}", keys.front().domain.description);
+  const bool has_first = !settings[first].is_null();
+  if (has_first != settings[second].is_null())
+    throw InputError("give either {} or {}", first, second);
+
+  Goal goal{.metric = &*std::ranges::find(kind.metrics, settings.word("metric"), &MetricInfo::name),
+            .has_first = has_first,
+            .figure = settings.number(has_first ? first : second),
+            .resolved = settings.nested()};
+  goal.resolved.erase(has_first ? second : first);
+  return goal;
+}
+
+}  // namespace
+
+std::vector<Key> stop_keys(const Domain& metrics) {
+  return {
+      {"metric", nullptr, metrics, "", "The metric whose mean must be precise"},
+      {"relative_half_width", nullptr, number_above(0, kLargestFigure), "",
+       "Half of its 95% interval, as a share of the mean"},
+      {"absolute_half_width", nullptr, number_above(0, kLargestFigure), "the metric's",
+       "Or half of that interval itself"},
+      {"min_missions", 1000, whole_number(2, kMostMissions), "",
+       "The rule is tested at this count, and at each doubling of it"},
+      {"min_events", 0, whole_number(0, kMostMissions), "",
+       "The fewest missions in which the metric must be other than zero"},
+  };
+}
+
+std::vector<Key> requirement_keys(const Domain& metrics) {
+  const Domain limit = number_from(-kLargestFigure, kLargestFigure);
+  return {
+      {"metric", nullptr, metrics, "", "The metric whose mean is limited"},
+      {"at_most", nullptr, limit, "the metric's", "An upper limit"},
+      {"at_least", nullptr, limit, "the metric's", "Or a lower one"},
+      {"confidence", 0.95, number_above(0.5, 0.999999), "",
+       "Of the one-sided bounds that the verdict rests on"},
+  };
+}
+
+std::optional<StopRule> read_stop_rule(const MissionKind& kind, const Json& stop) {
+  if (stop.is_null()) return std::nullopt;
+  const Goal goal = reading("stop", [&] {
+    return read_goal(kind, stop, stop_keys, "relative_half_width", "absolute_half_width");
+  });
+  return StopRule{.metric = goal.metric,
+                  .relative = goal.has_first,
+                  .half_width = goal.figure,
+                  .min_missions = goal.resolved.at("min_missions").get<std::uint64_t>(),
+                  .min_events = goal.resolved.at("min_events").get<std::uint64_t>(),
+                  .resolved = goal.resolved};
+}
+
+std::vector<Requirement> read_requirements(const MissionKind& kind, const Json& require) {
+  std::vector<Requirement> requirements;
+  for (const Json& json : require) {
+    const Goal goal = reading(fmt::format("require[{}]", requirements.size()), [&] {
+      return read_goal(kind, json, requirement_keys, "at_most", "at_least");
+    });
+    requirements.push_back({.metric = goal.metric,
+                            .at_most = goal.has_first,
+                            .limit = goal.figure,
+                            .confidence = goal.resolved.at("confidence").get<double>(),
+                            .resolved = goal.resolved});
+  }
+  return requirements;
+}
+
+bool StopRule::passes(const Distribution& values, Estimator& estimator) const {
+  const std::optional<Estimate> estimate = estimator.of_metric(values, metric->scale);
+  if (!estimate || !estimate->ci95 || !estimate->reliable) return false;
+  if (estimate->events < std::max<std::uint64_t>(min_events, relative ? 1 : 0)) return false;
+  return (estimate->ci95->high - estimate->ci95->low) / 2 <=
+         half_width * (relative ? std::abs(estimate->mean) : 1);
+}
+
+Json Requirement::judge(const std::optional<Estimate>& estimate, std::uint64_t censored) const {
+  Json json = resolved;
+  json["bound"] = nullptr;
+  json["verdict"] = "undecided";
+  const std::optional<Interval> bounds =
+      estimate ? one_sided_bounds(*estimate, metric->scale, confidence) : std::nullopt;
+  if (!bounds) return json;
+  json["bound"] = at_most ? bounds->high : bounds->low;
+  if (!estimate->reliable) return json;
+
+  // Censored effort is understated, so its upper bound proves nothing.
+  const bool understated = censored > 0 && metric->censoring != Censoring::kNone;
+  const bool below = !understated && (at_most ? bounds->high <= limit : bounds->high < limit);
+  const bool above = at_most ? bounds->low > limit : bounds->low >= limit;
+  if (below || above) json["verdict"] = below == at_most ? "met" : "not met";
+  return json;
+}
+
+}  // namespace sortie

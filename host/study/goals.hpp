@@ -1,0 +1,39 @@
+#pragma once
+
+// A study's `stop` and `require`.
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "host/mission/kind.hpp"
+
+namespace sortie {
+
+struct StopRule {
+  const MetricInfo* metric = nullptr;
+  bool relative = false;
+  double half_width = 0;
+  std::uint64_t min_missions = 0, min_events = 0;
+  Json resolved;
+
+  [[nodiscard]] bool passes(const Distribution& values, Estimator& estimator) const;
+};
+
+struct Requirement {
+  const MetricInfo* metric = nullptr;
+  bool at_most = false;  // Else at least.
+  double limit = 0, confidence = 0;
+  Json resolved;
+
+  /// `resolved`, with the one-sided `bound` that has to pass the limit, and the `verdict`.
+  [[nodiscard]] Json judge(const std::optional<Estimate>& estimate, std::uint64_t censored) const;
+};
+
+std::vector<Key> stop_keys(const Domain& metrics);
+std::vector<Key> requirement_keys(const Domain& metrics);
+
+std::optional<StopRule> read_stop_rule(const MissionKind& kind, const Json& stop);
+std::vector<Requirement> read_requirements(const MissionKind& kind, const Json& require);
+
+}  // namespace sortie

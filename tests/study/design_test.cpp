@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "host/campaign/roster.hpp"
+#include "tests/support/flying.hpp"
+
+namespace sortie::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(Design, CrossesVariantsWithTheSweepInTheOrderWritten) {
+  const Study study = study_from(R"({"mission": "search",
+      "variants": {"sharp": {"search_sensor": {"range": 4}}, "wide": {}},
+      "sweep": {"world.width": [5, 6], "decision": {"gamma": [0.01, 0.05, 0.2]}},
+      "compare": {"baseline": "wide"}})");
+  ASSERT_EQ(study.design().cases(), 12);
+  const Case fifth = study.case_at(5);
+  EXPECT_EQ(fifth.name, "sharp, world.width=6, decision.gamma=0.2");
+  EXPECT_EQ(fifth.parameters.dump(), R"({"world.width":6,"decision.gamma":0.2})");
+  EXPECT_EQ(fifth.scenario["search_sensor.range"], 4);
+  EXPECT_EQ(study.case_at(7).scenario["search_sensor.range"], 8);
+  EXPECT_EQ(study.design().baseline_of(5), 11);
+  EXPECT_EQ(study.design().baseline_of(11), 11);
+  EXPECT_EQ(Study(study.resolved()).resolved().dump(), study.resolved().dump());
+}
+
+TEST(Design, AllowsAHundredThousandCasesAndNoMore) {
+  const auto sweeping = [](std::size_t widths) {
+    std::vector<int> values(1000);
+    std::iota(values.begin(), values.end(), 1);
+    const std::vector few(values.begin(), values.begin() + static_cast<int>(widths));
+    return Study(
+        {{"mission", "search"}, {"sweep", {{"world.height", values}, {"world.width", few}}}});
+  };
+  EXPECT_EQ(sweeping(100).design().cases(), 100'000);
+  EXPECT_THAT(complaint_of([&] { sweeping(101); }),
+              HasSubstr("101000 cases, and the limit is 100000"));
+}
+
+TEST(Design, IsRefusedWithItsCause) {
+  for (const auto& [keys, complaint] : std::vector<std::pair<std::string, std::string>>{
+           {R"("sweep": {"decision.gama": [1]})",
+            "sweep: decision.gama is not a known key; did you mean decision.gamma?"},
+           {R"("sweep": {"decision.gamma": []})", "give a list of values"},
+           {R"("sweep": {"decision.gamma": [1, -1]})", "decision.gamma is -1"},
+           {R"("sweep": {"world": [{"width": 3}]})", "world is a section"},
+           {R"("variants": {"a": 3})", "variants.a: it is 3"},
+           {R"("variants": {"a": {"world.width": 3}}, "sweep": {"world.width": [4]})",
+            "also set by the variant a"},
+           {R"("variants": {"a": {}}, "compare": {"baseline": "b"})", R"(give one of "a")"},
+           {R"("stop": {"metric": "stepz", "relative_half_width": 1})",
+            R"(stop: metric is "stepz")"},
+           {R"("stop": {"metric": "steps"})",
+            "give either relative_half_width or absolute_half_width"},
+           {R"("require": [{"metric": "steps", "at_most": 1, "at_least": 0}])",
+            "require[0]: give either"},
+           {R"("require": [{"metric": "steps", "at_most": 1, "confidence": 95}])",
+            "confidence is 95"},
+           {R"("sweep": {"vehicle.start": [[0, 0], [25, 0]]})",
+            "case 1 (vehicle.start=[25,0]): vehicle.start is"},
+       }) {
+    const std::string text = fmt::format(R"({{"mission": "search", {}}})", keys);
+    EXPECT_THAT(complaint_of([&] { local_roster(study_from(text), {.backend = "cpu"}); }),
+                HasSubstr(complaint));
+  }
+}
+
+TEST(Design, RefusesASetThatNoCaseWouldSee) {
+  Study study = study_from(R"({"mission": "cell", "sweep": {"cost": [0.1, 0.2]}})");
+  EXPECT_THAT(complaint_of([&] { study.set_in_scenario("cost=0.3"); }),
+              HasSubstr("change it there"));
+}
+
+}  // namespace
+}  // namespace sortie::testing
