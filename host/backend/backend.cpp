@@ -68,7 +68,7 @@ Backend choose_backend(const BackendOptions& options, const Study& study, const 
   const unsigned threads = options.cpu_threads();
   const std::uint64_t flights = largest.flights_for(study.missions()) * study.design().cases();
   const auto on_cpu = [&](std::string reason) {
-    const std::uint64_t useful =
+    const auto useful =
         std::min<std::uint64_t>({threads, flights, threads_that_fit(largest, options.seat.count)});
     Backend backend{.platform = {.name = "cpu",
                                  .hardware = processor_name(),

@@ -72,7 +72,7 @@ class Crew {
       work_changed_.wait(lock, [&] {
         return stopping_ || scheduler_.finished() || (assignment = scheduler_.assign(index));
       });
-      if (!assignment) return stop();
+      if (!assignment) break;
       lock.unlock();
       const Timer timer;
       std::optional<Outcome> outcome = attempt(*fliers_[index], *assignment);
@@ -83,6 +83,7 @@ class Crew {
       scheduler_.complete(index, *assignment, std::move(*outcome), seconds / pace);
       work_changed_.notify_all();
     }
+    stop();
   }
 
   /// Nothing if the flier failed, and others are left to take its task.

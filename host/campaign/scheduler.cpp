@@ -120,7 +120,7 @@ void Scheduler::complete(std::size_t flier, const Assignment& assignment, Outcom
   open.sizes[flier] = {.wanted = static_cast<std::uint64_t>(wanted),
                        .least = outcome.least_missions};
 
-  open.early.try_emplace(missions.first, assignment.task, std::move(outcome));
+  open.early[missions.first] = {assignment.task, std::move(outcome)};
   ++early_;
   while (const auto next = open.early.extract(open.sums.frontier)) {
     --early_;

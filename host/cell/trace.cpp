@@ -1,5 +1,7 @@
 #include "host/cell/trace.hpp"
 
+#include <tuple>
+
 #include "host/mission/lone_flight.hpp"
 
 namespace sortie::cell {
@@ -10,7 +12,7 @@ Json trace(const Plan& plan, std::uint64_t seed, std::uint64_t number) {
   LoneFlight lone(plan, seed, number);
   Json json{{"object", false}, {"net_positives", Json::array()}};
   WatchedTeam::for_each_strip({.right = 1, .top = 1}, [&](const Strip<WatchedTeam>& strip) {
-    kernel.walk(lone.flight(kernel), strip, [&](auto truth, auto looking, Int net) {
+    std::ignore = kernel.walk(lone.flight(kernel), strip, [&](auto truth, auto looking, Int net) {
       json["object"] = any_lane(truth && strip.live);
       if (any_lane(looking)) json["net_positives"].push_back(WatchedTeam::sum(net));
     });

@@ -62,8 +62,8 @@ void Design::choose_baseline(const Json& compare) {
   if (compare == false) return;
   baseline_ = 0;
   if (compare.is_boolean()) return;
-  std::vector<std::string> names;
-  for (const Variant& variant : variants_) names.push_back(variant.name);
+  std::vector<std::string> names(variants_.size());
+  std::ranges::transform(variants_, names.begin(), &Variant::name);
   const Domain case_zero{"no baseline: without variants, cases are compared with case 0",
                          whole_number(0, 0).admit};
   const std::vector<Key> keys{

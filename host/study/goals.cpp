@@ -24,8 +24,8 @@ Goal read_goal(const MissionKind& kind, const Json& json,
                std::vector<Key> (*keys_of)(const Domain&), const char* first, const char* second) {
   if (!json.is_object())
     throw InputError("it is {}; give an object with a metric", quoted_briefly(json));
-  std::vector<std::string> names;
-  for (const MetricInfo& metric : kind.metrics) names.push_back(metric.name);
+  std::vector<std::string> names(kind.metrics.size());
+  std::ranges::transform(kind.metrics, names.begin(), &MetricInfo::name);
   const std::vector<Key> keys = keys_of(one_of(names));
   Settings settings(keys);
   settings.set("", json);

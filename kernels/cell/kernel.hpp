@@ -51,8 +51,8 @@ struct Kernel {
 
   /// Returns each lane's outcome. `observe(truth, looking, net)` sees every look.
   template <class Team, class Observe>
-  SORTIE_INLINE Team::Int walk(const Flight& flight, const Strip<Team>& strip,
-                               const Observe& observe) const {
+  [[nodiscard]] SORTIE_INLINE Team::Int walk(const Flight& flight, const Strip<Team>& strip,
+                                             const Observe& observe) const {
     using Int = Team::Int;
     Int net = 0;
     Int looks = 0;

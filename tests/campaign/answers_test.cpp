@@ -107,8 +107,8 @@ TEST(WorstMissions, AreTheExtremesOfTheRecords) {
   const std::vector<double> steps = flown.column("steps");
   std::vector<std::size_t> order(steps.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](std::size_t mission) { return steps[mission]; });
+  std::ranges::sort(order, {},
+                    [&](std::size_t mission) { return std::pair(-steps[mission], mission); });
   order.resize(5);
   EXPECT_EQ(worst["steps"], Json(order));
   EXPECT_TRUE(worst["misses"].empty());

@@ -20,7 +20,7 @@ void read_rows(const MissionKind& kind, std::string_view text, std::vector<doubl
   const auto next_cell = [&] {
     const std::size_t end = text.find_first_of(",\n");
     double value = kAbsent;
-    std::from_chars(text.data(), text.data() + end, value);
+    std::from_chars(text.begin(), text.begin() + end, value);
     text.remove_prefix(end + 1);
     return value;
   };
