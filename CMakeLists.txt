@@ -18,6 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/Cuda.cmake)
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Page.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(host)

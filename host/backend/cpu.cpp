@@ -42,7 +42,7 @@ class CpuWorker final : public Worker {
                         .metrics = metrics_.data(),
                         .curves = curves_.data(),
                         .stopwatch = &yield.stopwatch};
-      launch_(plan.kernel, batch, workspace_.get());
+      launch_(plan.kernel, batch, workspace_.get(), nullptr);
       yield.tally.add_rows(batch.first_mission, metrics_, curves_);
       if (yield.rows != nullptr)
         yield.rows->insert(yield.rows->end(), metrics_.begin(), metrics_.end());

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "host/backend/cpu.hpp"
+#include "host/campaign/publish.hpp"
 #include "host/error.hpp"
-#include "host/results/publish.hpp"
 
 namespace sortie {
 namespace {

@@ -5,6 +5,8 @@
 
 #include "host/backend/cpu.hpp"
 #include "host/error.hpp"
+#include "host/report/exhibit.hpp"
+#include "host/report/page.hpp"
 #include "host/results/folder.hpp"
 #include "host/results/json_layout.hpp"
 
@@ -41,23 +43,27 @@ Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_in
     throw InputError("--mission is {}; give a number from 0 to {}", mission, study.missions() - 1);
 
   const Case each = study.case_at(case_index);
-  const Plan plan = study.plan_for(case_index);
-  const Replay replay{.metrics = metrics_of(study, plan, mission),
-                      .trace_file = folder / fmt::format("replay-{}-{}.json", case_index, mission)};
-  PendingFile file(replay.trace_file);
-  file.write(laid_out({{"format", kFormat},
-                       {"model_version", kModelVersion},
-                       {"kind", study.kind().name},
-                       {"seed", study.seed()},
-                       {"case", case_index},
-                       {"name", each.name},
-                       {"mission", mission},
-                       {"scenario", each.scenario.nested()},
-                       {"metrics", replay.metrics},
-                       {"trace", study.kind().trace(plan, study.seed(), mission)}},
-                      3) +
-             "\n");
+  const Replay replay{.metrics = metrics_of(study, study.plan_for(case_index), mission),
+                      .page = folder / fmt::format("replay-{}-{}.html", case_index, mission)};
+  Json record{{"format", kFormat},
+              {"model_version", kModelVersion},
+              {"kind", study.kind().name},
+              {"study", study.name()},
+              {"seed", study.seed()},
+              {"case", case_index},
+              {"name", each.name},
+              {"mission", mission},
+              {"scenario", each.scenario.nested()},
+              {"metrics", replay.metrics}};
+  record["trace"] =
+      study.kind().trace({.scenario = each.scenario, .seed = study.seed(), .mission = mission});
+  PendingFile file(std::filesystem::path(replay.page).replace_extension(".json"));
+  file.write(laid_out(record, 3) + "\n");
   file.publish();
+
+  record["seed"] = std::to_string(study.seed());  // A page's numbers hold only 53 bits.
+  record["about"] = describe_metrics(study.kind().metrics);
+  write_page(replay.page, "replay", record);
   return replay;
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "host/results/publish.hpp"
+#include "host/campaign/publish.hpp"
 #include "host/results/records.hpp"
 #include "host/version.hpp"
 

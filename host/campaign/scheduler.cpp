@@ -84,7 +84,8 @@ std::optional<Scheduler::Assignment> Scheduler::next_task(std::size_t squad, Ope
                                                           std::size_t flier) {
   // No mission is handed out beyond a test of `stop` that is still to come. A shard has no tests.
   const std::uint64_t first = open.assigned;
-  const std::uint64_t leg = leg_of(study_, shard_.count == 1 ? open.sums.frontier : first);
+  const bool tests_stop = study_.stop() && shard_.count == 1;
+  const std::uint64_t leg = leg_of(study_, tests_stop ? open.sums.frontier : first);
   const std::uint64_t end =
       std::min({leg_end(study_, leg), shard_.block_end(first), study_.missions()});
   if (first >= end) return std::nullopt;
@@ -99,9 +100,7 @@ std::optional<Scheduler::Assignment> Scheduler::next_task(std::size_t squad, Ope
   const BlockSize size = open.sizes[flier];
   std::uint64_t count = size.wanted;
   if (unfinished_.empty())
-    count = std::min(
-        count,
-        (std::min(study_.missions(), shard_.count == 1 ? end : kMostMissions) - first) / fliers_);
+    count = std::min(count, ((tests_stop ? end : study_.missions()) - first) / fliers_);
   if (task.baseline || task.records)
     count = std::min(count, kMostRowsInATask / (task.records ? task.cases.size() : 1));
   task.missions.count = std::min(std::max(count, size.least), end - first);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <map>
 
 namespace sortie {
@@ -50,12 +49,13 @@ Sums Sums::read(ByteReader& bytes) {
 }
 
 std::size_t leg_of(const Study& study, std::uint64_t mission) {
-  return study.stop() ? std::bit_width(mission / study.stop()->min_missions) : 0;
+  return std::bit_width(mission / leg_end(study, 0));
 }
 
 std::uint64_t leg_end(const Study& study, std::size_t leg) {
-  return study.stop() ? study.stop()->min_missions << leg
-                      : std::numeric_limits<std::uint64_t>::max();
+  if (study.stop()) return study.stop()->min_missions << leg;
+  // Each leg takes memory. Checkpoints of format 1 depend on these numbers.
+  return std::uint64_t{study.design().cases() <= 100 ? 128U : 8192U} << leg;
 }
 
 void CaseSums::add(std::size_t leg, const Sums& sums) {
@@ -64,7 +64,7 @@ void CaseSums::add(std::size_t leg, const Sums& sums) {
 }
 
 void CaseSums::test_stop(const Study& study, std::size_t leg, Estimator& estimator) {
-  if (stopped) return;
+  if (stopped || !study.stop()) return;
   const StopRule& rule = study.stop().value();
   Distribution values;
   for (std::size_t earlier = 0; earlier <= leg; ++earlier)
@@ -79,6 +79,19 @@ Sums CaseSums::total(std::size_t count) const {
   return sums;
 }
 
+void CaseSums::write(ByteWriter& bytes) const {
+  bytes.number(stopped ? 1 : 0);
+  bytes.number(legs.size());
+  for (const Sums& leg : legs) leg.write(bytes);
+}
+
+CaseSums CaseSums::read(ByteReader& bytes) {
+  CaseSums sums{.legs = {}, .stopped = bytes.number() != 0};
+  sums.legs.resize(bytes.size());
+  for (Sums& leg : sums.legs) leg = Sums::read(bytes);
+  return sums;
+}
+
 bool SquadSums::finished(const Study& study) const {
   return frontier >= study.missions() || std::ranges::all_of(cases, &CaseSums::stopped);
 }
@@ -86,11 +99,7 @@ bool SquadSums::finished(const Study& study) const {
 std::string SquadSums::pack() const {
   ByteWriter bytes;
   bytes.number(frontier);
-  for (const CaseSums& each : cases) {
-    bytes.number(each.stopped ? 1 : 0);
-    bytes.number(each.legs.size());
-    for (const Sums& leg : each.legs) leg.write(bytes);
-  }
+  for (const CaseSums& each : cases) each.write(bytes);
   return bytes.take();
 }
 
@@ -99,11 +108,7 @@ SquadSums SquadSums::unpack(std::string_view bytes, const Squad& squad) {
   if (bytes.empty()) return sums;
   ByteReader reader(bytes);
   sums.frontier = reader.number();
-  for (CaseSums& each : sums.cases) {
-    each.stopped = reader.number() != 0;
-    each.legs.resize(reader.size());
-    for (Sums& leg : each.legs) leg = Sums::read(reader);
-  }
+  for (CaseSums& each : sums.cases) each = CaseSums::read(reader);
   return sums;
 }
 

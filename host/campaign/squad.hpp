@@ -27,9 +27,9 @@ struct Sums {
   static Sums read(ByteReader& bytes);
 };
 
-/// A case's missions are cut into legs at the counts where its `stop` is tested, and each leg keeps
-/// its own sums. So shards can be merged up to the count that passes, and a pair up to the earlier
-/// stop.
+/// A case's missions are cut into legs at doubling counts, where any `stop` is tested, and each leg
+/// keeps its own sums. So shards can be merged up to the count that passes, a pair can end at the
+/// earlier stop, and a report can show convergence.
 std::size_t leg_of(const Study& study, std::uint64_t mission);
 std::uint64_t leg_end(const Study& study, std::size_t leg);
 
@@ -42,6 +42,9 @@ struct CaseSums {
   void test_stop(const Study& study, std::size_t leg, Estimator& estimator);
   /// Of the first `count` legs, or of all.
   [[nodiscard]] Sums total(std::size_t count = SIZE_MAX) const;
+
+  void write(ByteWriter& bytes) const;
+  static CaseSums read(ByteReader& bytes);
 };
 
 struct SquadSums {

@@ -4,24 +4,11 @@
 
 #include "host/cell/rule.hpp"
 #include "host/cell/trace.hpp"
-#include "host/error.hpp"
 #include "host/risk/belief.hpp"
 #include "host/risk/fixed_plans.hpp"
 
 namespace sortie {
 namespace cell {
-
-std::unique_ptr<StoppingRule> stopping_rule(const Settings& scenario) {
-  const double accuracy = scenario.number("accuracy");
-  const double cost = scenario.number("cost");
-  if (scenario.word("rule") == "risk")
-    return fixed_sample_rule(accuracy, cost, scenario.whole("lookahead"));
-  if (accuracy < kLeastOptimalAccuracy) {
-    throw InputError("accuracy is {}; give at least {} for the optimal rule", accuracy,
-                     kLeastOptimalAccuracy);
-  }
-  return optimal_rule(accuracy, cost);
-}
 
 namespace {
 
@@ -80,7 +67,10 @@ const MissionKind& kind_of<cell::Kernel>() {
       .curves = {},
       .headline = {"risk", "error", "looks"},
       .prepare = cell::prepare,
-      .trace = cell::trace};
+      .trace = cell::trace,
+      .illustrate = [](const Settings& scenario) {
+        return Json{{"risk", cell::describe_risk(scenario)}};
+      }};
   return kind;
 }
 

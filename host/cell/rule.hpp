@@ -10,4 +10,9 @@ namespace sortie::cell {
 /// The rule that a `cell` scenario names.
 std::unique_ptr<StoppingRule> stopping_rule(const Settings& scenario);
 
+inline constexpr int kEnvelopeSteps = 200;
+
+/// Its thresholds, its envelope at evenly spaced priors, and the lines that form it there.
+Json describe_risk(const Settings& scenario);
+
 }  // namespace sortie::cell

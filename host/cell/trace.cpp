@@ -1,22 +1,40 @@
 #include "host/cell/trace.hpp"
 
+#include <algorithm>
 #include <tuple>
 
+#include "host/brief.hpp"
+#include "host/cell/rule.hpp"
 #include "host/mission/lone_flight.hpp"
+#include "host/risk/belief.hpp"
+#include "kernels/cpu/solo_team.hpp"
 
 namespace sortie::cell {
 
-Json trace(const Plan& plan, std::uint64_t seed, std::uint64_t number) {
-  using Int = WatchedTeam::Int;
-  const auto& kernel = std::get<Kernel>(plan.kernel);
-  LoneFlight lone(plan, seed, number);
-  Json json{{"object", false}, {"net_positives", Json::array()}};
-  WatchedTeam::for_each_strip({.right = 1, .top = 1}, [&](const Strip<WatchedTeam>& strip) {
-    std::ignore = kernel.walk(lone.flight(kernel), strip, [&](auto truth, auto looking, Int net) {
-      json["object"] = any_lane(truth && strip.live);
-      if (any_lane(looking)) json["net_positives"].push_back(WatchedTeam::sum(net));
-    });
+Json trace(const TraceRequest& request) {
+  constexpr std::size_t kMostTracedLooks = 20'000;
+  const Settings& scenario = request.scenario;
+  const LoneFlight lone(mission_kind("cell").prepare(scenario), request);
+  bool object = false;
+  std::vector<int> leads{0};
+  SoloTeam::for_each_strip({.right = 1, .top = 1}, [&](const Strip<SoloTeam>& strip) {
+    std::ignore =
+        lone.kernel<Kernel>().walk(lone.flight(), strip, [&](bool truth, bool looking, int lead) {
+          object = truth;
+          if (looking) leads.push_back(lead);
+        });
   });
+
+  Json json{{"object", object}, {"lower", stopping_rule(scenario)->lower_threshold()}};
+  const std::size_t every = leads.size() / kMostTracedLooks + 1;
+  for (std::size_t look = 0; look < leads.size(); ++look) {
+    if (look % every != 0 && look + 1 < leads.size()) continue;
+    const double nats =
+        logit(scenario.number("prior")) + leads[look] * logit(scenario.number("accuracy"));
+    json["look"].push_back(look);
+    json["p_present"].push_back(
+        brief(probability_at(std::clamp(nats, -kSaturationNats, kSaturationNats))));
+  }
   return json;
 }
 

@@ -41,13 +41,25 @@ struct ReplayArguments {
   std::uint64_t mission = 0;
 };
 
+struct ReportArguments {
+  std::vector<std::filesystem::path> folders;
+  std::filesystem::path out;
+};
+
+struct RiskArguments {
+  TypedValues cell_keys;
+  std::filesystem::path out;
+  bool as_json = false;
+};
+
 /// Returns the signal that ended it early, or 0.
 int run(const RunArguments& arguments);
 void merge(const MergeArguments& arguments);
+void report(const ReportArguments& arguments);
 void replay(const ReplayArguments& arguments);
 void studies(const std::string& name);
 void keys(const std::string& mission);
-void risk(const TypedValues& cell_keys, bool as_json);
+void risk(const RiskArguments& arguments);
 void doctor();
 
 }  // namespace sortie::cli

@@ -87,7 +87,7 @@ void add_merge(CLI::App& app, MergeArguments& arguments) {
 
 void add_replay(CLI::App& app, ReplayArguments& arguments) {
   CLI::App& command =
-      *app.add_subcommand("replay", "Fly one mission again alone, and write its trace");
+      *app.add_subcommand("replay", "Fly one mission again alone, and write a page that plays it");
   command.add_option("folder", arguments.folder, "A results folder")->type_name("DIR")->required();
   command.add_option("--case", arguments.case_index, "The case's index (default: 0)")
       ->type_name("C")
@@ -99,7 +99,20 @@ void add_replay(CLI::App& app, ReplayArguments& arguments) {
   command.callback([&] { replay(arguments); });
 }
 
-void add_risk(CLI::App& app, TypedValues& values, bool& as_json) {
+void add_report(CLI::App& app, ReportArguments& arguments) {
+  CLI::App& command =
+      *app.add_subcommand("report", "Write a folder's report again, or compare several folders");
+  command.add_option("folders", arguments.folders, "Results folders")->type_name("DIR")->required();
+  command
+      .add_option(
+          "--out", arguments.out,
+          "An .html file, or a folder for it (default: DIR/report.html, or comparison.html)")
+      ->type_name("PATH");
+  command.callback([&] { report(arguments); });
+}
+
+void add_risk(CLI::App& app, RiskArguments& arguments) {
+  TypedValues& values = arguments.cell_keys;
   CLI::App& command = *app.add_subcommand("risk", "Show when another look at one cell pays");
   add_key(command, values, "accuracy", "B", "The chance that a look is right")->required();
   add_key(command, values, "cost", "C", "The cost of a look, where a wrong answer costs 1")
@@ -107,8 +120,10 @@ void add_risk(CLI::App& app, TypedValues& values, bool& as_json) {
   add_key(command, values, "rule", "risk|optimal",
           "The paper's rule (default), or the optimal sequential test");
   add_key(command, values, "lookahead", "L", "The most looks that the paper's rule plans for");
-  command.add_flag("--json", as_json, "Print JSON");
-  command.callback([&] { risk(values, as_json); });
+  command.add_flag("--json", arguments.as_json, "Print JSON");
+  command.add_option("--out", arguments.out, "Also draw it, in an .html file or a folder for it")
+      ->type_name("PATH");
+  command.callback([&] { risk(arguments); });
 }
 
 int dispatch(int argc, char** argv) {
@@ -123,6 +138,8 @@ int dispatch(int argc, char** argv) {
   add_run(app, run_arguments, signal);
   MergeArguments merge_arguments;
   add_merge(app, merge_arguments);
+  ReportArguments report_arguments;
+  add_report(app, report_arguments);
   ReplayArguments replay_arguments;
   add_replay(app, replay_arguments);
   std::string name;
@@ -132,9 +149,8 @@ int dispatch(int argc, char** argv) {
   app.add_subcommand("keys", "List the keys and metrics of every kind of mission, or of one")
       ->callback([&] { keys(name); })
       ->add_option("mission", name, "The kind of mission");
-  TypedValues cell_keys;
-  bool as_json = false;
-  add_risk(app, cell_keys, as_json);
+  RiskArguments risk_arguments;
+  add_risk(app, risk_arguments);
   app.add_subcommand("doctor", "List the back ends, and check each against the plain CPU path")
       ->callback(doctor);
 

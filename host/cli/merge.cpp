@@ -16,7 +16,7 @@ void merge(const MergeArguments& arguments) {
   }
   fmt::print("{}\n",
              terminal_summary(merge_shards(arguments.folders, arguments.out, arguments.overwrite)));
-  fmt::print("Results are in {}\n", arguments.out.string());
+  fmt::print("{}", whereabouts(arguments.out));
 }
 
 }  // namespace sortie::cli

@@ -58,7 +58,7 @@ void print_result(const RunResult& result, const std::filesystem::path& folder) 
   }
   if (!result.finished)
     fmt::print("Interrupted, and saved. Run the same command, without --overwrite, to carry on.\n");
-  fmt::print("Results are in {}\n", folder.string());
+  fmt::print("{}", whereabouts(folder));
 }
 
 int lead(const RunArguments& arguments, const BackendOptions& backend, Leader* leader) {

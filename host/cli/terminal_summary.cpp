@@ -7,6 +7,7 @@
 #include <map>
 
 #include "host/cli/text.hpp"
+#include "host/results/folder.hpp"
 
 namespace sortie::cli {
 namespace {
@@ -133,8 +134,19 @@ std::string terminal_summary(const Digest& digest) {
   if (digest.cases() == 1) {
     text += table_of_one_case(summary, notes);
   } else {
-    for (const std::string& metric : digest.headline)
-      text += table_of_one_metric(summary, metric, notes) + "\n";
+    std::vector<std::string> zeros;
+    for (const std::string& metric : digest.headline) {
+      const auto is_zero = [&](const Json& each) {
+        return each.at("metrics").at(metric).at("ci_method") == "chance-of-any";
+      };
+      if (std::ranges::all_of(summary.at("cases"), is_zero)) {
+        zeros.push_back(metric);
+      } else {
+        text += table_of_one_metric(summary, metric, notes) + "\n";
+      }
+    }
+    if (!zeros.empty())
+      text += fmt::format("Zero in every mission of these cases: {}.\n\n", fmt::join(zeros, ", "));
     text.pop_back();
   }
   text += table_of_verdicts(summary.at("cases"));
@@ -144,6 +156,11 @@ std::string terminal_summary(const Digest& digest) {
     text += fmt::format("\nThese are the first {} of {}.\n", Digest::kCases,
                         count_of(digest.cases(), "case"));
   return text;
+}
+
+std::string whereabouts(const std::filesystem::path& folder) {
+  return fmt::format("Results are in {}; start with {}\n", folder.string(),
+                     (folder / kReportHtml).string());
 }
 
 }  // namespace sortie::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "host/results/summary.hpp"
@@ -8,5 +9,7 @@ namespace sortie::cli {
 
 /// The question, the tables and the verdicts of a study.
 std::string terminal_summary(const Digest& digest);
+
+std::string whereabouts(const std::filesystem::path& folder);
 
 }  // namespace sortie::cli

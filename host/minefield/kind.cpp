@@ -44,6 +44,12 @@ const MissionKind& kind_of<minefield::Kernel>() {
                Worse::kLower},
               {kCoverageTrueParameters, "coverage_true_parameters", Scale::kFraction, "",
                "The same, with the true pattern and labels", Censoring::kNone, Worse::kLower},
+              {kCoverage50, "coverage_50", Scale::kFraction, "", "`coverage` of the 50% ellipses †",
+               Censoring::kNone, Worse::kNeither},
+              {kCoverage80, "coverage_80", Scale::kFraction, "", "`coverage` of the 80% ellipses †",
+               Censoring::kNone, Worse::kNeither},
+              {kCoverage99, "coverage_99", Scale::kFraction, "", "`coverage` of the 99% ellipses †",
+               Censoring::kNone, Worse::kNeither},
               {kAreaTo95, "area_to_95", Scale::kFraction, "",
                "The share of the field outside the window that is searched, densest first, to find "
                "95% of its mines"},
@@ -60,6 +66,7 @@ const MissionKind& kind_of<minefield::Kernel>() {
       .curves = {{minefield::Curve::kModelCoverage, "model_coverage", Scale::kFraction, "",
                   "By column: the share of mines in the 95% ellipses that the true pattern gives "
                   "before any survey"}},
+      .curve_axis = "mine of the row (count)",
       .headline = {"recovered", "area_to_95", "coverage"},
       .prepare = minefield::prepare,
       .trace = minefield::trace};

@@ -2,25 +2,17 @@
 
 #include "host/minefield/trace.hpp"
 
+#include <cmath>
+
+#include "host/brief.hpp"
+#include "host/minefield/describe.hpp"
+#include "host/minefield/prepare.hpp"
 #include "host/mission/lone_flight.hpp"
+#include "kernels/cpu/solo_team.hpp"
 #include "kernels/minefield/mission.hpp"
 
 namespace sortie::minefield {
 namespace {
-
-Json describe(const Vec& point) { return {point.x(), point.y()}; }
-Json describe(Label label) { return label.is_mine() ? Json{label.row, label.column} : Json(); }
-
-Json describe(const Pattern& pattern) {
-  return {{"spacing", pattern.spacing},
-          {"row_spacing", pattern.row_spacing},
-          {"shift", pattern.shift},
-          {"heading_deg", pattern.heading / math::kDegree},
-          {"origin", describe(pattern.origin)},
-          {"turn_deg", pattern.turn / math::kDegree},
-          {"rows", pattern.rows},
-          {"columns", pattern.columns}};
-}
 
 Json describe_mines(const Field& field, const ArcPoint* arc) {
   Json mines = Json::array();
@@ -44,33 +36,83 @@ Json describe_points(const Field& field, const Fit* fit) {
   return points;
 }
 
-/// Of the fit's own rows.
-Json describe_ellipses(const BlendedEllipses& ellipses, int rows, int columns) {
+/// `ellipses` is a forecast or a blend of them.
+Json describe_ellipses(const auto& ellipses, int rows, int columns) {
   Json list = Json::array();
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
-      const Gaussian* mine = ellipses.ellipse(row, column);
-      if (mine == nullptr) continue;
-      const Matrix<2>& covariance = mine->covariance;
-      list.push_back({{"slot", {row, column}},
-                      {"mean", describe(mine->mean)},
-                      {"covariance", {covariance(0, 0), covariance(0, 1), covariance(1, 1)}}});
+      if (const Gaussian* mine = ellipses.ellipse(row, column))
+        list.push_back(describe(Label::of(row, column), *mine));
     }
   }
   return list;
 }
 
+/// Where the first row's mines could lie, before any survey.
+Json describe_drift(const Field& field, const MissionMemory& memory) {
+  Fit truth = field.truth;
+  truth.points = 0;
+  const int columns = truth.pattern.columns;
+  return describe_ellipses(predict(SoloTeam(), field.survey, truth, nullptr, columns,
+                                   memory.fit.benches, memory.predictions),
+                           1, columns);
+}
+
+/// The map that was scored, on cells along the axes. It is null off the field's ground.
+Json describe_density(const Survey& survey, const DensityGrid& grid) {
+  constexpr double kMostCellsAcross = 240;
+  Window box = Window::at(grid.centre(0));
+  for (const int corner : {grid.width - 1, grid.cells() - grid.width, grid.cells() - 1})
+    box.take_in(grid.centre(corner));
+  const double cell = std::max(grid.cell, (box.high - box.low).maxCoeff() / kMostCellsAcross);
+  const Eigen::Vector2i size = ((box.high - box.low) / cell).cast<int>() + Eigen::Vector2i::Ones();
+  Json rows;
+  for (int y = 0; y < size.y(); ++y) {
+    Json& row = rows.emplace_back();
+    for (int x = 0; x < size.x(); ++x) {
+      const Vec place =
+          into_frame(grid.along, box.low + cell * Vec(x, y) - grid.first_centre) / grid.cell;
+      const auto along = static_cast<int>(std::lrint(place.x()));
+      const auto across = static_cast<int>(std::lrint(place.y()));
+      const bool inside = along >= 0 && along < grid.width && across >= 0 && across < grid.height;
+      row.push_back(inside ? Json(brief(grid.density(survey, across * grid.width + along), 2))
+                           : Json());
+    }
+  }
+  return {{"first_centre", describe(box.low)}, {"cell", cell}, {"rows", rows}};
+}
+
+MissionMemory memory_of(const LoneFlight& lone) {
+  Arena arena(lone.flight().workspace);
+  return {arena, lone.kernel<Kernel>()};
+}
+
+/// The same field, scanned in finer cells than a search needs.
+Json scan_finely(const TraceRequest& request) {
+  Settings scenario = request.scenario;
+  scenario.set("fit", {{"heading_cells", 72}, {"turn_cells", 7}});
+  LoneFlight lone(prepare(scenario), request);
+  const MissionMemory memory = memory_of(lone);
+  std::optional<StartScores> scores;
+  lone.fly<Kernel::State>([&](const Kernel::State& state) {
+    if (!scores) scores.emplace(memory.brief->settings);
+    scores->note(memory.fit.scan);
+    return state.phase < Kernel::State::Phase::kFit || state.fit.stage <= FitProgress::Stage::kScan;
+  });
+  return scores.value().describe();
+}
+
 }  // namespace
 
-Json trace(const Plan& plan, std::uint64_t seed, std::uint64_t number) {
-  const auto& kernel = std::get<Kernel>(plan.kernel);
-  LoneFlight lone(plan, seed, number);
-  lone.fly(plan.kernel);
-  const Flight flight = lone.flight(kernel);
-  Arena arena(flight.workspace);
-  const MissionMemory memory(arena, kernel);
+Json trace(const TraceRequest& request) {
+  constexpr int kMostSketchedMines = 5000;
+  LoneFlight lone(prepare(request.scenario), request);
+  if (request.sketch && lone.kernel<Kernel>().most_mines > kMostSketchedMines)
+    throw TooLongToSketch();
+  lone.fly();
+  const MissionMemory memory = memory_of(lone);
   const Field& field = *memory.field.field;
-  const bool fitted = flight.metrics[static_cast<int>(Metric::kFitted)] == 1;
+  const bool fitted = lone.flight().metrics[static_cast<int>(Metric::kFitted)] == 1;
   const Fit* fit = fitted ? &memory.mixture.fits[kOwnComponent] : nullptr;
   const auto& [low, high] = field.survey.window;
   return {{"window", {low.x(), low.y(), high.x(), high.y()}},
@@ -79,7 +121,10 @@ Json trace(const Plan& plan, std::uint64_t seed, std::uint64_t number) {
           {"mines", describe_mines(field, memory.field.arc)},
           {"points", describe_points(field, fit)},
           {"ellipses", describe_ellipses(memory.ellipses, fitted ? fit->pattern.rows : 0,
-                                         kernel.capacity.columns())}};
+                                         memory.brief->settings.max_columns)},
+          {"drift", describe_drift(field, memory)},
+          {"density", describe_density(field.survey, memory.clearance.grid())},
+          {"starts", scan_finely(request)}};
 }
 
 }  // namespace sortie::minefield

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <cstdint>
-
-#include "host/json.hpp"
-#include "host/mission/plan.hpp"
+#include "host/mission/kind.hpp"
 
 namespace sortie::minefield {
 
-Json trace(const Plan& plan, std::uint64_t seed, std::uint64_t number);
+Json trace(const TraceRequest& request);
 
 }  // namespace sortie::minefield

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <span>
 #include <string>
 #include <string_view>
@@ -46,6 +47,16 @@ struct MetricInfo {
   Worse worse;
 };
 
+struct TraceRequest {
+  const Settings& scenario;
+  std::uint64_t seed, mission;
+  /// For a report's figures: it has less detail, and throws TooLongToSketch rather than keep it
+  /// waiting.
+  bool sketch = false;
+};
+
+struct TooLongToSketch : std::exception {};
+
 /// All that the host knows of a kind of mission.
 struct MissionKind {
   std::string name;
@@ -53,11 +64,14 @@ struct MissionKind {
   std::vector<Key> keys;
   std::vector<MetricInfo> metrics;
   std::vector<MetricInfo> curves;
+  std::string curve_axis{};           // What their x is.
   std::vector<std::string> headline;  // The metrics that say most about a case.
   /// Throws InputError where keys contradict each other.
   Plan (*prepare)(const Settings& scenario);
   /// What happened in one mission, for a replay.
-  Json (*trace)(const Plan& plan, std::uint64_t seed, std::uint64_t mission);
+  Json (*trace)(const TraceRequest& request);
+  /// What a report draws of a scenario without flying it. It may be null.
+  Json (*illustrate)(const Settings& scenario) = nullptr;
 };
 
 /// Each kind's folder defines this for its kernel.

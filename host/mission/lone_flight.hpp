@@ -1,42 +1,42 @@
 #pragma once
 
-// One mission on the portable team, for host code that steps through it and watches.
-
+#include <cstdlib>
+#include <functional>
+#include <memory>
 #include <vector>
 
-#include "host/mission/plan.hpp"
-#include "kernels/cpu/launch.hpp"
-#define SORTIE_ISA watched  // Its own copy of the team, whatever flags the host is built with.
-#include "kernels/cpu/vector_team.hpp"
+#include "host/mission/kind.hpp"
 
 namespace sortie {
 
-using WatchedTeam = cpu::watched::VectorTeam;
-
+/// One mission on the calling thread, with a workspace that host code may read between its steps.
 class LoneFlight {
  public:
-  LoneFlight(const Plan& plan, std::uint64_t seed, std::uint64_t mission)
-      : workspace_(plan.needs().workspace_bytes),
-        metrics_(plan.metrics()),
-        curves_(plan.needs().curve_samples),
-        batch_{.key = PhiloxKey(seed),
-               .first_mission = mission,
-               .missions = 1,
-               .tables = plan.tables.bytes().data(),
-               .metrics = metrics_.data(),
-               .curves = curves_.data(),
-               .stopwatch = &stopwatch_} {}
+  LoneFlight(Plan plan, const TraceRequest& request);
+  LoneFlight(const LoneFlight&) = delete;
+  LoneFlight& operator=(const LoneFlight&) = delete;
 
-  /// To its end, unwatched.
-  void fly(const AnyKernel& kernel) { cpu::portable::launch(kernel, batch_, workspace_.data()); }
-
-  template <class Kind>
-  Flight flight(const Kind& kind) {
-    return flight_of(kind, batch_, 0, workspace_.data());
+  /// Flies from the start, for as long as `watch(state)` is true after each step.
+  template <class State>
+  void fly(const std::function<bool(const State&)>& watch) {
+    fly_watched([&](const void* state) { return watch(*static_cast<const State*>(state)); });
+  }
+  void fly() {
+    fly_watched([](const void* /*state*/) { return true; });
   }
 
+  template <class Kind>
+  [[nodiscard]] const Kind& kernel() const {
+    return std::get<Kind>(plan_.kernel);
+  }
+  [[nodiscard]] Flight flight() const;
+
  private:
-  std::vector<std::byte> workspace_;
+  void fly_watched(const std::function<bool(const void*)>& watch);
+
+  Plan plan_;
+  bool impatient_;
+  std::unique_ptr<std::byte, void (*)(void*)> workspace_;  // Zeros, which cost nothing until used.
   std::vector<double> metrics_;
   std::vector<CurveSample> curves_;
   Stopwatch stopwatch_;

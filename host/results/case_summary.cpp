@@ -104,4 +104,18 @@ Json summarize_case(const Study& study, const Case& each, const Tally& tally,
   return json;
 }
 
+void for_each_curve_point(const Study& study, std::size_t case_index, const Tally& tally,
+                          Estimator& estimator, const VisitCurvePoint& visit) {
+  if (tally.curves.empty()) return;
+  const std::vector<MetricInfo>& curves = study.kind().curves;
+  const std::vector<std::int64_t> points = study.plan_for(case_index).curve_x;
+  for (const MetricInfo& curve : curves) {
+    for (std::size_t point = 0; point < points.size(); ++point) {
+      visit(curve, points[point],
+            estimator.of_curve_point(tally.curves.at(point * curves.size() + curve.column),
+                                     tally.missions, curve.scale));
+    }
+  }
+}
+
 }  // namespace sortie

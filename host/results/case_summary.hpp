@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "host/stats/tally.hpp"
@@ -10,5 +11,10 @@ namespace sortie {
 /// One of the `cases` of summary.json.
 Json summarize_case(const Study& study, const Case& each, const Tally& tally,
                     std::string_view stop_reason, Estimator& estimator);
+
+using VisitCurvePoint =
+    std::function<void(const MetricInfo& curve, std::int64_t x, const MeanEstimate& estimate)>;
+void for_each_curve_point(const Study& study, std::size_t case_index, const Tally& tally,
+                          Estimator& estimator, const VisitCurvePoint& visit);
 
 }  // namespace sortie

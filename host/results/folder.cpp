@@ -8,6 +8,7 @@
 #include <array>
 #include <cctype>
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -20,8 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // The checkpoint is last, so that a folder that is only partly cleared still says what it was.
-constexpr std::array kResultFiles{kSummaryJson, kSummaryCsv,  kCurvesCsv,     kRunJson,
-                                  kMissionsCsv, kSpoolFolder, kCheckpointFile};
+constexpr std::array kResultFiles{kSummaryJson, kSummaryCsv,  kCurvesCsv,   kRunJson,
+                                  kReportHtml,  kMissionsCsv, kSpoolFolder, kCheckpointFile};
 
 /// Names the deepest key that differs.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a study.
@@ -57,6 +58,12 @@ Checkpoint read_results(const fs::path& folder) {
       throw InputError("there is no {} in it; give a results folder", kCheckpointFile);
     return Checkpoint::read(folder / kCheckpointFile);
   });
+}
+
+Json read_run(const fs::path& folder) {
+  const Json run =
+      Json::parse(std::ifstream(folder / kRunJson), nullptr, /*allow_exceptions=*/false);
+  return run.is_object() ? run : Json();
 }
 
 fs::path default_folder(std::string_view study_name) {

@@ -13,6 +13,7 @@ inline constexpr std::string_view kSummaryJson = "summary.json";
 inline constexpr std::string_view kSummaryCsv = "summary.csv";
 inline constexpr std::string_view kCurvesCsv = "curves.csv";
 inline constexpr std::string_view kRunJson = "run.json";
+inline constexpr std::string_view kReportHtml = "report.html";
 inline constexpr std::string_view kMissionsCsv = "missions.csv";
 inline constexpr std::string_view kSpoolFolder = "missions.spool";
 
@@ -26,6 +27,9 @@ std::optional<std::string> difference_between(const Identity& other, const Ident
 /// The checkpoint of a folder that must have one. Throws InputError, naming the folder.
 Checkpoint read_results(const std::filesystem::path& folder);
 
+/// Its run.json, or null without a sound one: nothing depends on it.
+Json read_run(const std::filesystem::path& folder);
+
 /// A results folder, created if need be, and locked for as long as this object or its process
 /// lives.
 class ResultsFolder {
@@ -36,6 +40,7 @@ class ResultsFolder {
   ~ResultsFolder();
 
   std::filesystem::path operator/(std::string_view file) const { return path_ / file; }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] bool holds(std::string_view file) const {
     return std::filesystem::exists(path_ / file);
   }

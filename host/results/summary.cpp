@@ -47,18 +47,13 @@ std::string table_rows(std::size_t index, const Json& each) {
 
 std::string curve_rows(const Study& study, std::size_t index, const Tally& tally,
                        Estimator& estimator) {
-  if (tally.curves.empty()) return "";
-  const std::vector<MetricInfo>& curves = study.kind().curves;
-  const std::vector<std::int64_t> points = study.plan_for(index).curve_x;
   Csv csv;
-  for (const MetricInfo& curve : curves) {
-    for (std::size_t point = 0; point < points.size(); ++point) {
-      const MeanEstimate estimate = estimator.of_curve_point(
-          tally.curves.at(point * curves.size() + curve.column), tally.missions, curve.scale);
-      csv.cells(index, curve.name, points[point], estimate.n, estimate.mean);
-      estimate.ci95 ? csv.row(estimate.ci95->low, estimate.ci95->high) : csv.row("", "");
-    }
-  }
+  for_each_curve_point(study, index, tally, estimator,
+                       [&](const MetricInfo& curve, std::int64_t x, const MeanEstimate& estimate) {
+                         csv.cells(index, curve.name, x, estimate.n, estimate.mean);
+                         estimate.ci95 ? csv.row(estimate.ci95->low, estimate.ci95->high)
+                                       : csv.row("", "");
+                       });
   return csv.take();
 }
 
@@ -76,28 +71,17 @@ std::vector<CaseResult> case_results(const Study& study, PackedSquads packed) {
   for (std::size_t squad = 0; squad < squads.size(); ++squad) {
     const SquadSums sums = SquadSums::unpack(std::exchange(packed.at(squad), {}), squads[squad]);
     for (std::size_t place = 0; place < sums.cases.size(); ++place) {
-      const std::size_t index = squads[squad][place];
       const CaseSums& each = sums.cases[place];
-      CaseResult& result = results[index];
-      result = {.packed = "",
+      ByteWriter bytes;
+      each.write(bytes);
+      CaseResult& result = results[squads[squad][place]];
+      result = {.packed = bytes.take(),
                 .end = sums.frontier,
                 .stop_reason = sums.frontier >= study.missions() ? "missions" : "interrupted"};
-      if (each.stopped) {
-        result = {.packed = "",
-                  .end = leg_end(study, each.legs.size() - 1),
-                  .stop_reason = "precision",
-                  .legs_to_stop = each.legs.size()};
-      }
-
-      // A pair covers the missions that both cases flew. The baseline's result is already known.
-      Sums total = each.total();
-      const std::size_t paired_legs = results[study.design().baseline_of(index)].legs_to_stop;
-      if (paired_legs < each.legs.size()) total.differences = each.total(paired_legs).differences;
-      total.tally.metrics.resize(study.kind().metrics.size());
-      total.tally.extremes.resize(study.kind().metrics.size());
-      ByteWriter bytes;
-      total.write(bytes);
-      result.packed = bytes.take();
+      if (!each.stopped) continue;
+      result.end = leg_end(study, each.legs.size() - 1);
+      result.stop_reason = "precision";
+      result.legs_to_stop = each.legs.size();
     }
   }
   return results;
@@ -110,22 +94,34 @@ struct CaseTexts {
   RecordCount records;
 };
 
-CaseTexts case_texts(const Study& study, std::size_t index, const CaseResult& result,
-                     Estimator& estimator) {
-  ByteReader bytes(result.packed);
-  const Sums sums = Sums::read(bytes);
-  const Json each =
-      summarize_case(study, study.case_at(index), sums.tally, result.stop_reason, estimator);
+CaseTexts case_texts(const Study& study, std::size_t index, const std::vector<CaseResult>& results,
+                     const SummarySinks& sinks, Estimator& estimator) {
+  ByteReader bytes(results[index].packed);
+  const CaseSums sums = CaseSums::read(bytes);
+  Sums total = sums.total();
+  total.tally.metrics.resize(study.kind().metrics.size());  // Even if nothing was flown.
+  total.tally.extremes.resize(study.kind().metrics.size());
+  // A pair covers the missions that both cases flew.
+  const std::size_t paired_legs = results[study.design().baseline_of(index)].legs_to_stop;
+  if (paired_legs < sums.legs.size()) total.differences = sums.total(paired_legs).differences;
+
+  const Json each = summarize_case(study, study.case_at(index), total.tally,
+                                   results[index].stop_reason, estimator);
+  if (sinks.each_case) sinks.each_case(index, each, sums);
   return {.summary_json = laid_out(each, 2, StreamedObject::kItemIndent),
-          .summary_csv = table_rows(index, each),
-          .curves_csv = curve_rows(study, index, sums.tally, estimator),
-          .differences = estimate_differences(study, index, sums.differences, estimator),
-          .records = {.rows = sums.tally.missions, .end = result.end}};
+          .summary_csv = sinks.summary_csv ? table_rows(index, each) : "",
+          .curves_csv = sinks.curves_csv ? curve_rows(study, index, total.tally, estimator) : "",
+          .differences = estimate_differences(study, index, total.differences, estimator),
+          .records = {.rows = total.tally.missions, .end = results[index].end}};
+}
+
+void pour(const TextSink& sink, std::string_view text) {
+  if (sink) sink(text);
 }
 
 }  // namespace
 
-Digest write_summary(const Study& study, Checkpoint checkpoint, const SummaryFiles& files,
+Digest write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
                      unsigned threads) {
   Digest digest{
       .summary = {{"format", kFormat}, {"model_version", checkpoint.identity.model_version}},
@@ -134,9 +130,10 @@ Digest write_summary(const Study& study, Checkpoint checkpoint, const SummaryFil
   if (checkpoint.identity.shard.count > 1)
     digest.summary["shard"] = checkpoint.identity.shard.text();
   digest.summary["study"] = study.resolved();
-  StreamedObject json(files.summary_json, digest.summary);
-  files.summary_csv(table_heading(study.design()));
-  files.curves_csv("case,metric,x,n,mean,low,high\n");
+  StreamedObject json([&](std::string_view text) { pour(sinks.summary_json, text); },
+                      digest.summary);
+  pour(sinks.summary_csv, table_heading(study.design()));
+  pour(sinks.curves_csv, "case,metric,x,n,mean,low,high\n");
 
   const std::vector<CaseResult> results = case_results(study, std::move(checkpoint.squads));
   Comparisons comparisons(study);
@@ -147,14 +144,14 @@ Digest write_summary(const Study& study, Checkpoint checkpoint, const SummaryFil
         Estimator estimator;
         std::vector<CaseTexts> texts;
         for (const std::size_t index : cases)
-          texts.push_back(case_texts(study, index, results[index], estimator));
+          texts.push_back(case_texts(study, index, results, sinks, estimator));
         return texts;
       },
       [&](const std::vector<CaseTexts>& texts) {
         for (const CaseTexts& each : texts) {
           json.add(each.summary_json);
-          files.summary_csv(each.summary_csv);
-          files.curves_csv(each.curves_csv);
+          pour(sinks.summary_csv, each.summary_csv);
+          pour(sinks.curves_csv, each.curves_csv);
           comparisons.add(each.differences);
           if (digest.records.size() < Digest::kCases)
             digest.summary["cases"].push_back(Json::parse(each.summary_json));
@@ -166,6 +163,7 @@ Digest write_summary(const Study& study, Checkpoint checkpoint, const SummaryFil
   digest.summary["comparisons"] = Json::array();
   comparisons.for_each([&](const Json& comparison) {
     json.add(comparison.dump());
+    if (sinks.each_comparison) sinks.each_comparison(comparison);
     if (comparison.at("case") < Digest::kCases) digest.summary["comparisons"].push_back(comparison);
   });
   json.end();

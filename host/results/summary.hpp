@@ -14,8 +14,14 @@ namespace sortie {
 
 using TextSink = std::function<void(std::string_view)>;
 
-struct SummaryFiles {
-  TextSink summary_json, summary_csv, curves_csv;
+/// Where the results go. Each may be left out.
+struct SummarySinks {
+  TextSink summary_json{}, summary_csv{}, curves_csv{};
+  /// Each of the `cases` of summary.json, with its sums: in any order, and on several threads at
+  /// once.
+  std::function<void(std::size_t index, const Json& each, const CaseSums& sums)> each_case{};
+  /// And then each of its `comparisons`.
+  std::function<void(const Json& comparison)> each_comparison{};
 };
 
 /// What is kept in memory of the results.
@@ -29,7 +35,7 @@ struct Digest {
   [[nodiscard]] std::size_t cases() const { return records.size(); }
 };
 
-Digest write_summary(const Study& study, Checkpoint checkpoint, const SummaryFiles& files,
+Digest write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
                      unsigned threads);
 
 }  // namespace sortie

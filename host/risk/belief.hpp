@@ -9,6 +9,9 @@ namespace sortie {
 /// ln(p / (1 - p)), saturated as beliefs are.
 double logit(double probability);
 
+/// The inverse.
+inline double probability_at(double nats) { return 1 / (1 + math::exp(-nats)); }
+
 /// Equation (5), in nats, of a belief whose log-odds are ±`certainty`.
 double entropy_at(double certainty);
 

@@ -5,12 +5,19 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <tuple>
 
 #include "host/risk/belief.hpp"
-#include "host/risk/fixed_plans.hpp"
 
 namespace sortie {
 namespace {
+
+RiskLine unnamed_line(const FixedPlans& plans, double cost, int looks, int needed) {
+  // A miss is a false alarm with the two answers swapped, which avoids taking b from 1.
+  return {.plan = "",
+          .if_absent = plans.false_alarm(looks, needed) + looks * cost,
+          .if_present = plans.false_alarm(looks, looks - needed + 1) + looks * cost};
+}
 
 class FixedSampleRule final : public StoppingRule {
  public:
@@ -24,23 +31,13 @@ class FixedSampleRule final : public StoppingRule {
 
  private:
   [[nodiscard]] RiskLine best_line_with_looks(double prior) const override {
-    RiskLine best{.plan = "",
-                  .if_absent = std::numeric_limits<float>::max(),
-                  .if_present = std::numeric_limits<float>::max()};
+    std::tuple best{std::numeric_limits<double>::max(), 0, 0};
     for (int looks = 1; looks <= lookahead_; ++looks) {
-      for (int needed = 1; needed <= looks; ++needed) {
-        // A miss is a false alarm with the two answers swapped, which avoids taking b from 1.
-        const RiskLine line{
-            .plan = "",
-            .if_absent = plans_.false_alarm(looks, needed) + looks * cost_,
-            .if_present = plans_.false_alarm(looks, looks - needed + 1) + looks * cost_};
-        if (line.at(prior) >= best.at(prior)) continue;
-        best = line;
-        best.plan = fmt::format("look {} time{}; present on {} or more", looks,
-                                looks == 1 ? "" : "s", needed);
-      }
+      for (int needed = 1; needed <= looks; ++needed)
+        best =
+            std::min(best, {unnamed_line(plans_, cost_, looks, needed).at(prior), looks, needed});
     }
-    return best;
+    return line_of_plan(plans_, cost_, std::get<1>(best), std::get<2>(best));
   }
 
   FixedPlans plans_;
@@ -97,6 +94,13 @@ class OptimalRule final : public StoppingRule {
 };
 
 }  // namespace
+
+RiskLine line_of_plan(const FixedPlans& plans, double cost, int looks, int needed) {
+  RiskLine line = unnamed_line(plans, cost, looks, needed);
+  line.plan =
+      fmt::format("look {} time{}; present on {} or more", looks, looks == 1 ? "" : "s", needed);
+  return line;
+}
 
 RiskLine StoppingRule::best_line(double prior) const {
   if (prior <= lower_threshold())

@@ -6,6 +6,8 @@
 #include <memory>
 #include <string>
 
+#include "host/risk/fixed_plans.hpp"
+
 namespace sortie {
 
 /// A way to decide, with its Bayes risk as a line over the prior: equation (16).
@@ -18,6 +20,9 @@ struct RiskLine {
     return (1 - prior) * if_absent + prior * if_present;
   }
 };
+
+/// Of one of the paper's plans.
+RiskLine line_of_plan(const FixedPlans& plans, double cost, int looks, int needed);
 
 class StoppingRule {
  public:

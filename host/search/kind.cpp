@@ -1,6 +1,7 @@
 #include "host/mission/kind.hpp"
 
 #include "host/risk/fixed_plans.hpp"
+#include "host/search/illustrate.hpp"
 #include "host/search/prepare.hpp"
 #include "host/search/trace.hpp"
 
@@ -94,7 +95,8 @@ std::vector<MetricInfo> curves() {
   using enum Curve;
   using enum Scale;
   return {
-      {kUncertainty, "uncertainty", kFraction, "", "J"},
+      {kUncertainty, "uncertainty", kFraction, "",
+       "J: the mean search entropy, as a share of its most"},
       {kStandingMisses, "standing_misses", kAmount, "objects",
        "Objects whose standing decision is absent"},
       {kStandingFalseAlarms, "standing_false_alarms", kAmount, "cells",
@@ -109,16 +111,19 @@ std::vector<MetricInfo> curves() {
 
 template <>
 const MissionKind& kind_of<search::Kernel>() {
-  static const MissionKind kind{.name = "search",
-                                .help =
-                                    "A vehicle searches a grid for objects and classifies them "
-                                    "(Wang et al.). The defaults are the paper's.",
-                                .keys = search::keys(),
-                                .metrics = search::metrics(),
-                                .curves = search::curves(),
-                                .headline = {"steps", "misses", "false_alarms"},
-                                .prepare = search::prepare,
-                                .trace = search::trace};
+  static const MissionKind kind{
+      .name = "search",
+      .help =
+          "A vehicle searches a grid for objects and classifies them "
+          "(Wang et al.). The defaults are the paper's.",
+      .keys = search::keys(),
+      .metrics = search::metrics(),
+      .curves = search::curves(),
+      .curve_axis = "time (steps)",
+      .headline = {"steps", "misses", "false_alarms", "misclassified", "peak_misses"},
+      .prepare = search::prepare,
+      .trace = search::trace,
+      .illustrate = search::illustrate};
   return kind;
 }
 

@@ -1,26 +1,20 @@
 #include "host/stats/intervals.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
-#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <ranges>
-#include <string>
+
+#include "host/brief.hpp"
 
 namespace sortie {
 namespace {
 
 /// Boost.Math leans on the C library, whose last bits differ between processors. Twelve digits do
 /// not.
-double portable(double value) {
-  const std::string digits = fmt::format("{:.12g}", value);
-  std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return value;
-}
+double portable(double value) { return brief(value, 12); }
 
 /// The highest rank r for which P(Bin(n, level) < r) is at most the tail's share.
 std::uint64_t lower_rank(double level, std::uint64_t n) {

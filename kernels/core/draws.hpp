@@ -15,7 +15,21 @@ inline constexpr std::uint64_t kMostMissions =
 inline constexpr std::int64_t kMostSteps = 1'000'000'000'000;
 inline constexpr std::int32_t kLowestDraw = std::numeric_limits<std::int32_t>::min();
 
-enum class Purpose : std::uint8_t { kStart, kObjects, kClasses, kSearchLook, kClassifyLook };
+// NOLINTNEXTLINE(readability-enum-initial-value): each group has room to grow.
+enum class Purpose : std::uint8_t {
+  kStart,
+  kObjects,
+  kClasses,
+  kSearchLook,
+  kClassifyLook,
+  // Of a minefield.
+  kSettings = 16,
+  kShiftSign,
+  kLaying,
+  kDetection,
+  kClutterCount,
+  kClutter
+};
 
 /// One mission's source of randomness.
 class Draws {

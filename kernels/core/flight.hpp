@@ -65,6 +65,7 @@ struct Flight {
   double* metrics;
   CurveSample* curves;
   Stopwatch* stopwatch;
+  bool stepwise = false;  // Someone is watching, so a slice is one step.
 };
 
 /// A kind with much code and a large workspace. On a GPU it is built for one shape of team alone, a

@@ -6,12 +6,15 @@
 
 namespace sortie::cpu::SORTIE_ISA {
 
-void launch(const AnyKernel& kernel, const Batch& batch, std::byte* workspace) {
+void launch(const AnyKernel& kernel, const Batch& batch, std::byte* workspace, Watcher* watcher) {
   const auto fly = [&]<class Kind>(const Kind& kind) {
     for (std::uint32_t index = 0; index < flights_in<Kind>(batch); ++index) {
-      const Flight flight = flight_of(kind, batch, index, workspace);
+      Flight flight = flight_of(kind, batch, index, workspace);
+      flight.stepwise = watcher != nullptr;
       typename Kind::State state{};
-      while (!kind.advance(VectorTeam(), flight, state)) {
+      for (bool ended = false; !ended;) {
+        ended = kind.advance(VectorTeam(), flight, state);
+        if (watcher != nullptr && !watcher->see(&state)) return;
       }
     }
   };

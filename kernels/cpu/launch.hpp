@@ -6,8 +6,17 @@
 
 namespace sortie::cpu {
 
-/// Flies a batch on the calling thread.
-using Launcher = void(const AnyKernel& kernel, const Batch& batch, std::byte* workspace);
+struct Watcher {
+  /// Sees a kind's State after each step. False abandons the flight.
+  virtual bool see(const void* state) = 0;
+
+ protected:
+  ~Watcher() = default;
+};
+
+/// Flies a batch on the calling thread. `watcher` may be null.
+using Launcher = void(const AnyKernel& kernel, const Batch& batch, std::byte* workspace,
+                      Watcher* watcher);
 
 // launch.cpp, compiled once for each instruction set.
 namespace portable {

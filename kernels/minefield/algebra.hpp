@@ -84,6 +84,9 @@ class Cholesky {
   Matrix<kSize> factor_;  // L, with the reciprocals of its diagonal.
 };
 
+/// The χ² of the ellipse that holds a share of a Gaussian.
+SORTIE_INLINE double chi_square_holding(double share) { return -2 * math::log(1 - share); }
+
 struct Gaussian {
   Vec mean;
   Matrix<2> covariance;
@@ -92,11 +95,6 @@ struct Gaussian {
   [[nodiscard]] SORTIE_INLINE double chi_square(const Vec& point) const {
     const Vec offset = point - mean;
     return offset.dot(inverse(covariance) * offset);
-  }
-
-  [[nodiscard]] SORTIE_INLINE bool in_95_ellipse(const Vec& point) const {
-    constexpr double kChiSquare95 = 5.991464547107979;  // -2 ln 0.05
-    return chi_square(point) <= kChiSquare95;
   }
 
   [[nodiscard]] SORTIE_INLINE double peak_density() const {

@@ -52,7 +52,7 @@ namespace laying {
 SORTIE_INLINE Pattern pattern_of(const Scenario& scenario, const Values& values,
                                  const Draws& draws) {
   const double spacing = values.number(Setting::kSpacing);
-  const double sign = Randoms(draws, Stream::kShiftSign, 0, 0).uniform(0) < 0.5 ? -1 : 1;
+  const double sign = Randoms(draws, Purpose::kShiftSign, 0, 0).uniform(0) < 0.5 ? -1 : 1;
   return {.origin = {values.number(Setting::kOriginX), values.number(Setting::kOriginY)},
           .heading = values.radians(Setting::kHeadingDeg),
           .spacing = spacing,
@@ -87,7 +87,7 @@ SORTIE_INLINE Window window_of(WindowRule rule, const Values& values, const Patt
 SORTIE_INLINE int poisson(const Draws& draws, double mean, int most) {
   int count = 0;
   for (double time = 0; count < most; ++count) {
-    time -= math::log(Randoms(draws, Stream::kClutterCount, 0, count).uniform(0));
+    time -= math::log(Randoms(draws, Purpose::kClutterCount, 0, count).uniform(0));
     if (time >= mean) break;
   }
   return count;
@@ -95,7 +95,7 @@ SORTIE_INLINE int poisson(const Draws& draws, double mean, int most) {
 
 /// A mine's draws: whether it is detected, and where it comes in the shuffle.
 SORTIE_INLINE Randoms detection_randoms(const Draws& draws, Label slot) {
-  return {draws, Stream::kDetection, slot.column, slot.row};
+  return {draws, Purpose::kDetection, slot.column, slot.row};
 }
 
 SORTIE_OUTLINED void lay_row(const Draws& draws, const Pattern& pattern, const Survey& survey,
@@ -103,7 +103,7 @@ SORTIE_OUTLINED void lay_row(const Draws& draws, const Pattern& pattern, const S
   Vec layer = pattern.row_start(row);
   double heading = pattern.heading;
   for (int column = 0; column < pattern.columns; ++column) {
-    const Randoms randoms(draws, Stream::kLaying, column, row);
+    const Randoms randoms(draws, Purpose::kLaying, column, row);
     if (column > 0) {
       const auto [turn_error, step_error] = randoms.normals(0);
       heading += pattern.turn + survey.noise.turn * turn_error;
@@ -156,7 +156,7 @@ SORTIE_OUTLINED void lay_field(const Team& team, const Scenario& scenario, const
   team.for_each_index(mines + clutter, [&](int source) SORTIE_LAMBDA {
     if (source < mines && !memory.mines[source].detected) return;
     const Randoms randoms = source < mines ? laying::detection_randoms(draws, field.slot_of(source))
-                                           : Randoms(draws, Stream::kClutter, 0, source - mines);
+                                           : Randoms(draws, Purpose::kClutter, 0, source - mines);
     memory.shuffle[Team::claim(&field.survey.count)] = sort_key(randoms.word(2), source);
   });
   team.sort(memory.shuffle, field.survey.count);
@@ -166,7 +166,7 @@ SORTIE_OUTLINED void lay_field(const Team& team, const Scenario& scenario, const
       memory.points[point] = memory.mines[source].place;
       memory.labels[point] = field.slot_of(source);
     } else {
-      const Randoms randoms(draws, Stream::kClutter, 0, source - mines);
+      const Randoms randoms(draws, Purpose::kClutter, 0, source - mines);
       memory.points[point] =
           window.low +
           (window.high - window.low).cwiseProduct(Vec(randoms.uniform(0), randoms.uniform(1)));

@@ -14,11 +14,12 @@ SORTIE_INLINE double share(int part, int whole) {
   return whole > 0 ? static_cast<double>(part) / whole : kAbsent;
 }
 
-/// The share of the undetected mines that lie in their own slot's 95% ellipse. A mine whose slot
-/// the map lacks, or takes as filled, lies outside.
+/// The share of the undetected mines that lie in their own slot's ellipse of the `claimed` share. A
+/// mine whose slot the map lacks, or takes as filled, lies outside.
 template <class Team, class Ellipses>
 SORTIE_OUTLINED double coverage(const Team& team, const Field& field, const Ellipses& ellipses,
-                                const Renumbering& renumbering) {
+                                const Renumbering& renumbering, double claimed = 0.95) {
+  const double edge = chi_square_holding(claimed);
   int undetected = 0;
   int covered = 0;
   team.for_each_index(field.mine_count(), [&](int index) SORTIE_LAMBDA {
@@ -28,7 +29,7 @@ SORTIE_OUTLINED double coverage(const Team& team, const Field& field, const Elli
     const Gaussian* law = ellipses.ellipse(slot.row + renumbering.rows,
                                            slot.column + renumbering.columns.of_row(slot.row));
     ++undetected;
-    covered += static_cast<int>(law != nullptr && law->in_95_ellipse(mine.place));
+    covered += static_cast<int>(law != nullptr && law->chi_square(mine.place) <= edge);
   });
   covered = team.sum(covered);
   return share(covered, team.sum(undetected));
@@ -42,11 +43,12 @@ SORTIE_INLINE void sample_model_coverage(const Team& team, const Field& field,
                                          const Forecast& unsurveyed, int columns,
                                          CurveSample* samples) {
   const Pattern& pattern = field.truth.pattern;
+  const double edge = chi_square_holding(0.95);
   team.for_each_index(columns, [&](int column) SORTIE_LAMBDA {
     int covered = 0;
     for (int row = 0; row < pattern.rows; ++row) {
       const Vec& place = field.mines[row * pattern.columns + column].place;
-      covered += static_cast<int>(unsurveyed.at(row, column).mine.in_95_ellipse(place));
+      covered += static_cast<int>(unsurveyed.at(row, column).mine.chi_square(place) <= edge);
     }
     samples[column] = fraction_sample(share(covered, pattern.rows));
   });
@@ -90,6 +92,8 @@ class Clearance {
     grid_->clear(team);
     team.for_each_index(field.mine_count(), [&](int mine) SORTIE_LAMBDA { at_mines_[mine] = 0; });
   }
+
+  [[nodiscard]] SORTIE_INLINE const DensityGrid& grid() const { return *grid_; }
 
   /// Adds one component of the map.
   template <class Team>

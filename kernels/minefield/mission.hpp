@@ -194,6 +194,9 @@ class Mission {
     report(Metric::kAreaTo95, memory_.clearance.area_to_95(team_, field_));
     if (fit == nullptr || !state_.recovered) return;
     report(Metric::kCoverage, covered);
+    report(Metric::kCoverage50, coverage(team_, field_, memory_.ellipses, numbers, 0.5));
+    report(Metric::kCoverage80, coverage(team_, field_, memory_.ellipses, numbers, 0.8));
+    report(Metric::kCoverage99, coverage(team_, field_, memory_.ellipses, numbers, 0.99));
     report(Metric::kCoveragePlugIn,
            coverage(team_, field_, forecast(brief_.survey, *fit, nullptr), numbers));
     report(Metric::kFirstColumnExact, numbers.columns.even == 0 && numbers.columns.odd == 0);

@@ -78,20 +78,11 @@ struct Scenario {
   }
 };
 
-enum class Stream : std::uint8_t {
-  kSettings = 16,
-  kShiftSign,
-  kLaying,
-  kDetection,
-  kClutterCount,
-  kClutter
-};
-
 /// Four random words, and what can be made of them.
 class Randoms {
  public:
-  SORTIE_INLINE Randoms(const Draws& draws, Stream stream, int step, int place)
-      : block_(draws.block(static_cast<Purpose>(stream), step, as_unsigned(place))) {}
+  SORTIE_INLINE Randoms(const Draws& draws, Purpose purpose, int step, int place)
+      : block_(draws.block(purpose, step, as_unsigned(place))) {}
 
   /// Strictly between 0 and 1.
   [[nodiscard]] SORTIE_INLINE double uniform(int index) const {
@@ -127,7 +118,7 @@ class Values {
   SORTIE_INLINE Values(const Scenario& scenario, const Draws& draws) {
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const auto [low, high, is_whole] = scenario.ranges[index];
-      const Randoms randoms(draws, Stream::kSettings, 0, static_cast<int>(index));
+      const Randoms randoms(draws, Purpose::kSettings, 0, static_cast<int>(index));
       values_[index] = low + (high - low + (is_whole ? 1 : 0)) * randoms.uniform(0);
     }
   }

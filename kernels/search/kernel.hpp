@@ -140,8 +140,8 @@ struct Kernel {
     Progress progress = Progress::kFlying;
     for (int work = 0; progress == Progress::kFlying;
          work += needs().cells_per_step + kCellsPerStepBesides) {
-      if (work >= kCellsPerSlice) return false;
-      progress = proceed(mission, kMostLooksAtOnce);
+      if (work >= (flight.stepwise ? 1 : kCellsPerSlice)) return false;
+      progress = proceed(mission, flight.stepwise ? 1 : kMostLooksAtOnce);
     }
     finish(mission, progress);
     return true;

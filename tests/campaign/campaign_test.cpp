@@ -97,14 +97,14 @@ TEST(Campaign, ReportsProgressUntilItIsStopped) {
   EXPECT_GE(effort.missions, reports.back());
 }
 
-TEST(Campaign, KeepsNoMoreOfManyMissionsThanOfFew) {
+TEST(Campaign, KeepsLittleMoreOfManyMissionsThanOfFew) {
   const auto bytes_kept = [](std::uint64_t missions) {
     const Study study = study_of("cell", "{}", missions);
     PackedSquads squads;
     fly_campaign({.study = study}, local_fliers(study, cpu_workers(2)), squads);
     return squads.front().size();
   };
-  EXPECT_LT(bytes_kept(10'000'000), bytes_kept(10'000) + 32);
+  EXPECT_LT(bytes_kept(10'000'000), 3 * bytes_kept(10'000));
 }
 
 TEST(Shards, ShareEveryMissionOnceAndEvenly) {

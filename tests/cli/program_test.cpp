@@ -50,7 +50,7 @@ TEST_F(Program, OneMissionLeavesNoNan) {
   const auto not_a_number = ContainsRegex("[^a-z](nan|inf)[^a-z]");
   EXPECT_THAT(output_of("run paper-search --missions 1 --records --out one"), Not(not_a_number));
   for (const auto& file : std::filesystem::directory_iterator(folder.path() / "one")) {
-    if (file.path().extension() == ".bin") continue;
+    if (file.path().extension() == ".bin" || file.path().extension() == ".html") continue;
     EXPECT_THAT(read_text_file(file), Not(not_a_number));
   }
 }
@@ -94,11 +94,10 @@ TEST_F(Program, ASearchsTraceIsOfTheMissionThatWasFlown) {
   output_of("replay out --mission 3");
   const Json replay = Json::parse(folder.read("out/replay-0-3.json"));
   const Json& steps = replay["trace"]["steps"];
-  EXPECT_EQ(steps.back()["step"], replay["metrics"]["steps"]);
-  EXPECT_EQ(replay["trace"]["objects"].size(), replay["metrics"]["objects"]);
-  int peak = 0;
-  for (const Json& step : steps) peak = std::max(peak, step["standing_misses"].get<int>());
-  EXPECT_EQ(peak, replay["metrics"]["peak_misses"]);
+  EXPECT_EQ(steps["step"].back(), replay["metrics"]["steps"]);
+  EXPECT_EQ(replay["trace"]["objects"]["x"].size(), replay["metrics"]["objects"]);
+  EXPECT_EQ(std::ranges::max(steps["standing_misses"].get<std::vector<int>>()),
+            replay["metrics"]["peak_misses"]);
 }
 
 TEST_F(Program, NamesStayTextInTables) {

@@ -78,7 +78,7 @@ TEST(MinefieldLabels, FollowARowThatDriftsPastItsNeighbours) {
     const Problem problem{.survey = field.survey,
                           .settings = workshop.settings(),
                           .index = workshop.memory().fit.index};
-    problem.index.build(testing::SoloTeam(), field.survey);
+    problem.index.build(SoloTeam(), field.survey);
     workshop.at_bench([&](Bench& bench) {
       Fit fit = bench.draft_of(field.truth);
       fit.clear_labels();

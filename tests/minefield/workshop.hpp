@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/cpu/solo_team.hpp"
 #include "kernels/minefield/mission.hpp"
-#include "tests/minefield/solo_team.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {

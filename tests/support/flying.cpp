@@ -41,7 +41,7 @@ Flown summarize(const Campaign& campaign, const Fliers& fliers) {
   Flown flown{.kind = &study.kind()};
   write_summary(study, checkpoint,
                 {.summary_json = [&](std::string_view text) { summary += text; },
-                 .summary_csv = [](std::string_view /*text*/) {},
+
                  .curves_csv = [&](std::string_view text) { flown.curves += text; }},
                 1);
   flown.summary = Json::parse(summary);

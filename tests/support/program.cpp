@@ -45,7 +45,7 @@ void Process::send(int signal) const { kill(id_, signal); }
 
 Finished Process::finish() {
   int status = 0;
-  waitpid(std::exchange(id_, 0), &status, 0);
+  if (id_ != 0) waitpid(std::exchange(id_, 0), &status, 0);
   if (!WIFEXITED(status)) return {.status = -1, .out = "", .err = streams_.read("err")};
   return {.status = WEXITSTATUS(status), .out = streams_.read("out"), .err = streams_.read("err")};
 }

@@ -5,11 +5,12 @@
 
 #include "kernels/core/team.hpp"
 
-namespace sortie::testing {
+namespace sortie {
 
-/// A team of one lane, with which a test can call any part of a kernel.
+/// A team of one lane, with which host code can call any part of a kernel.
 struct SoloTeam {
   using Int = std::int32_t;
+  using Word = std::uint32_t;
   using Float = float;
   using Mask = bool;
 
@@ -41,4 +42,4 @@ struct SoloTeam {
   static void sort(std::uint64_t* keys, int count) { std::sort(keys, keys + count); }
 };
 
-}  // namespace sortie::testing
+}  // namespace sortie

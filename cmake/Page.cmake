@@ -1,0 +1,45 @@
+# Puts plotly.js and the sources of host/report/page into one file, SORTIE_PAGE_FILE, for the program to hold.
+
+set(SORTIE_PLOTLY_JS "" CACHE FILEPATH "A plotly.min.js to use, instead of the one that pip fetches")
+set(plotly_version 7.3.0)  # Of the Python package, which holds plotly.js 4.4.0.
+set(plotly_sha256 b8f1723ead232c788fd26f1d49d2635d99f0040fc3b4a2544c4d90c490af6e95)
+
+set(plotly_js ${SORTIE_PLOTLY_JS})
+if(NOT plotly_js)
+  set(plotly_folder ${PROJECT_BINARY_DIR}/plotly-${plotly_version})
+  set(plotly_js ${plotly_folder}/plotly/package_data/plotly.min.js)
+  if(NOT EXISTS ${plotly_js})
+    message(STATUS "Sortie: fetching plotly ${plotly_version} with pip")
+    file(WRITE ${plotly_folder}/requirements.txt "plotly==${plotly_version} --hash=sha256:${plotly_sha256}\n")
+    execute_process(COMMAND python3 -m pip download --quiet --disable-pip-version-check --no-deps -r requirements.txt
+      WORKING_DIRECTORY ${plotly_folder} RESULT_VARIABLE failed)
+    if(failed)
+      message(FATAL_ERROR "pip could not fetch plotly. Install pip, or give -DSORTIE_PLOTLY_JS=/path/to/plotly.min.js")
+    endif()
+    file(ARCHIVE_EXTRACT INPUT ${plotly_folder}/plotly-${plotly_version}-py3-none-any.whl DESTINATION ${plotly_folder}
+      PATTERNS plotly/package_data/plotly.min.js */LICENSE.txt)
+  endif()
+  file(READ ${plotly_folder}/plotly-${plotly_version}.dist-info/licenses/LICENSE.txt plotly_licence)
+endif()
+file(READ ${plotly_js} plotly)
+
+set(page_folder ${PROJECT_SOURCE_DIR}/host/report/page)
+file(GLOB modules CONFIGURE_DEPENDS ${page_folder}/*.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules} ${page_folder}/page.html ${page_folder}/style.css)
+
+# The modules become one, so their top-level names must differ.
+set(script "")
+foreach(module IN LISTS modules)
+  file(READ ${module} text)
+  string(REGEX REPLACE "import {[^}]*} from [^\n]*\n" "" text "${text}")
+  string(APPEND script "${text}")
+endforeach()
+file(READ ${page_folder}/style.css style)
+file(READ ${page_folder}/page.html page)
+string(REPLACE "/* style.css */" "${style}" page "${page}")
+string(REPLACE "/* main.js */" "${script}" page "${page}")
+string(REPLACE "/* plotly.js */" "/* ${plotly_licence} */\n${plotly}" page "${page}")
+
+set(SORTIE_PAGE_FILE ${PROJECT_BINARY_DIR}/page.html)
+file(WRITE ${SORTIE_PAGE_FILE}.new "${page}")
+file(COPY_FILE ${SORTIE_PAGE_FILE}.new ${SORTIE_PAGE_FILE} ONLY_IF_DIFFERENT)

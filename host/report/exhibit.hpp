@@ -1,0 +1,35 @@
+#pragma once
+
+// What a report holds of one study. page/results.js reads it.
+
+#include <filesystem>
+#include <vector>
+
+#include "host/results/summary.hpp"
+
+namespace sortie {
+
+Json describe_metrics(const std::vector<MetricInfo>& metrics);
+
+class Exhibit {
+ public:
+  /// Where a page has several `studies`, they share its room, and it draws no case's details.
+  Exhibit(const Study& study, const Identity& identity, std::size_t studies = 1);
+
+  /// For `write_summary`, which fills it.
+  SummarySinks sinks();
+  Json finish(const std::filesystem::path& folder, const Json& run);
+
+ private:
+  void add_case(std::size_t index, const Json& each, const CaseSums& sums);
+  void add_comparison(const Json& comparison);
+
+  const Study& study_;
+  Json head_;
+  bool alone_;
+  bool lean_;  // It has so many cases that there is room only for the headline metrics.
+  std::vector<MetricInfo> metrics_;
+  std::vector<Json> cases_;
+};
+
+}  // namespace sortie

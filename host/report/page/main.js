@@ -1,0 +1,88 @@
+// Draws the view that host/report/page.cpp names.
+
+import { answerSection } from "./answer.js";
+import { cellFigures, cellReplay, riskPage } from "./cell.js";
+import { comparisonPage } from "./comparison.js";
+import { aside, h, heading, section, stacked, table, withContents } from "./dom.js";
+import { methodSection } from "./method.js";
+import { minefieldFigures, minefieldReplay } from "./minefield.js";
+import { Results } from "./results.js";
+import { searchFigures, searchReplay } from "./search.js";
+import { curvesSection, spreadSection } from "./spread.js";
+import { differencesSection, sweepsSection } from "./sweeps.js";
+import { tablesSection, worstSection } from "./tables.js";
+import { counted, meaning, number, spaced } from "./words.js";
+
+const kinds = {
+  search: { figures: searchFigures, replay: searchReplay },
+  cell: { figures: cellFigures, replay: cellReplay },
+  minefield: { figures: minefieldFigures, replay: minefieldReplay },
+};
+
+function papersSection(results) {
+  const which = results.case_count > 1 ? `Of case 0, ${results.cases[0].name}. ` : "";
+  const example = results.example.trace
+    ? "Figures of one mission are of mission 0."
+    : "A mission is too long to draw here; sortie replay plays one.";
+  return section(
+    "The paper's figures",
+    aside(which, example),
+    kinds[results.study.mission].figures(results),
+  );
+}
+
+function studyPage(data) {
+  const results = new Results(data);
+  const { name, question } = results.study;
+  const missions = results.cases.reduce((sum, each) => sum + each.missions, 0);
+  const extent = `${counted(missions, `${results.study.mission} mission`)}${results.case_count > 1 ? ` in ${counted(results.cases.length, "case")}` : ""}`;
+  const sections = [
+    answerSection,
+    methodSection,
+    sweepsSection,
+    differencesSection,
+    tablesSection,
+    spreadSection,
+    curvesSection,
+    papersSection,
+    worstSection,
+  ];
+  return [
+    heading(name, question || name, `${extent}, with seed ${results.seed}`),
+    withContents(sections.map((make) => make(results))),
+  ];
+}
+
+function replayPage(replay) {
+  const columns = [
+    { title: "metric", cell: (metric) => stacked(spaced(metric.name), meaning(metric)) },
+    { title: "value", kind: "number", cell: ({ name }) => number(replay.metrics[name], 6) },
+    { title: "unit", cell: ({ unit }) => unit },
+  ];
+  return [
+    heading(
+      replay.study,
+      `Mission ${replay.mission} of case ${replay.case}`,
+      `${replay.name}, with seed ${replay.seed}`,
+    ),
+    kinds[replay.kind].replay(replay),
+    section("How it ended", table(columns, replay.about)),
+  ];
+}
+
+// Once every module has run.
+queueMicrotask(() => {
+  const { view, version, data } = JSON.parse(document.getElementById("data").textContent);
+  const views = {
+    study: studyPage,
+    comparison: comparisonPage,
+    replay: replayPage,
+    risk: riskPage,
+  };
+  const footer = h(
+    "footer",
+    {},
+    `Written by Sortie ${version}, and drawn with plotly.js. The camera above a chart saves it as SVG.`,
+  );
+  document.body.append(h("main", {}, views[view](data), footer));
+});

@@ -1,0 +1,128 @@
+// Inside one case: distributions, convergence and curves.
+
+import { axis, band, colours, figure, figures, rule } from "./chart.js";
+import { aside, controlled, section } from "./dom.js";
+import { casesMenu } from "./results.js";
+import { meaning, number, spaced, titleOf, warnings } from "./words.js";
+
+function histogram(results, each, metric) {
+  const { first, width, logarithmic, whole, counts } = each.details.histograms[metric.name];
+  const estimate = results.figure(each, metric);
+  const centre = (i) => first + (i + 0.5) * width - (whole && !logarithmic ? 0.5 : 0);
+  const scale = logarithmic ? Math.log10(2) : 1;
+  const bars = {
+    type: "bar",
+    x: counts.map((_, i) => scale * centre(i)),
+    y: counts.map((count) => (100 * count) / estimate.n),
+    marker: { color: colours.blue },
+  };
+  const title =
+    metric.scale === "yes-no" ? `${spaced(metric.name)} (0 no, 1 yes)` : titleOf(metric);
+  return figure(
+    {
+      title: `Distribution of ${spaced(metric.name)}`,
+      note: [
+        `From ${number(estimate.min)} to ${number(estimate.max)}; the dotted line is the mean.`,
+        warnings(estimate, each.missions),
+      ],
+      height: 240,
+    },
+    [bars],
+    {
+      xaxis: axis(logarithmic ? `log₁₀ of ${title}` : title, {
+        showgrid: false,
+        ...(whole && counts.length < 10 && { dtick: width }),
+      }),
+      yaxis: axis("missions (%)"),
+      bargap: 0.06,
+      shapes: [rule("x", logarithmic ? Math.log10(estimate.mean) : estimate.mean, colours.red)],
+    },
+  );
+}
+
+function convergence(results, each, metric) {
+  const points = each.details.convergence[metric.name];
+  return figure(
+    {
+      title: `Convergence of ${spaced(metric.name)}`,
+      note: [
+        "The mean so far, with its 95% interval.",
+        warnings(results.figure(each, metric), each.missions),
+      ],
+      height: 240,
+    },
+    band(spaced(metric.name), points),
+    {
+      xaxis: axis("missions flown", {
+        type: "log",
+        dtick: points.x.at(-1) > 300 * points.x[0] ? 1 : "D2",
+        minorloglabels: "complete",
+        exponentformat: "SI",
+      }),
+      yaxis: axis(titleOf(metric)),
+    },
+  );
+}
+
+const someCasesNote = (results) =>
+  results.detailed.length < results.case_count &&
+  aside(`This page holds these for ${results.detailed.length} of the cases.`);
+
+export function spreadSection(results) {
+  const render = (metrics, each) =>
+    figures(
+      metrics
+        .filter((metric) => results.figure(each, metric).min !== results.figure(each, metric).max)
+        .map((metric) => [histogram(results, each, metric), convergence(results, each, metric)]),
+    );
+  return section(
+    "Spread and convergence",
+    results.detailed.length > 0 && [
+      controlled([results.metricsMenu(), casesMenu(results.detailed)], render),
+      someCasesNote(results),
+    ],
+  );
+}
+
+/** Curves of one unit share a chart, two at a time. */
+function curveGroups(curves) {
+  const groups = [];
+  for (const curve of curves) {
+    const last = groups.at(-1);
+    if (last?.length === 1 && last[0].scale === "amount" && curve.scale === "amount")
+      last.push(curve);
+    else groups.push([curve]);
+  }
+  return groups;
+}
+
+export function curvesSection(results) {
+  const chart = (each, group) => {
+    const units = [...new Set(group.map(({ unit }) => unit))].join(" or ");
+    const names = group.map(({ name }) => spaced(name));
+    return figure(
+      { title: `Mean ${names.join(" and ")}`, note: `${group.map(meaning).join(". ")}.` },
+      group.flatMap((curve, series) =>
+        band(names[series], each.details.curves[curve.name], series),
+      ),
+      {
+        xaxis: axis(results.curve_axis),
+        yaxis: axis(group.length > 1 ? `count (${units})` : titleOf(group[0])),
+      },
+    );
+  };
+  const render = (each) => [
+    figures(
+      curveGroups(results.curves)
+        .filter((group) => group.some(({ name }) => each.details.curves[name].mean.some(Boolean)))
+        .map((group) => chart(each, group)),
+    ),
+    aside("Each point has its own 95% interval. A mission that has ended keeps its last values."),
+  ];
+  return section(
+    "Curves",
+    results.curves.length > 0 &&
+      results.detailed.length > 0 &&
+      controlled([casesMenu(results.detailed)], render),
+  );
+}

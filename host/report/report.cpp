@@ -1,0 +1,41 @@
+#include "host/report/report.hpp"
+
+#include <fstream>
+
+#include "host/backend/cpu.hpp"
+#include "host/error.hpp"
+#include "host/report/exhibit.hpp"
+#include "host/report/page.hpp"
+#include "host/results/folder.hpp"
+
+namespace sortie {
+namespace {
+
+Json exhibit_of(const std::filesystem::path& folder, std::size_t studies) {
+  Checkpoint checkpoint = read_results(folder);
+  if (!Json::accept(std::ifstream(folder / kSummaryJson))) {
+    throw InputError(
+        "{}: {} is missing or damaged; run the same study into this folder, which writes it again",
+        folder.string(), kSummaryJson);
+  }
+  const Study study(checkpoint.identity.study);
+  Exhibit exhibit(study, checkpoint.identity, studies);
+  write_summary(study, std::move(checkpoint), exhibit.sinks(), available_cores());
+  return exhibit.finish(folder, read_run(folder));
+}
+
+}  // namespace
+
+std::filesystem::path report_folders(const std::vector<std::filesystem::path>& folders,
+                                     const std::filesystem::path& out) {
+  Json exhibits = Json::array();
+  for (const std::filesystem::path& folder : folders)
+    exhibits.push_back(exhibit_of(folder, folders.size()));
+  const bool alone = folders.size() == 1;
+  const std::filesystem::path usual = alone ? folders.front() / kReportHtml : "comparison.html";
+  const std::filesystem::path path = out.empty() ? usual : page_path(out, kReportHtml);
+  write_page(path, alone ? "study" : "comparison", alone ? exhibits.front() : exhibits);
+  return path;
+}
+
+}  // namespace sortie
