@@ -51,7 +51,7 @@ TEST(Histogram, CountsEachValueInItsOwnBar) {
     std::vector<double> values(5000);
     Distribution distribution;
     for (double& value : values) distribution.add(value = law(random));
-    const Histogram histogram = histogram_of(distribution);
+    Histogram histogram = histogram_of(distribution);
     std::vector<std::uint64_t> counts(histogram.counts.size());
     for (const double value : values)
       ++counts.at(static_cast<std::size_t>(
