@@ -1,4 +1,4 @@
-# All are used as headers alone, so the program needs none of them to run. scripts/setup installs them.
+# All are headers or static libraries, so the program needs none of them to run. scripts/setup installs them.
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
@@ -7,6 +7,9 @@ find_package(Eigen3 3.4 CONFIG REQUIRED)
 find_package(fmt 9 CONFIG REQUIRED)
 find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
+find_path(GEOGRAPHICLIB_INCLUDE_DIR GeographicLib/LocalCartesian.hpp REQUIRED)
+find_library(GEOGRAPHICLIB_LIBRARY NAMES libGeographicLib.a GeographicLib REQUIRED)
 
 # The one exception, which only a module links.
 if(SORTIE_MPI)

@@ -33,24 +33,22 @@ Gpus own_gpus(const FoundGpus& found, const BackendOptions& options) {
 }
 
 /// Cases too small to fill a GPU fly on it side by side.
-std::size_t streams_for(const Study& study, const Plan& plan, const GpuLimits& limits) {
+std::size_t streams_for(const Demand& demand, const Plan& plan, const GpuLimits& limits) {
   constexpr std::size_t kMostStreams = 32;
-  const std::uint64_t at_once =
-      std::min(study.missions(), study.stop() ? study.stop()->min_missions : kMostMissions);
   const std::size_t room = plan_launch(plan, limits, kMostMissions).shape.blocks /
-                           plan_launch(plan, limits, at_once).shape.blocks;
-  return std::min({room, study.design().cases(), kMostStreams});
+                           plan_launch(plan, limits, demand.at_once).shape.blocks;
+  return std::min({room, demand.cases, kMostStreams});
 }
 
-Backend on_gpus(const Gpus& gpus, const Study& study, const Plan& largest) {
+Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest) {
   Backend backend{.platform = {.name = "cuda", .hardware = ""}};
   std::string& hardware = backend.platform.hardware;
   for (const auto& gpu : gpus) {
-    Workers workers = checked_gpu_workers(gpu, streams_for(study, largest, gpu->limits()),
-                                          study.kind(), study.missions());
+    Workers workers = checked_gpu_workers(gpu, streams_for(demand, largest, gpu->limits()),
+                                          demand.kind, demand.missions);
     // Flying nothing runs the self-check now, before anything is written.
     Yield none(largest);
-    workers.front()->fly(largest, study.seed(), {}, none);
+    workers.front()->fly(largest, demand.seed, {}, none);
     std::ranges::move(workers, std::back_inserter(backend.workers));
     hardware += (hardware.empty() ? "" : " + ") + gpu->name();
   }
@@ -59,14 +57,21 @@ Backend on_gpus(const Gpus& gpus, const Study& study, const Plan& largest) {
 
 }  // namespace
 
+Demand::Demand(const Study& study)
+    : kind(study.kind()),
+      seed(study.seed()),
+      cases(study.design().cases()),
+      missions(study.missions()),
+      at_once(std::min(missions, study.stop() ? study.stop()->min_missions : kMostMissions)) {}
+
 unsigned BackendOptions::cpu_threads() const {
   return threads.value_or(available_cores(seat.count));
 }
 
-Backend choose_backend(const BackendOptions& options, const Study& study, const Plan& largest) {
+Backend choose_backend(const BackendOptions& options, const Demand& demand, const Plan& largest) {
   const InstructionSet& isa = instruction_set(options.isa);
   const unsigned threads = options.cpu_threads();
-  const std::uint64_t flights = largest.flights_for(study.missions()) * study.design().cases();
+  const std::uint64_t flights = largest.flights_for(demand.missions) * demand.cases;
   const auto on_cpu = [&](std::string reason) {
     const auto useful =
         std::min<std::uint64_t>({threads, flights, threads_that_fit(largest, options.seat.count)});
@@ -88,14 +93,14 @@ Backend choose_backend(const BackendOptions& options, const Study& study, const 
                        options.devices.empty() ? "--backend is cuda" : "--devices is given",
                        found.why_none);
     }
-    return on_gpus(own_gpus(found, options), study, largest);
+    return on_gpus(own_gpus(found, options), demand, largest);
   }
   if (options.backend == "cpu" || options.threads || !options.isa.empty()) return on_cpu("");
   if (flights <= threads) return on_cpu("so few missions cannot fill a GPU");
   const FoundGpus found = options.gpus();
   if (found.gpus.empty()) return on_cpu(found.why_none);
   try {
-    return on_gpus(own_gpus(found, options), study, largest);
+    return on_gpus(own_gpus(found, options), demand, largest);
   } catch (const InputError&) {
     return on_cpu("the world does not fit in the GPU's free memory");
   }

@@ -39,8 +39,19 @@ struct Backend {
   Workers workers{};
 };
 
-/// `largest` is the plan of the study that needs most memory. A GPU is chosen only after a few of
-/// its missions give the same bits there as on the CPU.
-Backend choose_backend(const BackendOptions& options, const Study& study, const Plan& largest);
+/// What is to be flown.
+struct Demand {
+  const MissionKind& kind;
+  std::uint64_t seed = 0;
+  std::size_t cases = 1;
+  std::uint64_t missions = 1, at_once = 1;  // Of each case: in all, and before a test of `stop`.
+
+  explicit Demand(const MissionKind& kind) : kind(kind) {}
+  Demand(const Study& study);
+};
+
+/// `largest` is the plan that needs most memory. A GPU is chosen only after a few of its missions
+/// give the same bits there as on the CPU.
+Backend choose_backend(const BackendOptions& options, const Demand& demand, const Plan& largest);
 
 }  // namespace sortie

@@ -30,7 +30,7 @@ class CpuWorker final : public Worker {
       workspace_bytes_ = bytes;
     }
     const std::uint64_t at_once =
-        plan.missions_per_flight() * plan.flights_for(kBatchBytes / plan.outcome_bytes());
+        plan.missions_per_flight() * plan.flights_for(kBatchBytes / plan.outcome_bytes() + 1);
     for (std::uint64_t flown = 0; flown < missions.count; flown += at_once) {
       const std::uint64_t count = std::min(at_once, missions.count - flown);
       metrics_.resize(count * yield.tally.metrics.size());

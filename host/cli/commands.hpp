@@ -46,6 +46,16 @@ struct ReportArguments {
   std::filesystem::path out;
 };
 
+struct FitArguments {
+  std::filesystem::path points, out;
+  std::vector<std::string> columns, assignments;
+  std::string crs, searched, area;
+  double position_error = 0;
+  BackendOptions backend;
+  bool no_self_check = false;
+  bool overwrite = false;
+};
+
 struct RiskArguments {
   TypedValues cell_keys;
   std::filesystem::path out;
@@ -56,6 +66,7 @@ struct RiskArguments {
 int run(const RunArguments& arguments);
 void merge(const MergeArguments& arguments);
 void report(const ReportArguments& arguments);
+void fit_points(const FitArguments& arguments);
 void replay(const ReplayArguments& arguments);
 void studies(const std::string& name);
 void keys(const std::string& mission);

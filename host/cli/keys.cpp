@@ -1,5 +1,7 @@
 // Prints the declarations as Markdown. docs/keys.md is this command's output.
 
+#include "host/fit/keys.hpp"
+
 #include <fmt/format.h>
 
 #include "host/cli/commands.hpp"
@@ -29,11 +31,16 @@ void print_kind(const MissionKind& kind) {
   print_metrics("curve", kind.curves);
 }
 
+void print_fit() {
+  fmt::print("## `sortie fit`\n\nWhat is not given with `--set` is estimated from the points.\n");
+  print_keys(fit::fit_kind().keys);
+}
+
 }  // namespace
 
 void keys(const std::string& mission) {
   if (!mission.empty()) {
-    print_kind(mission_kind(mission));
+    mission == "fit" ? print_fit() : print_kind(mission_kind(mission));
     return;
   }
   fmt::print(
@@ -49,6 +56,8 @@ void keys(const std::string& mission) {
     fmt::print("\n");
     print_kind(*kind);
   }
+  fmt::print("\n");
+  print_fit();
 }
 
 }  // namespace sortie::cli

@@ -26,6 +26,22 @@ CLI::Option* add_key(CLI::App& command, TypedValues& values, const std::string& 
       ->type_name(type);
 }
 
+void add_backend(CLI::App& command, BackendOptions& options) {
+  command
+      .add_option("--backend", options.backend,
+                  "Where to fly; auto takes the GPUs if there are any")
+      ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
+      ->capture_default_str();
+  command.add_option("--threads", options.threads, "CPU threads (default: one for each core)")
+      ->check(CLI::Range(1U, kMostThreads));
+  command.add_option("--isa", options.isa, "The CPU's instruction set (default: the fastest)")
+      ->check(CLI::IsMember({"avx512", "avx2", "portable"}));
+  command.add_option("--devices", options.devices, "The GPUs to use (default: all)")
+      ->type_name("0,1")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 void add_run(CLI::App& app, RunArguments& arguments, int& signal) {
   CLI::App& command =
       *app.add_subcommand("run", "Fly a study's missions and write their statistics");
@@ -41,23 +57,7 @@ void add_run(CLI::App& app, RunArguments& arguments, int& signal) {
                   "Change a key of the scenario; `sortie keys` lists them")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  command
-      .add_option("--backend", arguments.backend.backend,
-                  "Where to fly; auto takes the GPUs if there are any")
-      ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
-      ->capture_default_str();
-  command
-      .add_option("--threads", arguments.backend.threads,
-                  "CPU threads (default: one for each core)")
-      ->check(CLI::Range(1U, kMostThreads));
-  command
-      .add_option("--isa", arguments.backend.isa,
-                  "The CPU's instruction set (default: the fastest)")
-      ->check(CLI::IsMember({"avx512", "avx2", "portable"}));
-  command.add_option("--devices", arguments.backend.devices, "The GPUs to use (default: all)")
-      ->type_name("0,1")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  add_backend(command, arguments.backend);
   command
       .add_option("--shard", arguments.shard,
                   "Fly one of N shares, from 0, for `sortie merge` to join")
@@ -111,6 +111,49 @@ void add_report(CLI::App& app, ReportArguments& arguments) {
   command.callback([&] { report(arguments); });
 }
 
+void add_fit(CLI::App& app, FitArguments& arguments) {
+  CLI::App& command =
+      *app.add_subcommand("fit", "Fit a row pattern to found mines, and map where to look next");
+  command.add_option("points", arguments.points, "A CSV, TSV or GeoJSON file of their positions")
+      ->required();
+  command.add_option("--out", arguments.out, "The results folder (default: results/<file>-fit)")
+      ->type_name("DIR");
+  command
+      .add_option("--columns", arguments.columns,
+                  "The headings of x and y, if they are not the usual ones")
+      ->type_name("X,Y")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
+      .add_option(
+          "--crs", arguments.crs,
+          "WGS84, a UTM zone or Web Mercator (default: degrees if so headed, else planar metres)")
+      ->type_name("EPSG:N");
+  command
+      .add_option("--searched", arguments.searched,
+                  "The ground already searched: xmin,ymin,xmax,ymax or a GeoJSON file (default: "
+                  "the points' hull)")
+      ->type_name("REGION");
+  command
+      .add_option("--area", arguments.area,
+                  "The ground to map, likewise (default: around the searched ground)")
+      ->type_name("REGION");
+  command
+      .add_option("--position-error", arguments.position_error,
+                  "The standard deviation of a reported position, in metres")
+      ->type_name("M");
+  command
+      .add_option("--set", arguments.assignments,
+                  "Fix what you know; `sortie keys fit` lists the keys")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_backend(command, arguments.backend);
+  command.add_flag("--no-self-check", arguments.no_self_check,
+                   "Skip the four refits that test the map");
+  command.add_flag("--overwrite", arguments.overwrite, "Replace the fit that the folder holds");
+  command.callback([&] { fit_points(arguments); });
+}
+
 void add_risk(CLI::App& app, RiskArguments& arguments) {
   TypedValues& values = arguments.cell_keys;
   CLI::App& command = *app.add_subcommand("risk", "Show when another look at one cell pays");
@@ -149,6 +192,8 @@ int dispatch(int argc, char** argv) {
   app.add_subcommand("keys", "List the keys and metrics of every kind of mission, or of one")
       ->callback([&] { keys(name); })
       ->add_option("mission", name, "The kind of mission");
+  FitArguments fit_arguments;
+  add_fit(app, fit_arguments);
   RiskArguments risk_arguments;
   add_risk(app, risk_arguments);
   app.add_subcommand("doctor", "List the back ends, and check each against the plain CPU path")

@@ -16,6 +16,8 @@ Json describe(const Pattern& pattern) {
           {"heading_deg", pattern.heading / math::kDegree},
           {"origin", describe(pattern.origin)},
           {"turn_deg", pattern.turn / math::kDegree},
+          {"shear", pattern.shear},
+          {"alternating", pattern.far_end > 0},
           {"rows", pattern.rows},
           {"columns", pattern.columns}};
 }

@@ -19,73 +19,43 @@ double triangle_mass(const Vec& from, const Vec& to) {
   const auto up_to = [&](const Vec& corner) {
     using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
     const double slope = corner.dot(along) / height;
-    return std::atan(slope) / (2 * math::kPi) - boost::math::owens_t(height, slope, InDouble());
+    const bool is_far = std::abs(height) > math::kFarthestNormal;
+    return std::atan(slope) / (2 * math::kPi) -
+           (is_far ? 0 : boost::math::owens_t(height, slope, InDouble()));
   };
   return up_to(to) - up_to(from);
 }
 
-/// The part of a ring where `side`·(coordinate - `edge`) is not negative (Sutherland and Hodgman).
-Ring clipped(const Ring& ring, int axis, double edge, double side) {
-  Ring kept;
-  for (std::size_t corner = 0; corner < ring.size(); ++corner) {
-    const Vec& from = ring[corner];
-    const Vec& to = ring[(corner + 1) % ring.size()];
-    const double from_depth = side * (from(axis) - edge);
-    const double to_depth = side * (to(axis) - edge);
-    if (from_depth >= 0) kept.push_back(from);
-    if ((from_depth >= 0) != (to_depth >= 0))
-      kept.emplace_back(from + from_depth / (from_depth - to_depth) * (to - from));
-  }
-  return kept;
-}
-
-Region clipped(Region region, const Window& box) {
-  for (std::vector<Ring>* rings : {&region.outlines, &region.holes}) {
-    for (Ring& ring : *rings) {
-      for (const int axis : {0, 1})
-        ring = clipped(clipped(ring, axis, box.low(axis), 1), axis, box.high(axis), -1);
-    }
-  }
-  return region;
-}
-
 }  // namespace
-
-Region region_of(const Window& box) {
-  return {
-      .outlines = {{box.low, {box.high.x(), box.low.y()}, box.high, {box.low.x(), box.high.y()}}}};
-}
 
 double mass_in(const Region& region, const Gaussian& gaussian) {
   Cholesky<2> spread;
   if (!spread.factor(gaussian.covariance)) return 0;
-  const auto total = [&](const std::vector<Ring>& rings) {
-    double sum = 0;
-    for (const Ring& ring : rings) {
-      double signed_mass = 0;
-      for (std::size_t corner = 0; corner < ring.size(); ++corner) {
-        signed_mass +=
-            triangle_mass(spread.whiten(ring[corner] - gaussian.mean),
-                          spread.whiten(ring[(corner + 1) % ring.size()] - gaussian.mean));
-      }
-      sum += std::abs(signed_mass);
-    }
-    return sum;
+  const auto mass_of = [&](const Ring& ring) {
+    double signed_mass = 0;
+    for (std::size_t corner = 0; corner < ring.size(); ++corner)
+      signed_mass += triangle_mass(spread.whiten(ring[corner] - gaussian.mean),
+                                   spread.whiten(ring[(corner + 1) % ring.size()] - gaussian.mean));
+    return std::abs(signed_mass);
   };
-  return std::clamp(total(region.outlines) - total(region.holes), 0.0, 1.0);
+  double mass = 0;
+  for (const Polygon& polygon : region) {
+    mass += mass_of(polygon.outline);
+    for (const Ring& hole : polygon.holes) mass -= mass_of(hole);
+  }
+  return std::clamp(mass, 0.0, 1.0);
 }
 
-double expected_count(const Survey& survey, std::span<const Prediction> slots,
-                      const Region& region) {
-  const Region window = region_of(survey.window);
-  const Region surveyed = clipped(region, survey.window);
-  const double p = survey.detection_probability;
+double expected_count(std::span<const Prediction> slots, const Region& region,
+                      const Region& searched, double detection_probability) {
+  const Region overlap = overlap_of(region, searched);
   double count = 0;
   for (const Prediction& slot : slots) {
-    if (!slot.is_open()) continue;
-    const double undetected_here = mass_in(region, slot.mine) - p * mass_in(surveyed, slot.mine);
-    count += slot.presence * std::max(undetected_here, 0.0) /
-             std::max(1 - p * mass_in(window, slot.mine), kLeastMissChance);
+    const double here = slot.is_open() ? mass_in(region, slot.mine) : 0;
+    if (here < 1e-13) continue;
+    count += slot.presence *
+             std::max(here - detection_probability * mass_in(overlap, slot.mine), 0.0) /
+             std::max(1 - detection_probability * mass_in(searched, slot.mine), kLeastMissChance);
   }
   return count;
 }

@@ -82,6 +82,12 @@ std::vector<Entry> field_entries() {
       {kColumns,
        {"pattern.columns", uniform(10, 15), drawn_whole(1, kMostSlotsAcross / 2), "",
         "Mines in each row"}},
+      {kShear,
+       {"pattern.shear", 0, drawn_number(-kLongest, kLongest), "m",
+        "How much further along each row starts than the one before"}},
+      {{},
+       {"pattern.alternating", false, yes_or_no(), "",
+        "Whether the odd rows are laid backwards, along the same arc"}},
       {kStepNoise,
        {"noise.step", 0.15, drawn_number(0, kLongest), "m",
         "σd: the standard deviation of a step's length"}},
@@ -90,6 +96,16 @@ std::vector<Entry> field_entries() {
       {kPlacementNoise,
        {"noise.placement", 0.15, drawn_number(1e-6, kLongest), "m",
         "σ: that of a mine about the layer, on each axis"}},
+      {kStartNoise,
+       {"noise.start", 0, drawn_number(0, kLongest), "m",
+        "That of each row's start, along the row"}},
+      {kHeadingNoiseDeg,
+       {"noise.heading_deg", 0, drawn_number(0, 45), "degrees",
+        "That of each row's first heading"}},
+      {kGapNoise,
+       {"noise.gap", 0, drawn_number(0, kLongest), "m",
+        "That of the gap between two rows. These errors add up from row to row"}},
+      {kSlipNoise, {"noise.slip", 0, drawn_number(0, kLongest), "m", "Likewise, along the rows"}},
       {kWindowLeft,
        {"survey.window", nullptr, or_null(box_of(coordinate), "a window that follows the field"),
         "m", "A: the ground that is surveyed"}},
@@ -120,6 +136,10 @@ std::vector<Entry> method_entries() {
       {{},
        {"fit.model", "drift", one_of({"drift", "no-drift"}), "",
         "The hierarchical model, or the older one of straight rows and placement noise alone"}},
+      {{},
+       {"fit.blind", false, yes_or_no(), "",
+        "Tells the fitter nothing but the points, as `sortie fit` does. Of the other keys here it "
+        "reads only `fit.max_columns`, `fit.max_rows` and `map.cell`"}},
       {kMinSpacing, {"fit.min_spacing", 2, length, "m", "The least C1 and C2 that a fit may have"}},
       {kMaxSpacing, {"fit.max_spacing", 12, length, "m", "The greatest"}},
       {kMaxTurnDeg,
@@ -199,6 +219,8 @@ Scenario read_scenario(const Settings& settings) {
     for (const Json& each : value.is_array() ? value : Json::array({value}))
       scenario.ranges.at(index++) = range_of(each);
   }
+  scenario.alternating = settings["pattern.alternating"] == true;
+  scenario.blind = settings["fit.blind"] == true;
   scenario.shift_is_given = !settings["pattern.shift"].is_null();
   if (!settings["survey.centre_column"].is_null()) scenario.window = WindowRule::kAroundSlot;
   if (!settings["survey.window"].is_null()) scenario.window = WindowRule::kGiven;

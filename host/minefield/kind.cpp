@@ -50,6 +50,11 @@ const MissionKind& kind_of<minefield::Kernel>() {
                Censoring::kNone, Worse::kNeither},
               {kCoverage99, "coverage_99", Scale::kFraction, "", "`coverage` of the 99% ellipses †",
                Censoring::kNone, Worse::kNeither},
+              {kSaidPattern, "said_pattern", Scale::kYesNo, "",
+               "With `fit.blind`: 1 for a verdict of `pattern`", Censoring::kNone, Worse::kNeither},
+              {kSaidNone, "said_none", Scale::kYesNo, "",
+               "With `fit.blind`: 1 for a verdict of `none`, which counts as no fit",
+               Censoring::kNone, Worse::kNeither},
               {kAreaTo95, "area_to_95", Scale::kFraction, "",
                "The share of the field outside the window that is searched, densest first, to find "
                "95% of its mines"},

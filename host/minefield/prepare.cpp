@@ -88,8 +88,9 @@ Vec largest_extent(const Scenario& scenario, double columns) {
   const double spacing = scenario[kSpacing].high;
   const double shift = scenario.shift_is_given ? farthest(scenario[kShift]) : spacing;
   const double bend = std::min(1.0, farthest(scenario[kTurnDeg]) * math::kDegree * columns / 2);
-  return {columns * spacing + shift, (scenario[kRows].high - 1) * scenario[kRowSpacing].high +
-                                         spacing + bend * columns * spacing};
+  return {
+      columns * spacing + shift + scenario[kRows].high * farthest(scenario[kShear]),
+      (scenario[kRows].high - 1) * scenario[kRowSpacing].high + spacing + bend * columns * spacing};
 }
 
 double largest_window_area(const Scenario& scenario) {
@@ -121,7 +122,9 @@ int most_cells(const Scenario& scenario) {
   const double columns = scenario[kColumns].high;
   const double turn = scenario[kTurnNoiseDeg].high * math::kDegree * scenario[kSpacing].high;
   const double drift =
-      scenario[kPlacementNoise].high +
+      scenario[kPlacementNoise].high + scenario[kStartNoise].high +
+      std::sqrt(scenario[kRows].high) * (scenario[kGapNoise].high + scenario[kSlipNoise].high) +
+
       std::sqrt(columns) * (scenario[kStepNoise].high + turn * columns / std::sqrt(3.0));
   const Vec extent = largest_extent(scenario, columns) + Vec(4 * drift, 8 * drift);
   return static_cast<int>(
@@ -144,6 +147,11 @@ Plan prepare(const Settings& settings) {
                 .most_mines = most_mines,
                 .most_cells = most_cells(scenario),
                 .curve_points = static_cast<int>(scenario[kColumns].low)};
+  if (scenario.blind) {
+    Capacity& capacity = kernel.capacity;
+    capacity.settings = blind_limits(capacity.settings.max_rows, capacity.settings.max_columns);
+    capacity.behind = kMostLead;
+  }
   Arena arena;
   [[maybe_unused]] const MissionMemory measured(arena, kernel);
   kernel.workspace_bytes = arena.used();

@@ -53,8 +53,8 @@ Json describe_drift(const Field& field, const MissionMemory& memory) {
   Fit truth = field.truth;
   truth.points = 0;
   const int columns = truth.pattern.columns;
-  return describe_ellipses(predict(SoloTeam(), field.survey, truth, nullptr, columns,
-                                   memory.fit.benches, memory.predictions),
+  return describe_ellipses(predict(SoloTeam(), field.survey, truth, nullptr, {.columns = columns},
+                                   memory.fit.benches, memory.forecast),
                            1, columns);
 }
 
@@ -90,7 +90,7 @@ MissionMemory memory_of(const LoneFlight& lone) {
 /// The same field, scanned in finer cells than a search needs.
 Json scan_finely(const TraceRequest& request) {
   Settings scenario = request.scenario;
-  scenario.set("fit", {{"heading_cells", 72}, {"turn_cells", 7}});
+  scenario.set("fit", {{"blind", false}, {"heading_cells", 72}, {"turn_cells", 7}});
   LoneFlight lone(prepare(scenario), request);
   const MissionMemory memory = memory_of(lone);
   std::optional<StartScores> scores;
@@ -113,8 +113,10 @@ Json trace(const TraceRequest& request) {
   const MissionMemory memory = memory_of(lone);
   const Field& field = *memory.field.field;
   const bool fitted = lone.flight().metrics[static_cast<int>(Metric::kFitted)] == 1;
-  const Fit* fit = fitted ? &memory.mixture.fits[kOwnComponent] : nullptr;
-  const auto& [low, high] = field.survey.window;
+  const Fit& best = lone.kernel<Kernel>().scenario.blind ? memory.blind.rival_fits[0]
+                                                         : memory.mixture.fits[kOwnComponent];
+  const Fit* fit = fitted ? &best : nullptr;
+  const auto& [low, high, outline] = field.survey.window;
   return {{"window", {low.x(), low.y(), high.x(), high.y()}},
           {"pattern", describe(field.truth.pattern)},
           {"fit", fitted ? describe(fit->pattern) : Json()},

@@ -17,7 +17,7 @@ auto kinds_of(std::type_identity<std::variant<Kernels...>> /*list*/) {
 }  // namespace
 
 std::span<const MissionKind* const> mission_kinds() {
-  static const auto kinds = kinds_of(std::type_identity<AnyKernel>());
+  static const auto kinds = kinds_of(std::type_identity<MissionKernels<>>());
   return kinds;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -17,7 +18,7 @@ class Tables {
   Table<T> add(const std::vector<T>& values) {
     const std::size_t offset = (bytes_.size() + alignof(T) - 1) / alignof(T) * alignof(T);
     bytes_.resize(offset + values.size() * sizeof(T));
-    std::memcpy(bytes_.data() + offset, values.data(), values.size() * sizeof(T));
+    std::ranges::copy(std::as_bytes(std::span(values)), bytes_.data() + offset);
     return {.offset = static_cast<std::uint32_t>(offset)};
   }
 

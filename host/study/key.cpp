@@ -60,6 +60,8 @@ Domain one_of(const std::vector<std::string>& words) {
 
 Domain text() { return shaped("text in double quotes", &Json::is_string); }
 
+Domain yes_or_no() { return shaped("true or false", &Json::is_boolean); }
+
 Domain shaped(std::string description, bool (Json::*has_shape)() const noexcept) {
   return {std::move(description),
           [=](const Json& value) { return (value.*has_shape)() ? Admitted(value) : std::nullopt; }};

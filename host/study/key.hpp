@@ -25,6 +25,7 @@ Domain number_above(double low, double most);
 Domain whole_number(std::uint64_t least, std::uint64_t most);
 Domain one_of(const std::vector<std::string>& words);
 Domain text();
+Domain yes_or_no();
 /// For a value whose insides are checked elsewhere.
 Domain shaped(std::string description, bool (Json::*has_shape)() const noexcept);
 Domain pair_of(const Domain& element);

@@ -48,6 +48,14 @@ Json Settings::set(const std::string& name, const Json& value) {
   return given;
 }
 
+Json Settings::assign(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == 0 || equals == std::string_view::npos)
+    throw InputError("\"{}\" is not an assignment; write key=value", assignment);
+  return set(std::string(assignment.substr(0, equals)),
+             parse_typed_value(assignment.substr(equals + 1)));
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a key has parts.
 void Settings::set(const std::string& name, const Json& value, Json& given) {
   if (const std::size_t index = index_of(name); index < keys_.size()) {

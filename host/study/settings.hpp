@@ -18,6 +18,9 @@ class Settings {
   /// Returns what it set, by dotted key.
   Json set(const std::string& name, const Json& value);
 
+  /// Likewise, from `key=value` as it was typed.
+  Json assign(std::string_view assignment);
+
   [[nodiscard]] const Json& operator[](std::string_view name) const;
   [[nodiscard]] double number(std::string_view name) const { return (*this)[name].get<double>(); }
   [[nodiscard]] int whole(std::string_view name) const { return (*this)[name].get<int>(); }

@@ -106,14 +106,10 @@ Study Study::load(const std::string& source) {
 }
 
 void Study::set_in_scenario(std::string_view assignment) {
-  const std::size_t equals = assignment.find('=');
-  if (equals == 0 || equals == std::string_view::npos) {
-    throw InputError("\"{}\" is not an assignment; write key=value", assignment);
-  }
-  const std::string key(assignment.substr(0, equals));
+  const std::string_view key = assignment.substr(0, assignment.find('='));
   if (key == "seed" || key == "missions")
     throw InputError("{0} is not a key of the scenario; use --{0}", key);
-  const Json given = scenario_.set(key, parse_typed_value(assignment.substr(equals + 1)));
+  const Json given = scenario_.assign(assignment);
   for (const auto& item : given.items()) {
     if (design_.always_sets(item.key())) {
       throw InputError("{} is set by the study's sweep or variants in every case; change it there",

@@ -28,7 +28,8 @@ enum class Purpose : std::uint8_t {
   kLaying,
   kDetection,
   kClutterCount,
-  kClutter
+  kClutter,
+  kRowStart
 };
 
 /// One mission's source of randomness.

@@ -32,6 +32,18 @@ SORTIE_INLINE double determinant(const Matrix<2>& m) {
   return m(0, 0) * m(1, 1) - m(0, 1) * m(0, 1);
 }
 
+/// I + A B, which is not symmetric.
+struct OnePlusProduct {
+  Matrix<2> inverse;
+  double determinant;
+
+  SORTIE_INLINE OnePlusProduct(const Matrix<2>& a, const Matrix<2>& b) {
+    const Matrix<2> m = Matrix<2>::Identity() + a * b;
+    determinant = m(0, 0) * m(1, 1) - m(0, 1) * m(1, 0);
+    inverse = (m.trace() * Matrix<2>::Identity() - m) / determinant;
+  }
+};
+
 /// Of a symmetric matrix.
 SORTIE_INLINE Matrix<2> inverse(const Matrix<2>& m) {
   const double scale = 1 / determinant(m);
@@ -78,6 +90,13 @@ class Cholesky {
       x(i) *= factor_(i, i);
     }
     return x;
+  }
+
+  /// Of the matrix with each diagonal element's unit taken as `units`.
+  [[nodiscard]] SORTIE_INLINE double log_determinant(const Vector& units) const {
+    math::LogProduct product;
+    for (int i = 0; i < kSize; ++i) product *= factor_(i, i) * factor_(i, i) * units(i);
+    return -product.value();
   }
 
  private:

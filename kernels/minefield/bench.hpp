@@ -19,6 +19,12 @@ struct Offer {
   std::int32_t reach;  // How many of the row's columns could hold a point.
 };
 
+/// Where a row's points lie along it, against their slots.
+struct RowPhase {
+  double offset;
+  std::int32_t points, first_column;
+};
+
 class Bench {
  public:
   SORTIE_INLINE Bench(Arena& arena, const Capacity& capacity)
@@ -26,14 +32,15 @@ class Bench {
         steps_(arena.take<FilterStep<kWithJacobian>>(capacity.columns())),
         mines_(arena.take<Gaussian>(capacity.columns())),
         offers_(arena.take<Offer>(capacity.rows())),
+        phases_(arena.take<RowPhase>(capacity.rows())),
         labels_(arena.take<Label>(capacity.points)),
         occupants_(arena.take<std::int32_t>(capacity.slots())) {}
 
   /// Lays out the first `columns` columns of a fit, which must hold all its labels.
   SORTIE_INLINE void lay_out(const Fit& fit, int columns) {
-    columns_ = columns;
+    columns_ = greater(columns, fit.pattern.far_end);
     follow(fit.pattern);
-    for (int slot = 0; slot < fit.pattern.rows * columns; ++slot) occupants_[slot] = kEmpty;
+    for (int slot = 0; slot < fit.pattern.rows * columns_; ++slot) occupants_[slot] = kEmpty;
     for (int point = 0; point < fit.points; ++point) {
       if (fit.labels[point].is_mine()) occupant(fit.labels[point]) = point;
     }
@@ -49,21 +56,31 @@ class Bench {
             .arc = arc_,
             .occupants = &occupant(Label::of(index, 0)),
             .index = index,
-            .columns = columns_};
+            .first = 0,
+            .columns = pattern.runs_backward(index) ? pattern.far_end : columns_,
+            .backward = pattern.runs_backward(index)};
   }
 
-  /// Lays out one row alone, which may lie beyond the fit's own.
-  SORTIE_INLINE Row lay_out_row(const Survey& survey, const Fit& fit, int index, int columns) {
-    columns_ = columns;
-    follow(fit.pattern);
-    for (int column = 0; column < columns; ++column) occupants_[column] = kEmpty;
-    for (int point = 0; point < fit.points; ++point) {
+  /// Lays out one row alone, which may lie beyond the fit's own, from `behind` columns before its
+  /// first. Without `labelled`, it has no points.
+  [[nodiscard]] SORTIE_INLINE Row lone_row(const Survey& survey, const Fit& fit, int index,
+                                           int behind, int columns, bool labelled) const {
+    trace_arc(fit.pattern, columns, arc_ + behind);
+    trace_arc_behind(fit.pattern, behind, arc_ + behind);
+    for (int column = 0; column < behind + columns; ++column) occupants_[column] = kEmpty;
+    for (int point = 0; labelled && point < fit.points; ++point) {
       const Label label = fit.labels[point];
-      if (label.is_mine() && label.row == index) occupants_[label.column] = point;
+      if (label.is_mine() && label.row == index) occupants_[behind + label.column] = point;
     }
-    Row alone = row(survey, fit.pattern, 0);
-    alone.index = index;
-    return alone;
+    const bool backward = fit.pattern.runs_backward(index);
+    return {.survey = survey,
+            .pattern = fit.pattern,
+            .arc = arc_ + behind,
+            .occupants = occupants_ + behind,
+            .index = index,
+            .first = backward ? -behind : 0,
+            .columns = backward ? fit.pattern.far_end : columns,
+            .backward = backward};
   }
 
   [[nodiscard]] SORTIE_INLINE std::int32_t& occupant(Label slot) const {
@@ -77,6 +94,7 @@ class Bench {
 
   [[nodiscard]] SORTIE_INLINE Gaussian* mines() const { return mines_; }  // Of one row.
   [[nodiscard]] SORTIE_INLINE Offer* offers() const { return offers_; }
+  [[nodiscard]] SORTIE_INLINE RowPhase* phases() const { return phases_; }
 
   /// A copy to work on. A bench has room for one.
   [[nodiscard]] SORTIE_INLINE Fit draft_of(const Fit& fit) const {
@@ -91,6 +109,7 @@ class Bench {
   FilterStep<kWithJacobian>* steps_;
   Gaussian* mines_;
   Offer* offers_;
+  RowPhase* phases_;
   Label* labels_;
   std::int32_t* occupants_;
   int columns_ = 0;

@@ -61,7 +61,10 @@ SORTIE_INLINE Pattern pattern_of(const Scenario& scenario, const Values& values,
                                            : sign * spacing * values.number(Setting::kShiftRatio),
           .turn = values.radians(Setting::kTurnDeg),
           .rows = values.whole(Setting::kRows),
-          .columns = values.whole(Setting::kColumns)};
+          .columns = values.whole(Setting::kColumns),
+          .shear = values.number(Setting::kShear),
+          .far_end = only_if(scenario.alternating, values.whole(Setting::kColumns)),
+          .backward_parity = 1};
 }
 
 SORTIE_INLINE Window window_of(WindowRule rule, const Values& values, const Pattern& pattern,
@@ -98,15 +101,27 @@ SORTIE_INLINE Randoms detection_randoms(const Draws& draws, Label slot) {
   return {draws, Purpose::kDetection, slot.column, slot.row};
 }
 
-SORTIE_OUTLINED void lay_row(const Draws& draws, const Pattern& pattern, const Survey& survey,
-                             int row, Mine* mines) {
-  Vec layer = pattern.row_start(row);
-  double heading = pattern.heading;
-  for (int column = 0; column < pattern.columns; ++column) {
+/// A row that is laid backwards follows the same arc, from its far end.
+SORTIE_OUTLINED void lay_row(const Draws& draws, const Pattern& pattern, const ArcPoint* arc,
+                             const Survey& survey, int row, Mine* mines) {
+  const Noise& noise = survey.noise;
+  const auto [start_error, heading_error] = Randoms(draws, Purpose::kRowStart, 0, row).normals(0);
+  Vec offset(noise.start * start_error, 0);
+  for (int earlier = 1; noise.links_rows() && earlier <= row; ++earlier) {
+    const auto [slip_error, gap_error] = Randoms(draws, Purpose::kRowStart, 0, earlier).normals(1);
+    offset += Vec(noise.slip * slip_error, noise.gap * gap_error);
+  }
+  const bool backward = pattern.runs_backward(row);
+  Vec layer = pattern.slot(row, backward ? pattern.columns - 1 : 0, arc) +
+              from_frame(arc[0].tangent, offset);
+  double heading = pattern.heading + noise.heading * heading_error +
+                   only_if(backward, math::kPi + pattern.columns * pattern.turn);
+  for (int order = 0; order < pattern.columns; ++order) {
+    const int column = backward ? pattern.columns - 1 - order : order;
     const Randoms randoms(draws, Purpose::kLaying, column, row);
-    if (column > 0) {
+    if (order > 0) {
       const auto [turn_error, step_error] = randoms.normals(0);
-      heading += pattern.turn + survey.noise.turn * turn_error;
+      heading += (backward ? -pattern.turn : pattern.turn) + survey.noise.turn * turn_error;
       layer += (pattern.spacing + survey.noise.step * step_error) * unit(heading);
     }
     const auto [x_error, y_error] = randoms.normals(1);
@@ -126,7 +141,11 @@ SORTIE_OUTLINED void plan_field(const Scenario& scenario, const Values& values, 
       .survey = {.window = window_of(scenario.window, values, pattern, memory.arc),
                  .noise = {.step = values.number(Setting::kStepNoise),
                            .turn = values.radians(Setting::kTurnNoiseDeg),
-                           .placement = values.number(Setting::kPlacementNoise)},
+                           .placement = values.number(Setting::kPlacementNoise),
+                           .start = values.number(Setting::kStartNoise),
+                           .heading = values.radians(Setting::kHeadingNoiseDeg),
+                           .gap = values.number(Setting::kGapNoise),
+                           .slip = values.number(Setting::kSlipNoise)},
                  .detection_probability = values.number(Setting::kDetectionProbability),
                  .clutter_density = values.number(Setting::kClutterDensity),
                  .points = memory.points,
@@ -146,7 +165,8 @@ SORTIE_OUTLINED void lay_field(const Team& team, const Scenario& scenario, const
   const Pattern& pattern = field.truth.pattern;
   const Window& window = field.survey.window;
   team.for_each_index(pattern.rows, [&](int row) SORTIE_LAMBDA {
-    laying::lay_row(draws, pattern, field.survey, row, &memory.mines[row * pattern.columns]);
+    laying::lay_row(draws, pattern, memory.arc, field.survey, row,
+                    &memory.mines[row * pattern.columns]);
   });
 
   // Sources are numbered with the mines first, and then the clutter.

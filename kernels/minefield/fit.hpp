@@ -53,17 +53,22 @@ struct Fit {
 
 /// The slots that hold points.
 struct Occupied {
-  int mines, first_row, last_row, columns;
+  int mines, first_row, last_row, first_column, columns;
 };
 
 SORTIE_INLINE Occupied occupied(const Fit& fit) {
-  Occupied slots{.mines = 0, .first_row = fit.pattern.rows, .last_row = -1, .columns = 0};
+  Occupied slots{.mines = 0,
+                 .first_row = fit.pattern.rows,
+                 .last_row = -1,
+                 .first_column = 1 << 15,
+                 .columns = 0};
   for (int point = 0; point < fit.points; ++point) {
     const Label label = fit.labels[point];
     if (!label.is_mine()) continue;
     ++slots.mines;
     slots.first_row = lesser<int>(slots.first_row, label.row);
     slots.last_row = greater<int>(slots.last_row, label.row);
+    slots.first_column = lesser<int>(slots.first_column, label.column);
     slots.columns = greater(slots.columns, label.column + 1);
   }
   return slots;
@@ -73,6 +78,7 @@ SORTIE_INLINE Occupied occupied(const Fit& fit) {
 SORTIE_INLINE void keep_rows(Pattern& pattern, int first, int last) {
   if (first != 0) pattern.origin = pattern.row_start(first);
   if ((first & 1) != 0) pattern.shift = -pattern.shift;
+  pattern.backward_parity ^= first & 1;
   pattern.rows = last - first + 1;
 }
 
@@ -100,10 +106,14 @@ SORTIE_OUTLINED void add_columns(Fit& fit, Lead lead, int max_columns) {
   pattern.origin -=
       lead.even * pattern.spacing * unit(pattern.heading + (lead.even + 1) * pattern.turn / 2);
   pattern.shift += (lead.even - lead.odd) * pattern.spacing;
+  if (pattern.far_end > 0)
+    pattern.far_end =
+        lesser(greater(pattern.far_end + lead.of_row(pattern.backward_parity), 1), max_columns);
   for (int point = 0; point < fit.points; ++point) {
     Label& label = fit.labels[point];
     const int column = label.column + lead.of_row(label.row);
-    const bool kept = label.is_mine() && column >= 0 && column < max_columns;
+    const bool kept = label.is_mine() && column >= 0 &&
+                      column < (pattern.runs_backward(label.row) ? pattern.far_end : max_columns);
     label = kept ? Label::of(label.row, column) : Label{};
   }
 }

@@ -19,6 +19,7 @@ struct FitSettings {
   int hidden_columns;  // An anchor is tried in columns 0, 2, ... up to this.
   // What becomes of them.
   int refined, climbed, polish_sweeps;
+  int climbs = 8;  // The most that a fit makes.
 
   [[nodiscard]] SORTIE_INLINE int anchor_columns() const { return hidden_columns / 2 + 1; }
 
@@ -35,9 +36,12 @@ inline constexpr int kSpareRows = 4;
 struct Capacity {
   int points;
   FitSettings settings;
+  // How far a map goes on, beside the rows and behind their first column.
+  int spare_rows = kSpareRows;
+  int behind = 0;
 
-  [[nodiscard]] SORTIE_INLINE int rows() const { return settings.max_rows + 2 * kSpareRows; }
-  [[nodiscard]] SORTIE_INLINE int columns() const { return settings.max_columns; }
+  [[nodiscard]] SORTIE_INLINE int rows() const { return settings.max_rows + 2 * spare_rows; }
+  [[nodiscard]] SORTIE_INLINE int columns() const { return behind + settings.max_columns; }
   [[nodiscard]] SORTIE_INLINE int slots() const { return rows() * columns(); }
 };
 
@@ -46,10 +50,18 @@ struct FitProgress {
   enum class Stage : std::uint8_t { kBegin, kScan, kRefine, kClimb, kPolish, kDone };
 
   Stage stage;
-  bool climbs;
+  std::int32_t climbs;
   std::int32_t trials, leaders;
   std::int32_t step;  // The anchor or the wave.
   std::int32_t round;
+};
+
+struct BlindProgress {
+  enum class Stage : std::uint8_t { kSearch, kMature, kClimb, kJudge, kDone };
+
+  Stage stage;
+  std::int32_t step, climber;
+  FitProgress fit;
 };
 
 }  // namespace sortie::minefield

@@ -20,7 +20,7 @@ namespace sortie::minefield {
 
 struct FitMemory {
   static constexpr int kTrialsPerLeader = 16;
-  static_assert(kExtentMoves <= kTrialsPerLeader);
+  static_assert(kExtentMoves + kDirectionMoves <= kTrialsPerLeader);
 
   SORTIE_INLINE FitMemory(Arena& arena, const Capacity& capacity)
       : index(arena, capacity.points),
@@ -54,10 +54,10 @@ class Fitter {
         memory_(memory),
         progress_(progress) {}
 
-  /// In place of the scan and the climb: the best fit near a given one, such as the truth.
-  SORTIE_INLINE void start_from(const Fit& fit) {
+  /// In place of the scan: the best fit near a given one, such as the truth.
+  SORTIE_INLINE void start_from(const Fit& fit, int climbs) {
     progress_ = {
-        .stage = Stage::kDone, .climbs = false, .trials = 1, .leaders = 0, .step = 0, .round = 0};
+        .stage = Stage::kDone, .climbs = climbs, .trials = 1, .leaders = 0, .step = 0, .round = 0};
     if (problem_.survey.count < kLeastMines || !admits(problem_.settings, fit.pattern)) return;
     problem_.index.build(team_, problem_.survey);
     memory_.benches.for_each_task(team_, 1, [&](int, Bench& bench) SORTIE_LAMBDA {
@@ -107,9 +107,13 @@ class Fitter {
   using Stage = FitProgress::Stage;
   static constexpr int kPerLeader = FitMemory::kTrialsPerLeader;
   static constexpr int kMostRounds = 24;
-  static constexpr int kMostClimbs = 8;
+
   // A fit whose log-likelihood is this far below the best is given up: no move wins so much back.
   static constexpr double kHopeless = 20;
+
+  [[nodiscard]] SORTIE_INLINE int climbing_moves() const {
+    return kExtentMoves + only_if(problem_.survey.may_alternate(), kDirectionMoves);
+  }
 
   SORTIE_INLINE void enter(Stage stage) {
     progress_.stage = stage;
@@ -118,7 +122,7 @@ class Fitter {
   }
 
   SORTIE_INLINE void begin() {
-    progress_.climbs = true;
+    progress_.climbs = problem_.settings.climbs;
     if (problem_.survey.count < kLeastMines) return enter(Stage::kDone);
     problem_.index.build(team_, problem_.survey);
     begin_scan(team_, problem_.survey, problem_.settings, memory_.scan);
@@ -185,8 +189,8 @@ class Fitter {
     progress_.leaders = team_.sum(leaders);
     progress_.trials = progress_.leaders * kPerLeader;
     if (progress_.leaders == 0) return enter(Stage::kDone);
-    if (!progress_.climbs) return begin_polish();
-    wake_leaders(kExtentMoves);
+    if (progress_.climbs == 0) return begin_polish();
+    wake_leaders(climbing_moves());
     enter(Stage::kClimb);
   }
 
@@ -242,7 +246,7 @@ class Fitter {
     }
     if (refine_trials(top - kHopeless)) return;
     progress_.round = 0;
-    if (!adopt_trials(kExtentMoves) || ++progress_.step == kMostClimbs) begin_polish();
+    if (!adopt_trials(climbing_moves()) || ++progress_.step == progress_.climbs) begin_polish();
   }
 
   SORTIE_INLINE void begin_polish() {

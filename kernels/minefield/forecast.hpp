@@ -9,7 +9,7 @@ namespace sortie::minefield {
 struct Prediction {
   Gaussian mine;
   double miss_chance;  // q; 0 for a slot that holds a point.
-  double presence;     // The chance that the slot's row was laid at all.
+  double presence;     // The chance that the slot was laid at all.
 
   [[nodiscard]] SORTIE_INLINE bool is_open() const { return miss_chance > 0; }
 
@@ -18,19 +18,36 @@ struct Prediction {
   [[nodiscard]] SORTIE_INLINE double weight() const { return presence / miss_chance; }
 };
 
-/// The slots of a fit's rows and of kSpareRows more on each side, continued to `columns`.
+/// How far a forecast goes on, past the fit's own slots.
+struct Reach {
+  int columns;
+  int spare_rows = kSpareRows;  // On each side.
+  int behind = 0;               // Columns before the first.
+  /// The chance of one more row, before the survey. Where `behind` is above 0, of one more column
+  /// too.
+  double goes_on = 0.8;
+};
+
 struct Forecast {
   Prediction* slots;
   int rows;  // The fit's own.
-  int columns;
+  Reach reach;
 
-  [[nodiscard]] SORTIE_INLINE int size() const { return (rows + 2 * kSpareRows) * columns; }
+  [[nodiscard]] SORTIE_INLINE int pitch() const { return reach.behind + reach.columns; }
+  [[nodiscard]] SORTIE_INLINE int size() const { return (rows + 2 * reach.spare_rows) * pitch(); }
+  [[nodiscard]] SORTIE_INLINE int row_of(int slot) const {
+    return slot / pitch() - reach.spare_rows;
+  }
+  [[nodiscard]] SORTIE_INLINE int column_of(int slot) const {
+    return slot % pitch() - reach.behind;
+  }
 
   [[nodiscard]] SORTIE_INLINE bool has(int row, int column) const {
-    return row >= -kSpareRows && row < rows + kSpareRows && column >= 0 && column < columns;
+    return row >= -reach.spare_rows && row < rows + reach.spare_rows && column >= -reach.behind &&
+           column < reach.columns;
   }
   [[nodiscard]] SORTIE_INLINE Prediction& at(int row, int column) const {
-    return slots[(row + kSpareRows) * columns + column];
+    return slots[(row + reach.spare_rows) * pitch() + column + reach.behind];
   }
 
   /// Null unless there is such a slot, and it is open.
@@ -39,67 +56,151 @@ struct Forecast {
   }
 };
 
+struct ForecastMemory {
+  SORTIE_INLINE ForecastMemory(Arena& arena, const Capacity& capacity)
+      : slots(arena.take<Prediction>(capacity.slots())),
+        evidence(arena.take<StartEvidence>(capacity.rows())),
+        starts(arena.take<LinkedStart>(capacity.rows())) {}
+
+  Prediction* slots;
+  StartEvidence* evidence;  // Of each row's own points.
+  LinkedStart* starts;      // Given the points of all other rows.
+};
+
+/// For the fit's own rows, and one more.
+SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, Bench& bench,
+                                 const ForecastMemory& memory) {
+  const int rows = fit.pattern.rows;
+  bench.lay_out(fit, fit.pattern.columns);
+  const Matrix<2> link = bench.row(survey, fit.pattern, 0).link_covariance();
+  memory.starts[0] = {};
+  for (int row = 0; row < rows; ++row) {
+    NormalEquations own;
+    add_row(bench.row(survey, fit.pattern, row), bench.steps<kWithJacobian>(), own);
+    memory.evidence[row] = StartEvidence::of(own);
+    memory.starts[row + 1] = memory.evidence[row].applied_to(memory.starts[row]);
+    memory.starts[row + 1].covariance += link;
+  }
+  StartEvidence later;
+  for (int row = rows - 1; row >= 0; --row) {
+    memory.starts[row] = later.applied_to(memory.starts[row]);
+    later = later.passed_on(memory.evidence[row], link);
+  }
+}
+
+SORTIE_INLINE LinkedStart start_of(const Row& row, const ForecastMemory& memory) {
+  LinkedStart start;
+  if (row.survey.noise.links_rows()) {
+    const int nearest = lesser(greater(row.index, 0), row.pattern.rows);
+    start = memory.starts[nearest];
+    start.covariance += static_cast<double>(magnitude(row.index - nearest)) * row.link_covariance();
+  }
+  start.covariance += row.own_start_covariance();
+  return start;
+}
+
 /// With `information`, each covariance gains G M⁻¹ Gᵀ for the uncertainty of the pattern itself
-/// (Laplace's method), where G is how the slot's conditional mean moves with the pattern.
-SORTIE_OUTLINED void predict_row(const Row& row, const Information* information, const Bench& bench,
-                                 Prediction* slots) {
-  for (int column = 0; column < row.columns; ++column) {
+/// (Laplace's method), where G is how the slot's conditional mean moves with the pattern. Returns
+/// the law of the row's start.
+SORTIE_OUTLINED LinkedStart predict_row(const Row& row, const LinkedStart& start,
+                                        const Information* information, const Bench& bench,
+                                        Prediction* slots) {
+  for (int column = row.first; column < row.columns; ++column) {
     if (!row.is_seen(column)) continue;
     slots[column] = {
         .mine = {.mean = row.survey.points[row.occupants[column]], .covariance = Matrix<2>::Zero()},
         .miss_chance = 0,
         .presence = 1};
   }
-  smooth(row, bench.steps<kWithJacobian>(),
-         [&](int column, Gaussian mine, const Matrix<2, kWithJacobian>& drift) SORTIE_LAMBDA {
-           if (information != nullptr) {
-             const Matrix<2, kParameters> slope =
-                 row.jacobian(column) - drift.rightCols<kParameters>();
-             Matrix<kParameters, 2> spread;
-             spread.col(0) = information->whiten(slope.row(0).transpose());
-             spread.col(1) = information->whiten(slope.row(1).transpose());
-             mine.covariance.noalias() += spread.transpose() * spread;
-           }
-           slots[column] = {
-               .mine = mine, .miss_chance = row.survey.miss_chance(mine), .presence = 1};
-         });
+  return smooth(
+      row, start, bench.steps<kWithJacobian>(),
+      [&](int column, Gaussian mine, const Matrix<2, kWithJacobian>& drift) SORTIE_LAMBDA {
+        if (information != nullptr) {
+          const Matrix<2, kParameters> slope =
+              row.jacobian(column) - drift.rightCols<kParameters>();
+          Matrix<kParameters, 2> spread;
+          spread.col(0) = information->whiten(slope.row(0).transpose());
+          spread.col(1) = information->whiten(slope.row(1).transpose());
+          mine.covariance.noalias() += spread.transpose() * spread;
+        }
+        slots[column] = {.mine = mine, .miss_chance = row.survey.miss_chance(mine), .presence = 1};
+      });
 }
 
-/// A further row is there if the field goes on, and none of its first `columns` mines was detected.
-SORTIE_OUTLINED void weigh_spare_rows(const Forecast& forecast, int columns, int side) {
-  constexpr double kGoesOn = 0.8;  // The chance of one more row, before the survey.
-  const auto spare = [&](int k) SORTIE_LAMBDA { return side < 0 ? -k : forecast.rows - 1 + k; };
-  Matrix<kSpareRows + 1, 1> odds;  // Of exactly k more rows.
-  odds(0) = 1;
-  for (int k = 1; k <= kSpareRows; ++k) {
-    odds(k) = odds(k - 1) * kGoesOn;
-    for (int column = 0; column < columns; ++column)
-      odds(k) *= forecast.at(spare(k), column).miss_chance;
-  }
-  const double total = odds.sum();
-  double at_least = 0;
-  for (int k = kSpareRows; k >= 1; --k) {
-    at_least += odds(k);
-    for (int column = 0; column < forecast.columns; ++column)
-      forecast.at(spare(k), column).presence = at_least / total;
+/// Behind its start a row drifts likewise, the other way.
+SORTIE_OUTLINED void predict_both_ways(const Survey& survey, const Fit& fit,
+                                       const Information* information, const Forecast& forecast,
+                                       int index, const Bench& bench,
+                                       const ForecastMemory& memory) {
+  const Reach& reach = forecast.reach;
+  Prediction* slots = &forecast.at(index, 0);
+  const Row row =
+      bench.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/true);
+  const LinkedStart start = predict_row(row, start_of(row, memory), information, bench, slots);
+  if (row.length() == forecast.pitch()) return;
+
+  const int pivot = row.column_laid(0);
+  const Prediction at_pivot = slots[pivot];
+  Row mirrored =
+      bench.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/false);
+  mirrored.first = row.backward ? pivot : -reach.behind;
+  mirrored.columns = row.backward ? reach.columns : 1;
+  mirrored.backward = !row.backward;
+  predict_row(mirrored, start, information, bench, slots);
+  slots[pivot] = at_pivot;
+}
+
+/// A further line of slots is there if the field goes on, and none of its mines was detected.
+/// `slot(k, i)` is the ith of the kth line out. Those from 0 to `beside` lie beside the fit's own.
+template <class Slot>
+SORTIE_INLINE void weigh_lines(int lines, int first, int end, int beside, double goes_on,
+                               const Slot& slot) {
+  const auto odds_of_next = [&](int k) SORTIE_LAMBDA {
+    double odds = goes_on;
+    for (int i = 0; i < beside; ++i) odds *= slot(k, i).miss_chance;
+    return odds;
+  };
+  // From the outside in, since the odds of going on past a line hold those of all beyond it.
+  double beyond = 0;
+  for (int k = lines; k >= 1; --k) {
+    beyond = odds_of_next(k) * (1 + beyond);
+    for (int further = k; further <= lines; ++further) {
+      for (int i = first; i < end; ++i) slot(further, i).presence *= beyond / (1 + beyond);
+    }
   }
 }
 
-/// Without `information` the pattern is taken as exact. `slots` needs room for `Capacity::slots()`.
+SORTIE_OUTLINED void weigh_spare_slots(const Forecast& forecast, int columns) {
+  const auto [end, spare, behind, goes_on] = forecast.reach;
+  const int rows = forecast.rows;
+  for (const bool after : {false, true}) {
+    weigh_lines(spare, -behind, end, columns, goes_on,
+                [&](int k, int column) SORTIE_LAMBDA -> Prediction& {
+                  return forecast.at(after ? rows - 1 + k : -k, column);
+                });
+    if (behind == 0) continue;
+    weigh_lines(after ? end - columns : behind, -spare, rows + spare, rows, goes_on,
+                [&](int k, int row) SORTIE_LAMBDA -> Prediction& {
+                  return forecast.at(row, after ? columns - 1 + k : -k);
+                });
+  }
+}
+
+/// Without `information` the pattern is taken as exact.
 template <class Team>
 SORTIE_OUTLINED Forecast predict(const Team& team, const Survey& survey, const Fit& fit,
-                                 const Information* information, int columns,
-                                 const Benches& benches, Prediction* slots) {
-  const Forecast forecast{.slots = slots, .rows = fit.pattern.rows, .columns = columns};
-  benches.for_each_task(team, forecast.rows + 2 * kSpareRows,
+                                 const Information* information, const Reach& reach,
+                                 const Benches& benches, const ForecastMemory& memory) {
+  const Forecast forecast{.slots = memory.slots, .rows = fit.pattern.rows, .reach = reach};
+  if (survey.noise.links_rows())
+    benches.for_each_task(
+        team, 1, [&](int, Bench& bench) SORTIE_LAMBDA { link_starts(survey, fit, bench, memory); });
+  benches.for_each_task(team, forecast.rows + 2 * reach.spare_rows,
                         [&](int task, Bench& bench) SORTIE_LAMBDA {
-                          const int row = task - kSpareRows;
-                          predict_row(bench.lay_out_row(survey, fit, row, columns), information,
-                                      bench, &forecast.at(row, 0));
+                          predict_both_ways(survey, fit, information, forecast,
+                                            task - reach.spare_rows, bench, memory);
                         });
-  team.for_each_index(2, [&](int side) SORTIE_LAMBDA {
-    weigh_spare_rows(forecast, fit.pattern.columns, 2 * side - 1);
-  });
+  team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, fit.pattern.columns); });
   return forecast;
 }
 

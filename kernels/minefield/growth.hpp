@@ -17,6 +17,8 @@ namespace sortie::minefield {
 
 /// A start is judged on the points nearest to its anchor. Refinement spreads it over the rest.
 inline constexpr int kPatchPoints = 48;
+/// A start has no shear.
+inline constexpr int kStartParameters = kShear;
 
 template <class Float>
 struct Place {
@@ -52,10 +54,17 @@ SORTIE_INLINE double rough_placement(const Survey& survey, const FitSettings& se
   return greater(survey.noise.placement, settings.min_spacing / 40);
 }
 
+/// And the error of each row's start, which must let in what a start has no parameters for.
+SORTIE_INLINE double rough_start(const Survey& survey, const FitSettings& settings) {
+  return greater(survey.noise.start + 2 * survey.noise.slip,
+                 only_if(!survey.prior.pins(kShear), settings.min_spacing / 2));
+}
+
 /// What all the starts of a search share.
 struct GrowthRules {
   float heading_sd, turn_sd;  // The half-widths of a cell.
   float step_variance, turn_variance, placement_variance;
+  float start_variance, gap_variance;
   float peak_gain;  // Of a point in the very middle of a slot that has no drift.
   float miss_gain;  // Of an empty slot; negative.
   float least_spacing, last_column;
@@ -66,6 +75,8 @@ struct GrowthRules {
         step_variance(static_cast<float>(math::square(survey.noise.step))),
         turn_variance(static_cast<float>(math::square(survey.noise.turn))),
         placement_variance(static_cast<float>(math::square(rough_placement(survey, settings)))),
+        start_variance(static_cast<float>(math::square(rough_start(survey, settings)))),
+        gap_variance(static_cast<float>(2 * math::square(survey.noise.gap))),
         peak_gain(static_cast<float>(
             survey.log_detection() -
             math::log(2 * math::kPi * placement_variance * survey.stray_density(1)))),
@@ -87,7 +98,7 @@ class Growth {
  public:
   using Float = Team::Float;
   using Mask = Team::Mask;
-  using Vector = std::array<Float, kParameters>;  // Its heading is relative to the cell's.
+  using Vector = std::array<Float, kStartParameters>;  // Its heading is relative to the cell's.
 
   struct Slot {
     Float row, column;
@@ -98,7 +109,7 @@ class Growth {
                     0.25F * x_[kSpacing], 0.25F * x_[kRowSpacing], 0.5F * x_[kSpacing],
                     rules.turn_sd};
     SORTIE_UNROLL
-    for (int k = 0; k < kParameters; ++k) covariance(k, k) = sd[k] * sd[k];
+    for (int k = 0; k < kStartParameters; ++k) covariance(k, k) = sd[k] * sd[k];
   }
 
   [[nodiscard]] SORTIE_INLINE const Vector& parameters() const { return x_; }
@@ -147,11 +158,11 @@ class Growth {
     Vector first = x_;   // Cov(parameters, along)
     Vector second = x_;  // Cov(parameters, across), and then given `along` too.
     SORTIE_UNROLL
-    for (int k = 0; k < kParameters; ++k) {
+    for (int k = 0; k < kStartParameters; ++k) {
       first[k] = slopes.along([&](int l) SORTIE_LAMBDA { return covariance(k, l); });
       second[k] = slopes.across([&](int l) SORTIE_LAMBDA { return covariance(k, l); });
     }
-    const auto [drift_along, drift_both, drift_across] = drift_at(slot.column);
+    const auto [drift_along, drift_both, drift_across] = drift_at(slot);
     const Float variance =
         drift_along + slopes.along([&](int k) SORTIE_LAMBDA { return first[k]; });
     const Float both = drift_both + slopes.along([&](int k) SORTIE_LAMBDA { return second[k]; });
@@ -183,7 +194,7 @@ class Growth {
     }
 
     SORTIE_UNROLL
-    for (int k = 0; k < kParameters; ++k) {
+    for (int k = 0; k < kStartParameters; ++k) {
       second[k] = second[k] - regression * first[k];
       const Float by_first = only_if(verdict.accepted, first[k] * first_weight);
       const Float by_second = only_if(verdict.accepted, second[k] * second_weight);
@@ -241,20 +252,24 @@ class Growth {
     return (2.0F / 3) * x_[kTurn] * (column + 0.5F);
   }
 
-  /// A column's covariance when nothing of its row is known: along, mixed and across.
-  [[nodiscard]] SORTIE_INLINE std::array<Float, 3> drift_at(Float column) const {
+  /// A slot's covariance when nothing of its row is known: along, mixed and across.
+  [[nodiscard]] SORTIE_INLINE std::array<Float, 3> drift_at(Slot slot) const {
+    const Float column = slot.column;
+    const Float other_row =
+        lesser(slot.row * slot.row, Float(1.0F));  // The anchor's is the origin's.
     const Float aside = x_[kSpacing] * x_[kSpacing] * (rules_.turn_variance / 3) * column *
                         (column + 0.5F) * (column + 1.0F);
     const Float back = aside * tilt(column);
-    return {rules_.placement_variance + rules_.step_variance * column + back * tilt(column), -back,
-            rules_.placement_variance + aside};
+    return {rules_.placement_variance + rules_.step_variance * column + back * tilt(column) +
+                rules_.start_variance * other_row,
+            -back, rules_.placement_variance + aside + rules_.gap_variance * other_row};
   }
 
   SORTIE_INLINE Float& covariance(int k, int l) {
     return covariance_[k < l ? l * (l + 1) / 2 + k : k * (k + 1) / 2 + l];
   }
 
-  static constexpr int kTriangle = kParameters * (kParameters + 1) / 2;
+  static constexpr int kTriangle = kStartParameters * (kStartParameters + 1) / 2;
 
   GrowthRules rules_;
   Vector x_;

@@ -26,6 +26,8 @@ enum class Metric : std::uint8_t {
   kCoverage50,
   kCoverage80,
   kCoverage99,
+  kSaidPattern,
+  kSaidNone,
   kAreaTo95,
   kErrorSpacing,
   kErrorRowSpacing,
@@ -69,6 +71,7 @@ struct Kernel {
     std::int32_t component;  // Of the map.
     double truth_started;    // Its log-likelihood.
     FitProgress fit;
+    BlindProgress blind;
     Stopwatch stopwatch;
   };
 

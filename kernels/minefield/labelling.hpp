@@ -27,6 +27,7 @@ namespace labelling {
 /// would offer each of its first mines a second, wider slot, so it stops short of that.
 SORTIE_INLINE int reach(const Row& row) {
   constexpr double kMostTurn = 315 * math::kDegree;
+  if (row.backward) return row.columns;
   const Window near = row.survey.window.padded(row.pattern.spacing);
   const auto is_in_reach = [&](int column) SORTIE_LAMBDA {
     return row.is_seen(column) ||
@@ -51,11 +52,11 @@ SORTIE_OUTLINED void bid(const Problem& problem, const Fit& fit, const Bench& be
       survey.detection_probability / (survey.stray_density() * survey.rough_miss_chance());
   Offer best{.odds = 1, .point = kEmpty, .column = 0, .reach = bench.offers()[index].reach};
   Row row = bench.row(survey, fit.pattern, index);
-  row.columns = best.reach;
+  if (!row.backward) row.columns = best.reach;
 
   // The smoother goes backwards, but the tight slots that settle the matter tend to come first.
   Gaussian* mines = bench.mines();
-  smooth(row, bench.steps<kResidualAlone>(),
+  smooth(row, row.lone_start(), bench.steps<kResidualAlone>(),
          [&](int column, const Gaussian& mine, const Vec&) SORTIE_LAMBDA { mines[column] = mine; });
   for (int column = 0; column < row.columns; ++column) {
     if (row.is_seen(column)) continue;

@@ -4,35 +4,43 @@
 // and the chances of a miss depend on the pattern, which moves the maximum very little.
 
 #include "kernels/minefield/bench.hpp"
+#include "kernels/minefield/row_links.hpp"
 
 namespace sortie::minefield {
 
 /// M, the information that the labelled points hold about the pattern.
 using Information = Cholesky<kParameters>;
-/// On its diagonal, so that a step leaves alone what the points say nothing about.
-inline constexpr double kRidge = 1e-6;
 
-/// Sums [r J]ᵀ S⁻¹ [r J] over the labelled points, in its lower triangle.
-SORTIE_OUTLINED Matrix<kWithJacobian> normal_equations(const Survey& survey, const Pattern& pattern,
-                                                       const Bench& bench) {
-  FilterStep<kWithJacobian>* steps = bench.steps<kWithJacobian>();
-  Matrix<kWithJacobian> sums = Matrix<kWithJacobian>::Zero();
+/// Of the fit that is laid out on the bench.
+SORTIE_OUTLINED NormalEquations normal_equations(const Survey& survey, const Pattern& pattern,
+                                                 const Bench& bench) {
+  NormalEquations equations;
+  LinkedStart start;
   for (int index = 0; index < pattern.rows; ++index) {
-    Row row = bench.row(survey, pattern, index);
-    while (row.columns > 0 && !row.is_seen(row.columns - 1)) --row.columns;
-    filter(row, steps);
-    for (int column = 0; column < row.columns; ++column) {
-      if (!row.is_seen(column)) continue;
-      const FilterStep<kWithJacobian>& step = steps[column];
-      SORTIE_UNROLL
-      for (int j = 0; j < kWithJacobian; ++j) {
-        const Vec weighted = step.precision * step.innovation.col(j);
-        SORTIE_UNROLL
-        for (int i = j; i < kWithJacobian; ++i) sums(i, j) += step.innovation.col(i).dot(weighted);
-      }
+    const Row row = bench.row(survey, pattern, index);
+    if (survey.noise.links_rows()) {
+      add_linked_row(row, bench.steps<kWithJacobian>(), start, equations);
+    } else {
+      add_row(row, bench.steps<kWithJacobian>(), equations);
     }
   }
-  return sums;
+  return equations;
+}
+
+/// False if it is not positive definite.
+SORTIE_INLINE bool inform(const Prior& prior, const NormalEquations& equations,
+                          Information& information) {
+  Matrix<kParameters> curvature = equations.sums.bottomRightCorner<kParameters, kParameters>();
+  for (int k = 0; k < kParameters; ++k) curvature(k, k) += prior.precision(k);
+  return information.factor(curvature);
+}
+
+/// A heading is pinned only up to a half turn.
+SORTIE_INLINE void impose(const Prior& prior, Pattern& pattern) {
+  ParameterVector step = prior.value - pattern.parameters();
+  step(kHeading) = math::wrapped(step(kHeading), math::kPi);
+  for (int k = 0; k < kParameters; ++k) step(k) = only_if(prior.pins(k), step(k));
+  pattern += step;
 }
 
 /// When Gauss-Newton stops: after a step of this squared length, in standard errors. It converges
@@ -41,23 +49,19 @@ inline constexpr double kRoughStep = 1;
 inline constexpr double kFineStep = 1e-6;
 
 /// Moves the pattern to the least-squares one. False if the labels do not lead to a sane pattern.
-SORTIE_OUTLINED bool solve_pattern(const Survey& survey, const FitSettings& settings, Fit& fit,
-                                   Bench& bench, double last_step, Information& information) {
+SORTIE_OUTLINED bool solve_pattern(const Survey& survey, Fit& fit, Bench& bench, double last_step,
+                                   Information& information) {
   constexpr int kMostSteps = 8;
-  constexpr double kPinned = 1e30;  // The information about a parameter that is not fitted.
   Pattern& pattern = fit.pattern;
+  impose(survey.prior, pattern);
   bench.lay_out(fit, greater(occupied(fit).columns, 1));
   for (int count = 0; count < kMostSteps; ++count) {
-    const Matrix<kWithJacobian> sums = normal_equations(survey, pattern, bench);
-    const Matrix<kParameters, 1> gradient = sums.col(0).tail<kParameters>();
-    Matrix<kParameters> curvature = sums.bottomRightCorner<kParameters, kParameters>();
-    for (int k = 0; k < kParameters; ++k) curvature(k, k) += kRidge;
-    if (settings.max_turn == 0) curvature(kTurn, kTurn) = kPinned;
-    if (!information.factor(curvature)) return false;
-
-    Matrix<kParameters, 1> step = information.solve(gradient);
-    if (settings.max_turn == 0) step(kTurn) = 0;
+    const NormalEquations equations = normal_equations(survey, pattern, bench);
+    if (!inform(survey.prior, equations, information)) return false;
+    const ParameterVector gradient = equations.sums.col(0).tail<kParameters>();
+    const ParameterVector step = information.solve(gradient);
     pattern += step;
+    impose(survey.prior, pattern);
     const bool is_sane = ::fabs(step(kHeading)) < math::kPi && ::fabs(step(kTurn)) < math::kPi &&
                          pattern.spacing > 0;  // And not NaN.
     if (!is_sane) return false;

@@ -16,16 +16,16 @@ struct RowTerms {
 SORTIE_OUTLINED RowTerms row_terms(const Row& row, const Bench& bench) {
   FilterStep<kResidualAlone>* steps = bench.steps<kResidualAlone>();
   math::LogProduct misses;
-  smooth(row, steps, [&](int, const Gaussian& mine, const Vec&) SORTIE_LAMBDA {
+  smooth(row, row.lone_start(), steps, [&](int, const Gaussian& mine, const Vec&) SORTIE_LAMBDA {
     misses *= row.survey.miss_chance(mine);
   });
 
   int mines = 0;
   double chi_square = 0;
   math::LogProduct precisions;
-  for (int column = 0; column < row.columns; ++column) {
-    if (!row.is_seen(column)) continue;
-    const FilterStep<kResidualAlone>& step = steps[column];
+  for (int order = 0; order < row.length(); ++order) {
+    if (!row.is_seen(row.column_laid(order))) continue;
+    const FilterStep<kResidualAlone>& step = steps[order];
     ++mines;
     chi_square += step.innovation.dot(step.precision * step.innovation);
     precisions *= greater(1e-90, determinant(step.precision)) * (1 / math::square(2 * math::kPi));
@@ -44,14 +44,16 @@ struct RowRun {
 struct Likelihoods {
   double of_all_rows;
   RowRun best_run;
+  double gaussian = 0, undetected = 0;  // Those terms of all rows.
 };
 
 /// At the fit's own number of columns.
 SORTIE_OUTLINED Likelihoods likelihoods(const Survey& survey, const Fit& fit, Bench& bench) {
   const double log_stray = math::log(survey.stray_density());
   const double per_mine = survey.log_detection() - log_stray;
-  const double of_no_rows =
-      survey.count * log_stray - survey.clutter_density * survey.window.area();
+  const double of_no_rows = survey.count * log_stray -
+                            survey.clutter_density * survey.window.area() +
+                            only_if(fit.pattern.far_end > 0, survey.prior.log_odds_of_alternating);
 
   bench.lay_out(fit, fit.pattern.columns);
   RowRun run{.first = 0, .last = -1, .log_likelihood = of_no_rows};
@@ -61,6 +63,8 @@ SORTIE_OUTLINED Likelihoods likelihoods(const Survey& survey, const Fit& fit, Be
     const RowTerms terms = row_terms(bench.row(survey, fit.pattern, row), bench);
     const double gain = terms.gaussian + terms.mines * per_mine + terms.undetected;
     result.of_all_rows += gain;
+    result.gaussian += terms.gaussian;
+    result.undetected += terms.undetected;
     if (run.log_likelihood <= of_no_rows)
       run = {.first = row, .last = row, .log_likelihood = of_no_rows};
     run.last = row;
@@ -77,7 +81,8 @@ SORTIE_OUTLINED void evaluate(const Survey& survey, const FitSettings& settings,
   fit.log_likelihood = kNoFit;
   for (Occupied slots = occupied(fit); slots.mines >= kLeastMines; slots = occupied(fit)) {
     keep_rows(fit, slots.first_row, slots.last_row);
-    fit.pattern.columns = greater(settings.min_columns, slots.columns);
+    fit.pattern.columns =
+        greater(settings.min_columns, greater(slots.columns, fit.pattern.far_end));
     if (fit.pattern.rows > settings.max_rows) keep_rows(fit, 0, settings.max_rows - 1);
     if (!admits(settings, fit.pattern)) return;
     const RowRun run = likelihoods(survey, fit, bench).best_run;

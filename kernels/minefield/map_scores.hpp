@@ -25,9 +25,8 @@ SORTIE_OUTLINED double coverage(const Team& team, const Field& field, const Elli
   team.for_each_index(field.mine_count(), [&](int index) SORTIE_LAMBDA {
     const Mine& mine = field.mines[index];
     if (mine.detected) return;
-    const Label slot = field.slot_of(index);
-    const Gaussian* law = ellipses.ellipse(slot.row + renumbering.rows,
-                                           slot.column + renumbering.columns.of_row(slot.row));
+    const auto [row, column] = renumbering.of(field.truth, field.slot_of(index));
+    const Gaussian* law = ellipses.ellipse(row, column);
     ++undetected;
     covered += static_cast<int>(law != nullptr && law->chi_square(mine.place) <= edge);
   });

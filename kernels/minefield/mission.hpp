@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "kernels/minefield/fitter.hpp"
+#include "kernels/minefield/blind.hpp"
 #include "kernels/minefield/kernel.hpp"
 #include "kernels/minefield/map_scores.hpp"
 #include "kernels/minefield/mixture.hpp"
@@ -24,7 +24,8 @@ struct MissionMemory {
         fit(arena, kernel.capacity),
         fitted_arc(arena.take<ArcPoint>(kernel.capacity.columns())),
         mixture(arena, kernel.capacity),
-        predictions(arena.take<Prediction>(kernel.capacity.slots())),
+        blind(arena, kernel.scenario.blind ? kernel.capacity.points : 0),
+        forecast(arena, kernel.capacity),
         ellipses(arena, kernel.capacity),
         clearance(arena, kernel.most_mines, kernel.most_cells) {}
 
@@ -33,7 +34,8 @@ struct MissionMemory {
   FitMemory fit;
   ArcPoint* fitted_arc;
   Mixture mixture;
-  Prediction* predictions;
+  BlindMemory blind;
+  ForecastMemory forecast;
   BlendedEllipses ellipses;
   Clearance clearance;
 };
@@ -45,12 +47,11 @@ SORTIE_OUTLINED void remove_drift(Brief& brief, const Fit& truth, Bench& bench) 
   noise.step = noise.turn = 0;
   Fit straight = bench.draft_of(truth);
   straight.pattern.turn = 0;
-  const int freedom = 2 * occupied(truth).mines - (kParameters - 1);
+  constexpr int kStraightParameters = 6;
+  const int freedom = 2 * occupied(truth).mines - kStraightParameters;
   Information information;
-  if (freedom <= 0 ||
-      !solve_pattern(brief.survey, brief.settings, straight, bench, kFineStep, information))
-    return;
-  const double chi_square = normal_equations(brief.survey, straight.pattern, bench)(0, 0);
+  if (freedom <= 0 || !solve_pattern(brief.survey, straight, bench, kFineStep, information)) return;
+  const double chi_square = normal_equations(brief.survey, straight.pattern, bench).sums(0, 0);
   noise.placement *= ::sqrt(greater(1.0, chi_square / freedom));
 }
 
@@ -72,11 +73,13 @@ class Mission {
     switch (state_.phase) {
       case Phase::kLay:
         lay();
-        state_.phase = Phase::kFitFromTruth;
+        state_.phase = is_blind() ? Phase::kFit : Phase::kFitFromTruth;
         break;
       case Phase::kFitFromTruth:
       case Phase::kFit:
-        if (fitter_.advance()) end_fit();
+        if (is_blind() ? advance_blind(team_, memory_.fit, memory_.blind, state_.blind)
+                       : fitter_.advance())
+          end_fit();
         break;
       case Phase::kJudge:
         judge();
@@ -95,6 +98,15 @@ class Mission {
  private:
   using Phase = Kernel::State::Phase;
 
+  [[nodiscard]] SORTIE_INLINE bool is_blind() const { return kernel_.scenario.blind; }
+
+  /// Null for no fit, and for a verdict of none.
+  [[nodiscard]] SORTIE_INLINE const Fit* best() const {
+    if (!is_blind()) return fitter_.best();
+    return memory_.blind.finding->verdict == Verdict::kNone ? nullptr
+                                                            : &memory_.blind.rival_fits[0];
+  }
+
   SORTIE_INLINE void report(Metric metric, double value) const {
     team_.once([&]() SORTIE_LAMBDA { MetricRow<Metric>(flight_, 0).set(metric, value); });
   }
@@ -102,8 +114,8 @@ class Mission {
 
   [[nodiscard]] SORTIE_INLINE Forecast forecast(const Survey& survey, const Fit& fit,
                                                 const Information* information) const {
-    return predict(team_, survey, fit, information, brief_.settings.max_columns,
-                   memory_.fit.benches, memory_.predictions);
+    return predict(team_, survey, fit, information, {.columns = brief_.settings.max_columns},
+                   memory_.fit.benches, memory_.forecast);
   }
 
   SORTIE_INLINE void lay() {
@@ -113,6 +125,10 @@ class Mission {
     lay_field(team_, scenario, values, draws, memory_.field);
     memory_.fit.benches.for_each_task(team_, 1, [&](int, Bench& bench) SORTIE_LAMBDA {
       brief_ = {.survey = field_.survey, .settings = fit_settings(scenario.model, values)};
+      Prior& prior = brief_.survey.prior;
+      if (brief_.settings.max_turn == 0) prior.pin(kTurn, 0);
+      if (field_.truth.pattern.shear != 0) prior.precision(kShear) = Prior::kRidge;
+      if (scenario.alternating) prior.log_odds_of_alternating = Prior::kSure;
       if (scenario.model == Model::kNoDrift) remove_drift(brief_, field_.truth, bench);
     });
     memory_.clearance.begin(team_, field_, values.number(Setting::kMapCell));
@@ -128,9 +144,14 @@ class Mission {
     sample_model_coverage(team_, field_, forecast(field_.survey, truth, nullptr),
                           kernel_.curve_points, flight_.curves);
 
-    truth = field_.truth;
-    if (scenario.model == Model::kNoDrift) truth.pattern.turn = 0;
-    fitter_.start_from(truth);
+    if (is_blind()) {
+      begin_blind(team_, memory_.fit, memory_.blind, state_.blind, {}, field_.survey.points,
+                  field_.survey.count, kernel_.capacity.settings);
+    } else {
+      truth = field_.truth;
+      if (scenario.model == Model::kNoDrift) truth.pattern.turn = 0;
+      fitter_.start_from(truth, /*climbs=*/0);
+    }
   }
 
   SORTIE_INLINE void end_fit() {
@@ -146,9 +167,12 @@ class Mission {
 
   SORTIE_INLINE void judge() {
     constexpr double kAsLikely = 0.01;
-    const Fit* fit = fitter_.best();
+    const Fit* fit = best();
     report(Metric::kFitted, fit != nullptr);
-    if (state_.truth_started > kNoFit) {
+    if (is_blind()) {
+      report(Metric::kSaidPattern, memory_.blind.finding->verdict == Verdict::kPattern);
+      report(Metric::kSaidNone, fit == nullptr);
+    } else if (state_.truth_started > kNoFit) {
       report(Metric::kLikelihoodReached,
              fit != nullptr && fit->log_likelihood >= state_.truth_started - kAsLikely);
     }
@@ -161,6 +185,8 @@ class Mission {
           is_recovered(team_, field_.survey.window, {.pattern = truth, .arc = memory_.field.arc},
                        {.pattern = fit->pattern, .arc = memory_.fitted_arc});
       report(Metric::kReversed, unit(fit->pattern.heading - truth.heading).x() < -0.5);
+    }
+    if (fit != nullptr && !is_blind()) {
       weigh_components(team_, brief_.survey, brief_.settings, *fit,
                        kernel_.scenario.uncertainty == Uncertainty::kMixture, memory_.fit.benches,
                        memory_.mixture);
@@ -170,7 +196,8 @@ class Mission {
 
   /// False once there is none left.
   SORTIE_INLINE bool map_next_component() {
-    if (fitter_.best() == nullptr) return false;
+    if (best() == nullptr) return false;
+    if (is_blind()) return map_next_rival();
     const Mixture& mixture = memory_.mixture;
     while (state_.component < kComponents && mixture.weights[state_.component] == 0)
       ++state_.component;
@@ -184,11 +211,26 @@ class Mission {
     return true;
   }
 
+  /// The ellipses are the first part's.
+  SORTIE_INLINE bool map_next_rival() {
+    const Finding& finding = *memory_.blind.finding;
+    const int index = state_.component++;
+    if (index == 2 * finding.count) return false;
+    const auto [rival, weight, survey] = memory_.blind.problem->map_part(finding, index);
+    if (weight == 0) return true;
+    const Forecast part =
+        forecast_of(team_, survey, memory_.blind.rival_fits[rival], memory_.mixture.fits[0],
+                    memory_.mixture.information[0], open_reach(kernel_.capacity),
+                    memory_.fit.benches, memory_.forecast);
+    if (index == 0) memory_.ellipses.add(team_, part, {}, 1);
+    memory_.clearance.add(team_, field_, part, weight);
+    return true;
+  }
+
   /// With no fit the map is blank: it covers no mine, and all the ground must be searched.
   SORTIE_INLINE void score_map() const {
-    const Fit* fit = fitter_.best();
-    const Renumbering numbers =
-        fit == nullptr ? Renumbering{} : renumbering(team_, field_.truth, *fit);
+    const Fit* fit = best();
+    const Renumbering numbers = fit == nullptr ? Renumbering{} : renumbering(team_, field_, *fit);
     const double covered = coverage(team_, field_, memory_.ellipses, numbers);
     report(Metric::kCoverageAll, covered);
     report(Metric::kAreaTo95, memory_.clearance.area_to_95(team_, field_));
@@ -197,8 +239,11 @@ class Mission {
     report(Metric::kCoverage50, coverage(team_, field_, memory_.ellipses, numbers, 0.5));
     report(Metric::kCoverage80, coverage(team_, field_, memory_.ellipses, numbers, 0.8));
     report(Metric::kCoverage99, coverage(team_, field_, memory_.ellipses, numbers, 0.99));
+    const Survey survey = is_blind()
+                              ? memory_.blind.problem->map_part(*memory_.blind.finding, 0).survey
+                              : brief_.survey;
     report(Metric::kCoveragePlugIn,
-           coverage(team_, field_, forecast(brief_.survey, *fit, nullptr), numbers));
+           coverage(team_, field_, forecast(survey, *fit, nullptr), numbers));
     report(Metric::kFirstColumnExact, numbers.columns.even == 0 && numbers.columns.odd == 0);
     report_errors(fit->pattern, numbers);
   }

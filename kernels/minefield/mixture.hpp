@@ -37,9 +37,9 @@ SORTIE_OUTLINED void fit_component(const Survey& survey, const FitSettings& sett
   fit.log_likelihood = kNoFit;
   add_columns(fit, lead, settings.max_columns);
   const Occupied slots = occupied(fit);
-  fit.pattern.columns = greater(settings.min_columns, slots.columns);
+  fit.pattern.columns = greater(settings.min_columns, greater(slots.columns, fit.pattern.far_end));
   if (slots.mines >= kLeastMines && admits(settings, fit.pattern) &&
-      solve_pattern(survey, settings, fit, bench, kFineStep, information))
+      solve_pattern(survey, fit, bench, kFineStep, information))
     fit.log_likelihood = likelihoods(survey, fit, bench).of_all_rows;
 }
 
@@ -91,8 +91,8 @@ class BlendedEllipses {
   SORTIE_INLINE void add(const Team& team, const Forecast& forecast, Lead lead,
                          double weight) const {
     team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
-      const int row = slot / forecast.columns - kSpareRows;
-      Blend* blend = find(row, slot % forecast.columns - lead.of_row(row));
+      const int row = forecast.row_of(slot);
+      Blend* blend = find(row, forecast.column_of(slot) - lead.of_row(row));
       if (blend == nullptr || !forecast.slots[slot].is_open()) return;
       const Gaussian& mine = forecast.slots[slot].mine;
       blend->weight += weight;

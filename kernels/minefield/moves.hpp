@@ -6,6 +6,7 @@
 #include "kernels/minefield/labelling.hpp"
 #include "kernels/minefield/least_squares.hpp"
 #include "kernels/minefield/likelihood.hpp"
+#include "kernels/minefield/rephase.hpp"
 
 namespace sortie::minefield {
 
@@ -15,21 +16,40 @@ inline constexpr double kLeastGain = 1e-3;
 /// The best pattern and extent for a fit's labels.
 SORTIE_OUTLINED void settle(const Problem& problem, Fit& fit, Bench& bench, double last_step) {
   Information information;
-  if (solve_pattern(problem.survey, problem.settings, fit, bench, last_step, information)) {
+  if (solve_pattern(problem.survey, fit, bench, last_step, information)) {
     evaluate(problem.survey, problem.settings, fit, bench);
   } else {
     fit.log_likelihood = kNoFit;
   }
 }
 
+/// Labels a fit anew. The rows of a start get more leeway, and loose rows may reach further back.
+SORTIE_OUTLINED void label_draft(const Problem& problem, Fit& draft, Bench& bench) {
+  Survey survey = problem.survey;
+  if (!draft.exists()) {
+    survey.noise.placement = rough_placement(survey, problem.settings);
+    survey.noise.start = rough_start(survey, problem.settings);
+  }
+  const Problem lenient{.survey = survey, .settings = problem.settings, .index = problem.index};
+  relabel(lenient, draft, bench);
+  const int columns = problem.settings.max_columns;
+  if (!survey.has_loose_rows() || occupied(draft).mines < kLeastMines) return;
+
+  const Pattern before = draft.pattern;
+  const int lead = lesser(greater(2, before.rows / 4),
+                          columns - greater(occupied(draft).columns, before.far_end));
+  add_columns(draft, {.even = lead, .odd = lead}, columns);
+  label_points(lenient, draft, bench, 0, before.rows - 1);
+  const int unused = lesser(occupied(draft).first_column, lead);
+  add_columns(draft, {.even = -unused, .odd = -unused}, columns);
+  rephase(survey, draft, bench, columns);
+}
+
 /// One round of refinement: fresh labels, then the best pattern for them. True if the fit gained.
 SORTIE_OUTLINED bool refine(const Problem& problem, Fit& fit, Bench& bench) {
   if (!admits(problem.settings, fit.pattern)) return false;
   Fit draft = bench.draft_of(fit);
-  Survey survey = problem.survey;
-  if (!fit.exists())
-    survey.noise.placement = rough_placement(survey, problem.settings);  // A start.
-  relabel({.survey = survey, .settings = problem.settings, .index = problem.index}, draft, bench);
+  label_draft(problem, draft, bench);
   const Occupied slots = occupied(draft);
   if (slots.mines < kLeastMines) return false;
   keep_rows(draft, slots.first_row, slots.last_row);
@@ -45,6 +65,19 @@ SORTIE_OUTLINED bool refine(const Problem& problem, Fit& fit, Bench& bench) {
 
 /// Refinement cannot move the first column or give up a row that pays, so these moves do.
 inline constexpr int kExtentMoves = 10;
+/// And these find which rows were laid backwards, and from where.
+inline constexpr int kDirectionMoves = 4;
+
+SORTIE_INLINE void move_direction(Fit& fit, int move, int max_columns) {
+  Pattern& pattern = fit.pattern;
+  if (pattern.far_end == 0 || move == 0) {
+    pattern.backward_parity = pattern.far_end == 0 ? move % 2 : 1 - pattern.backward_parity;
+    pattern.far_end = occupied(fit).columns + 4 * (move / 2);
+  } else {
+    pattern.far_end += 2 * move - 3;
+  }
+  add_columns(fit, {}, max_columns);  // Which drops the labels that lie beyond.
+}
 
 SORTIE_OUTLINED void move_extent(const Problem& problem, Fit& fit, Bench& bench, int move) {
   const int sign = move % 2 == 0 ? 1 : -1;
@@ -62,8 +95,11 @@ SORTIE_OUTLINED void move_extent(const Problem& problem, Fit& fit, Bench& bench,
     case 3:
       add_columns(fit, {.even = 2 * sign, .odd = 2 * sign}, columns);
       break;
-    default:
+    case 4:
       keep_rows(fit, sign > 0 ? 1 : 0, fit.pattern.rows - (sign > 0 ? 1 : 2));
+      break;
+    default:
+      move_direction(fit, move - kExtentMoves, columns);
   }
   fit.log_likelihood = kNoFit;
   if (admits(problem.settings, fit.pattern)) settle(problem, fit, bench, kRoughStep);

@@ -16,9 +16,11 @@ enum Parameter : std::uint8_t {
   kSpacing,
   kRowSpacing,
   kShift,
-  kTurn
+  kTurn,
+  kShear
 };
-inline constexpr int kParameters = kTurn + 1;
+inline constexpr int kParameters = kShear + 1;
+using ParameterVector = Matrix<kParameters, 1>;
 
 /// One column of the mean arc, for a spacing of 1.
 struct ArcPoint {
@@ -36,10 +38,17 @@ struct Pattern {
   double shift;        // ν: how much further along the odd rows start.
   double turn;         // α: of each step, the first included.
   int rows, columns;
+  double shear = 0;  // How much further along each row starts than the one before.
+  // Where rows alternate, those of one parity are laid backwards, from column `far_end` - 1.
+  int far_end = 0, backward_parity = 0;
+
+  [[nodiscard]] SORTIE_INLINE bool runs_backward(int row) const {
+    return far_end > 0 && (row & 1) == backward_parity;
+  }
 
   /// `along` is the unit vector of the heading.
   [[nodiscard]] SORTIE_INLINE Vec row_offset(int row, const Vec& along) const {
-    return from_frame(along, {(row & 1) * shift, row * row_spacing});
+    return from_frame(along, {(row & 1) * shift + row * shear, row * row_spacing});
   }
   [[nodiscard]] SORTIE_INLINE Vec row_start(int row) const {
     return origin + row_offset(row, unit(heading));
@@ -49,13 +58,26 @@ struct Pattern {
     return origin + row_offset(row, arc[0].tangent) + spacing * arc[column].offset;
   }
 
-  SORTIE_INLINE void operator+=(const Matrix<kParameters, 1>& step) {
+  [[nodiscard]] SORTIE_INLINE ParameterVector parameters() const {
+    ParameterVector values;
+    values.head<2>() = origin;
+    values(kHeading) = heading;
+    values(kSpacing) = spacing;
+    values(kRowSpacing) = row_spacing;
+    values(kShift) = shift;
+    values(kTurn) = turn;
+    values(kShear) = shear;
+    return values;
+  }
+
+  SORTIE_INLINE void operator+=(const ParameterVector& step) {
     origin += step.head<2>();
     heading += step(kHeading);
     spacing += step(kSpacing);
     row_spacing += step(kRowSpacing);
     shift += step(kShift);
     turn += step(kTurn);
+    shear += step(kShear);
   }
 };
 
@@ -67,6 +89,18 @@ SORTIE_OUTLINED void trace_arc(const Pattern& pattern, int columns, ArcPoint* ar
     point.tangent = from_frame(turn, point.tangent);
     point.offset += point.tangent;
     point.by_turn += (column + 1.0) * left(point.tangent);
+  }
+}
+
+/// Continues a traced arc to `columns` columns before its first.
+SORTIE_OUTLINED void trace_arc_behind(const Pattern& pattern, int columns, ArcPoint* arc) {
+  const Vec turn = unit(pattern.turn);
+  for (int column = 0; column > -columns; --column) {
+    const ArcPoint& point = arc[column];
+    arc[column - 1] = {
+        .tangent = into_frame(turn, point.tangent),
+        .offset = point.offset - point.tangent,
+        .by_turn = point.by_turn - static_cast<double>(column) * left(point.tangent)};
   }
 }
 

@@ -14,13 +14,19 @@ struct Lattice {
   const Pattern& pattern;
   const ArcPoint* arc;
 
-  [[nodiscard]] SORTIE_INLINE bool has_slot_near(const Vec& place, const Vec& direction,
+  /// The way that the layer went.
+  [[nodiscard]] SORTIE_INLINE Vec direction(int row, int column) const {
+    return pattern.runs_backward(row) ? Vec(-arc[column].tangent) : arc[column].tangent;
+  }
+
+  [[nodiscard]] SORTIE_INLINE bool has_slot_near(const Vec& place, const Vec& way,
                                                  double radius) const {
     constexpr double kCos15Degrees = 0.9659258262890683;
     for (int column = 0; column < pattern.columns; ++column) {
-      if (arc[column].tangent.dot(direction) < kCos15Degrees) continue;
       for (int row = 0; row < pattern.rows; ++row) {
-        if ((pattern.slot(row, column, arc) - place).squaredNorm() <= radius * radius) return true;
+        if (direction(row, column).dot(way) >= kCos15Degrees &&
+            (pattern.slot(row, column, arc) - place).squaredNorm() <= radius * radius)
+          return true;
       }
     }
     return false;
@@ -38,7 +44,8 @@ SORTIE_OUTLINED bool mostly_matches(const Team& team, const Window& window, cons
     const Vec place = from.pattern.slot(slot / from.pattern.columns, column, from.arc);
     if (!window.contains(place)) return;
     ++inside;
-    matched += static_cast<int>(to.has_slot_near(place, from.arc[column].tangent, radius));
+    matched += static_cast<int>(
+        to.has_slot_near(place, from.direction(slot / from.pattern.columns, column), radius));
   });
   inside = team.sum(inside);
   matched = team.sum(matched);
@@ -58,6 +65,26 @@ SORTIE_INLINE bool is_recovered(const Team& team, const Window& window, const La
 struct Renumbering {
   int rows = 0;
   Lead columns{};  // By the true row.
+  /// Unless it is null, each row is numbered as this fit numbers the first of its points: loose
+  /// rows have no columns in common, and alternating ones no direction.
+  const Fit* by_row = nullptr;
+
+  struct Slot {
+    int row, column;
+  };
+
+  [[nodiscard]] SORTIE_INLINE Slot of(const Fit& truth, Label slot) const {
+    Slot renumbered{.row = slot.row + rows, .column = slot.column + columns.of_row(slot.row)};
+    if (by_row == nullptr) return renumbered;
+    const int way = unit(by_row->pattern.heading - truth.pattern.heading).x() < 0 ? -1 : 1;
+    for (int point = 0; point < truth.points; ++point) {
+      const Label real = truth.labels[point];
+      const Label fitted = by_row->labels[point];
+      if (real.is_mine() && real.row == slot.row && fitted.is_mine())
+        return {.row = fitted.row, .column = fitted.column + way * (slot.column - real.column)};
+    }
+    return renumbered;
+  }
 };
 
 enum class Vote : std::uint8_t { kRows, kEvenColumns, kOddColumns };
@@ -92,10 +119,14 @@ SORTIE_OUTLINED int commonest_difference(const Team& team, const Fit& truth, con
 }
 
 template <class Team>
-SORTIE_INLINE Renumbering renumbering(const Team& team, const Fit& truth, const Fit& fit) {
+SORTIE_INLINE Renumbering renumbering(const Team& team, const Field& field, const Fit& fit) {
+  const Fit& truth = field.truth;
+  const bool loose = field.survey.noise.start > 0 || field.survey.noise.slip > 0 ||
+                     truth.pattern.shear != 0 || truth.pattern.far_end > 0;
   return {.rows = commonest_difference(team, truth, fit, Vote::kRows),
           .columns = {.even = commonest_difference(team, truth, fit, Vote::kEvenColumns),
-                      .odd = commonest_difference(team, truth, fit, Vote::kOddColumns)}};
+                      .odd = commonest_difference(team, truth, fit, Vote::kOddColumns)},
+          .by_row = loose || fit.pattern.shear != 0 ? &fit : nullptr};
 }
 
 }  // namespace sortie::minefield

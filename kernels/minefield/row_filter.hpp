@@ -21,6 +21,13 @@ inline constexpr int kWithJacobian = 1 + kParameters;
 
 inline constexpr std::int32_t kEmpty = -1;
 
+/// The law of the offset of a row's start, with a mean for each column of data.
+template <int kWidth>
+struct RowStart {
+  Matrix<2, kWidth> mean = Matrix<2, kWidth>::Zero();
+  Matrix<2> covariance = Matrix<2>::Zero();
+};
+
 /// A row of a pattern, with the points that are labelled as its mines.
 struct Row {
   const Survey& survey;
@@ -28,7 +35,13 @@ struct Row {
   const ArcPoint* arc;
   const std::int32_t* occupants;  // Each column's point, or kEmpty.
   int index;
-  int columns;
+  int first, columns;  // It has those from the one up to the other.
+  bool backward;       // It was laid from its last column.
+
+  [[nodiscard]] SORTIE_INLINE int length() const { return columns - first; }
+  [[nodiscard]] SORTIE_INLINE int column_laid(int order) const {
+    return backward ? columns - 1 - order : first + order;
+  }
 
   [[nodiscard]] SORTIE_INLINE bool is_seen(int column) const { return occupants[column] != kEmpty; }
 
@@ -45,12 +58,36 @@ struct Row {
     by.col(kRowSpacing) = static_cast<double>(index) * left(arc[0].tangent);
     by.col(kShift) = static_cast<double>(index & 1) * arc[0].tangent;
     by.col(kTurn) = pattern.spacing * arc[column].by_turn;
+    by.col(kShear) = static_cast<double>(index) * arc[0].tangent;
     return by;
   }
 
-  /// How far the step into a column carries an error of heading.
+  /// The line of the step into a column, and how far that step carries an error of heading.
+  [[nodiscard]] SORTIE_INLINE const Vec& stride(int column) const {
+    return arc[column + static_cast<int>(backward)].tangent;
+  }
   [[nodiscard]] SORTIE_INLINE Vec lever(int column) const {
-    return pattern.spacing * left(arc[column].tangent);
+    return pattern.spacing * left(stride(column));
+  }
+
+  /// Of errors along the row and across it.
+  [[nodiscard]] SORTIE_INLINE Matrix<2> covariance_of(double along, double across) const {
+    const Vec first = along * arc[0].tangent;
+    const Vec second = across * left(arc[0].tangent);
+    return first * first.transpose() + second * second.transpose();
+  }
+  [[nodiscard]] SORTIE_INLINE Matrix<2> own_start_covariance() const {
+    return covariance_of(survey.noise.start, 0);
+  }
+  [[nodiscard]] SORTIE_INLINE Matrix<2> link_covariance() const {
+    return covariance_of(survey.noise.slip, survey.noise.gap);
+  }
+
+  /// The search takes the rows as independent. The errors that add up between them then count for
+  /// as much as in the middle of a bridge from the first row to the last.
+  [[nodiscard]] SORTIE_INLINE RowStart<kResidualAlone> lone_start() const {
+    if (survey.noise.start == 0 && !survey.noise.links_rows()) return {};
+    return {.covariance = own_start_covariance() + pattern.rows / 4.0 * link_covariance()};
   }
 
   [[nodiscard]] SORTIE_INLINE Matrix<2> placement_covariance() const {
@@ -69,22 +106,28 @@ struct FilterStep {
   Matrix<3, 2> gain;             // K
 };
 
+/// `steps` are in the order laid.
 template <int kWidth>
-SORTIE_OUTLINED void filter(const Row& row, FilterStep<kWidth>* steps) {
+SORTIE_OUTLINED void filter(const Row& row, const RowStart<kWidth>& start,
+                            FilterStep<kWidth>* steps) {
   const Noise noise = row.survey.noise;
   Matrix<3, kWidth> drift = Matrix<3, kWidth>::Zero();
   Matrix<3> covariance = Matrix<3>::Zero();
-  for (int column = 0; column < row.columns; ++column) {
-    if (column > 0) {  // The layer turns, and then walks.
+  drift.template topRows<2>() = start.mean;
+  covariance.topLeftCorner<2, 2>() = start.covariance;
+  covariance(2, 2) = math::square(noise.heading);
+  for (int order = 0; order < row.length(); ++order) {
+    const int column = row.column_laid(order);
+    if (order > 0) {  // The layer turns, and then walks.
       const Vec lever = row.lever(column);
-      const Vec stride_error = noise.step * row.arc[column].tangent;
+      const Vec stride_error = noise.step * row.stride(column);
       drift.template topRows<2>().noalias() += lever * drift.row(2);
       covariance(2, 2) += math::square(noise.turn);
       covariance.topRows<2>().noalias() += lever * covariance.row(2);
       covariance.leftCols<2>().noalias() += covariance.col(2) * lever.transpose();
       covariance.topLeftCorner<2, 2>().noalias() += stride_error * stride_error.transpose();
     }
-    FilterStep<kWidth>& step = steps[column];
+    FilterStep<kWidth>& step = steps[order];
     const Matrix<2, 3> of_position = covariance.topRows<2>();
     step.drift = drift.template topRows<2>();
     step.covariance = of_position;
@@ -109,17 +152,20 @@ SORTIE_OUTLINED void filter(const Row& row, FilterStep<kWidth>* steps) {
   }
 }
 
-/// Filters the row, then calls `visit(column, mine, drift)` for each unseen column from last to
+/// Filters the row, then calls `visit(column, mine, drift)` for each unseen column, the last laid
 /// first: the law of its mine, and the drift of the data, given all of the row's points. This is
 /// the Bryson-Frazier form, which never inverts P; P is singular in the first two columns.
+/// Returns the law of the start, given those points.
 template <int kWidth, class Visit>
-SORTIE_INLINE void smooth(const Row& row, FilterStep<kWidth>* steps, const Visit& visit) {
-  filter(row, steps);
+SORTIE_INLINE RowStart<kWidth> smooth(const Row& row, const RowStart<kWidth>& start,
+                                      FilterStep<kWidth>* steps, const Visit& visit) {
+  filter(row, start, steps);
   Matrix<3, kWidth> pull = Matrix<3, kWidth>::Zero();  // b
   Matrix<3> information = Matrix<3>::Zero();           // B
   bool later_points = false;
-  for (int column = row.columns - 1; column >= 0; --column) {
-    const FilterStep<kWidth>& step = steps[column];
+  for (int order = row.length() - 1; order >= 0; --order) {
+    const int column = row.column_laid(order);
+    const FilterStep<kWidth>& step = steps[order];
     if (row.is_seen(column)) {
       pull.template topRows<2>() += step.precision * step.innovation - step.gain.transpose() * pull;
       information.leftCols<2>() -= information * step.gain;
@@ -137,12 +183,15 @@ SORTIE_INLINE void smooth(const Row& row, FilterStep<kWidth>* steps, const Visit
       visit(column, Gaussian{.mean = row.mean(column) + drift.col(0), .covariance = covariance},
             drift);
     }
-    if (!later_points) continue;
+    if (!later_points || order == 0) continue;
     const Vec lever = row.lever(column);
     pull.row(2).noalias() += lever.transpose() * pull.template topRows<2>();
     information.row(2).noalias() += lever.transpose() * information.topRows<2>();
     information.col(2).noalias() += information.leftCols<2>() * lever;
   }
+  const Matrix<2> weighted = start.covariance * information.topLeftCorner<2, 2>();
+  return {.mean = start.mean + start.covariance * pull.template topRows<2>(),
+          .covariance = start.covariance - weighted * start.covariance};
 }
 
 }  // namespace sortie::minefield

@@ -114,7 +114,9 @@ template <class Team>
 SORTIE_OUTLINED void begin_scan(const Team& team, const Survey& survey, const FitSettings& settings,
                                 const ScanMemory& memory) {
   constexpr double kFar = 1e300;
-  const double anchors = settings.anchors + survey.clutter_density * survey.window.area();
+  constexpr double kMostForClutter = 100;  // Beyond which some are sure to be mines.
+  const double anchors =
+      settings.anchors + lesser(survey.clutter_density * survey.window.area(), kMostForClutter);
   team.for_each_index(settings.heading_cells, [&](int cell) SORTIE_LAMBDA {
     const Vec along = unit(scan::heading_of(settings, cell));
     double last = -kFar;

@@ -49,6 +49,11 @@ enum class Setting : std::uint8_t {
   kClimbed,
   kPolishSweeps,
   kMapCell,
+  kShear,
+  kStartNoise,
+  kHeadingNoiseDeg,
+  kGapNoise,
+  kSlipNoise,
   kCount
 };
 
@@ -66,6 +71,8 @@ enum class Uncertainty : std::uint8_t { kMixture, kLaplace, kPlugIn };
 struct Scenario {
   std::array<Range, kSettings> ranges{};
   bool shift_is_given = false;  // Or else it is a share of the spacing, of either sign.
+  bool alternating = false;
+  bool blind = false;
   WindowRule window = WindowRule::kFirstColumns;
   Model model = Model::kDrift;
   Uncertainty uncertainty = Uncertainty::kMixture;

@@ -35,7 +35,7 @@ inline constexpr int kSeeds = 3;
 
 /// The fields of a start. They follow the parameters, which scoring updates.
 enum StartField : std::uint8_t {
-  kCos = kParameters,
+  kCos = kStartParameters,
   kSin,
   kScore,
   kFirstRow,
@@ -175,7 +175,7 @@ SORTIE_OUTLINED void score_starts(const Strip<Team>& strip, const StartTable& ta
   write(kFirstRow, slots.first_row);
   write(kLastRow, slots.last_row);
   SORTIE_UNROLL
-  for (int k = 0; k < kParameters; ++k) write(k, growth.parameters()[k]);
+  for (int k = 0; k < kStartParameters; ++k) write(k, growth.parameters()[k]);
 }
 
 }  // namespace sortie::minefield

@@ -2,55 +2,56 @@
 
 // All that the fitter is told about a field.
 
-#include "kernels/minefield/algebra.hpp"
+#include <array>
+
+#include "kernels/minefield/pattern.hpp"
+#include "kernels/minefield/window.hpp"
 
 namespace sortie::minefield {
 
-/// The ground that was surveyed: a box along the axes, its edges included.
-struct Window {
-  Vec low, high;
+/// Standard deviations, in metres and radians.
+struct Noise {
+  double step, turn;  // Of each step of the layer.
+  double placement;   // Of a mine about the layer, on each axis.
+  // Beyond the paper's model.
+  double start = 0, heading = 0;  // Of each row's start along it, and of its first heading.
+  double gap = 0, slip = 0;  // From one row's start to the next, across and along. They add up.
 
-  SORTIE_INLINE static Window at(const Vec& point) { return {.low = point, .high = point}; }
-  SORTIE_INLINE void take_in(const Vec& point) {
-    for (int axis = 0; axis < 2; ++axis) {
-      low(axis) = lesser(low(axis), point(axis));
-      high(axis) = greater(high(axis), point(axis));
-    }
-  }
-  [[nodiscard]] SORTIE_INLINE Window padded(double margin) const {
-    return {.low = low - Vec::Constant(margin), .high = high + Vec::Constant(margin)};
-  }
+  static constexpr int kPlainTerms = 3;
+  static constexpr int kTerms = 7;
 
-  [[nodiscard]] SORTIE_INLINE double area() const { return (high - low).prod(); }
-
-  [[nodiscard]] SORTIE_INLINE bool contains(const Vec& point) const {
-    return point.x() >= low.x() && point.x() <= high.x() && point.y() >= low.y() &&
-           point.y() <= high.y();
+  SORTIE_INLINE double& operator[](int term) {
+    const std::array<double*, kTerms> terms{&step,    &turn, &placement, &start,
+                                            &heading, &gap,  &slip};
+    return *terms[term];
   }
+  SORTIE_INLINE double operator[](int term) const { return Noise(*this)[term]; }
 
-  /// For each lane's offset (x, y) from `point`.
-  template <class Float>
-  [[nodiscard]] SORTIE_INLINE auto contains_offset(const Vec& point, Float x, Float y) const {
-    const Eigen::Vector2f least = (low - point).cast<float>();
-    const Eigen::Vector2f most = (high - point).cast<float>();
-    return x >= least.x() && x <= most.x() && y >= least.y() && y <= most.y();
-  }
-
-  /// The chance of falling inside, taken as the product of the two marginal chances.
-  [[nodiscard]] SORTIE_INLINE double mass(const Gaussian& gaussian) const {
-    double inside = 1;
-    for (int axis = 0; axis < 2 && inside > 0; ++axis) {
-      const double scale = 1 / ::sqrt(gaussian.covariance(axis, axis));
-      inside *= math::normal_tail((low(axis) - gaussian.mean(axis)) * scale) -
-                math::normal_tail((high(axis) - gaussian.mean(axis)) * scale);
-    }
-    return inside;
-  }
+  [[nodiscard]] SORTIE_INLINE bool links_rows() const { return gap > 0 || slip > 0; }
 };
 
-/// Standard deviations: of a step's length, of its turn in radians, and of where a mine is put.
-struct Noise {
-  double step, turn, placement;
+/// What is known of the pattern before any point is seen.
+struct Prior {
+  /// So little that a step only leaves alone what the points say nothing about.
+  static constexpr double kRidge = 1e-6;
+  static constexpr double kPinned = 1e30;
+  // As log-odds.
+  static constexpr double kNever = -1e3;
+  static constexpr double kSure = 15;
+
+  ParameterVector precision = ParameterVector::Constant(double{kRidge});
+  ParameterVector value = ParameterVector::Zero();  // Of the parameters that are pinned.
+  double log_odds_of_alternating = kNever;
+
+  SORTIE_INLINE Prior() { pin(kShear, 0); }
+
+  SORTIE_INLINE void pin(Parameter parameter, double known) {
+    precision(parameter) = kPinned;
+    value(parameter) = known;
+  }
+  [[nodiscard]] SORTIE_INLINE bool pins(int parameter) const {
+    return precision(parameter) == kPinned;
+  }
 };
 
 /// It keeps the likelihood finite where every mine in the window is detected.
@@ -63,6 +64,15 @@ struct Survey {
   double clutter_density;
   const Vec* points;
   int count;
+  Prior prior{};
+
+  /// Whether a row's phase may be far from where its neighbours put it.
+  [[nodiscard]] SORTIE_INLINE bool has_loose_rows() const {
+    return noise.start > 0 || noise.slip > 0 || !prior.pins(kShear);
+  }
+  [[nodiscard]] SORTIE_INLINE bool may_alternate() const {
+    return prior.log_odds_of_alternating > Prior::kNever;
+  }
 
   /// q: the chance that a mine of this law goes undetected.
   [[nodiscard]] SORTIE_INLINE double miss_chance(const Gaussian& mine) const {

@@ -6,6 +6,9 @@
 #include "host/backend/backend.hpp"
 #include "host/backend/gpu_worker.hpp"
 #include "host/backend/launch_plan.hpp"
+#include "host/backend/self_check.hpp"
+#include "host/fit/keys.hpp"
+#include "host/fit/solution.hpp"
 #include "tests/emulator/emulated_block.hpp"
 #include "tests/emulator/emulated_gpu.hpp"
 #include "tests/support/workloads.hpp"
@@ -46,6 +49,19 @@ TEST(Emulator, ALongMissionCarriesOnOverManyLaunches) {
   const auto gpu = std::make_shared<EmulatedGpu>();
   expect_same(fly_emulated(study, gpu), fly(study));
   EXPECT_GT(gpu->launches(), 2);
+}
+
+TEST(Emulator, FitsGivenPointsAsTheCpuDoes) {
+  std::vector<Vec> points(16);
+  for (int index = 0; Vec& point : points) {
+    const auto [row, column] = std::div(index++, 4);
+    point = Vec(2 * column + 0.1 * (index % 3), 3 * row + 0.07 * (index % 5));
+  }
+  const fit::Question question(points, {}, {{.outline = {{-1, -1}, {9, -1}, {7, 11}, {-1, 11}}}});
+  const auto gpu = std::make_shared<EmulatedGpu>();
+  EXPECT_EQ(first_difference(fit::fit_kind(), question.plan(), 0, 1, *cpu_workers(1).front(),
+                             *gpu_worker(gpu, gpu->limits())),
+            std::nullopt);
 }
 
 TEST(Emulator, ShowsAMissingBarrier) {

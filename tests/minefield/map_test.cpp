@@ -24,7 +24,7 @@ TEST(MinefieldExpectedCount, AddsUpOverConcaveRegionsAndHoles) {
   const Field& field = workshop.lay(0);
   const auto slots = testing::own_slots(workshop.predict(field.survey, field.truth));
   const auto count = [&](const Region& region) {
-    return expected_count(field.survey, slots, region);
+    return testing::expected_in(field.survey, slots, region);
   };
 
   const Region all = region_of({.low = {-300, -300}, .high = {300, 300}});
@@ -32,13 +32,13 @@ TEST(MinefieldExpectedCount, AddsUpOverConcaveRegionsAndHoles) {
 
   // An L that straddles the window's edge, drawn clockwise.
   const Ring bent{{0, 0}, {0, 40}, {12, 40}, {12, 15}, {45, 15}, {45, 0}};
-  const double in_bent = count({.outlines = {bent}});
+  const double in_bent = count({{.outline = bent}});
   EXPECT_GT(in_bent, 3);
   EXPECT_NEAR(in_bent,
               count(region_of({.low = {0, 0}, .high = {12, 40}})) +
                   count(region_of({.low = {12, 0}, .high = {45, 15}})),
               1e-9);
-  EXPECT_NEAR(count({.outlines = all.outlines, .holes = {bent}}), count(all) - in_bent, 1e-9);
+  EXPECT_NEAR(count({{.outline = all[0].outline, .holes = {bent}}}), count(all) - in_bent, 1e-9);
 }
 
 TEST(MinefieldDensity, IsTheSameOnAGridAndAddsUpToTheExpectedCount) {
@@ -70,8 +70,8 @@ TEST(MinefieldDensity, IsTheSameOnAGridAndAddsUpToTheExpectedCount) {
   for (const Vec& corner : {Vec(0, 0), Vec(kSide, 0), Vec(kSide, kSide), Vec(0, kSide)})
     outline.emplace_back(grid.first_centre +
                          kCell * from_frame(grid.along, corner - Vec(0.5, 0.5)));
-  const double expected = expected_count(
-      field.survey, {forecast.slots, forecast.slots + forecast.size()}, {.outlines = {outline}});
+  const double expected = testing::expected_in(
+      field.survey, {forecast.slots, forecast.slots + forecast.size()}, {{.outline = outline}});
   EXPECT_GT(expected, 20);
   EXPECT_NEAR(sum, expected, 0.003 * expected);  // The window's edge cuts cells.
 }

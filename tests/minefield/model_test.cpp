@@ -105,7 +105,7 @@ TEST(MinefieldKnownCases, HaveTheirExpectedCounts) {
   for_each_known_case([](Workshop& workshop, const KnownCase& given, const Json& known) {
     const auto slots = testing::own_slots(workshop.predict(given.survey, given.fit));
     for (const Json& expected : known["expected_counts"]) {
-      EXPECT_NEAR(expected_count(given.survey, slots, region_of(window_of(expected["box"]))),
+      EXPECT_NEAR(testing::expected_in(given.survey, slots, region_of(window_of(expected["box"]))),
                   expected["count"], kExact);
     }
   });
@@ -119,7 +119,7 @@ constexpr std::string_view kVariedFields = R"({
 
 void expect_row_near(const Forecast& forecast, int row, const DenseRow& dense,
                      const DenseRow::Matrix& of_pattern, double tolerance) {
-  for (int column = 0; column < forecast.columns; ++column) {
+  for (int column = 0; column < forecast.reach.columns; ++column) {
     const Gaussian* mine = forecast.ellipse(row, column);
     if (mine == nullptr) continue;
     const Gaussian expected = dense.slot(column, of_pattern);
@@ -140,7 +140,8 @@ TEST(MinefieldRecursion, EqualsTheDenseGaussian) {
       const DenseRow dense(survey, truth, row);
       RowTerms terms{};
       workshop.at_bench([&](Bench& bench) {
-        terms = row_terms(bench.lay_out_row(survey, truth, row, truth.pattern.columns), bench);
+        terms =
+            row_terms(bench.lone_row(survey, truth, row, 0, truth.pattern.columns, true), bench);
       });
       EXPECT_NEAR(terms.gaussian, dense.log_density(), kExact);
       expect_row_near(forecast, row, dense, Matrix<kParameters>::Zero(), kExact);
@@ -155,9 +156,9 @@ TEST(MinefieldRecursion, GivesTheDenseLaplaceCovariances) {
     Fit fit = field.truth;
     Information information;
     workshop.at_bench([&](Bench& bench) {
-      ASSERT_TRUE(solve_pattern(field.survey, workshop.settings(), fit, bench, 1e-20, information));
+      ASSERT_TRUE(solve_pattern(field.survey, fit, bench, 1e-20, information));
     });
-    DenseRow::Matrix dense_information = kRidge * Matrix<kParameters>::Identity();
+    DenseRow::Matrix dense_information = field.survey.prior.precision.asDiagonal();
     for (int row = 0; row < fit.pattern.rows; ++row)
       dense_information += DenseRow(field.survey, fit, row).information();
     const DenseRow::Matrix of_pattern =

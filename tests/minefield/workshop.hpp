@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/minefield/expected_count.hpp"
 #include "kernels/cpu/solo_team.hpp"
 #include "kernels/minefield/mission.hpp"
 #include "tests/support/flying.hpp"
@@ -45,8 +46,9 @@ class Workshop {
   [[nodiscard]] minefield::Forecast predict(
       const minefield::Survey& survey, const minefield::Fit& fit,
       const minefield::Information* information = nullptr) const {
-    return minefield::predict(SoloTeam(), survey, fit, information, fit.pattern.columns,
-                              memory_.fit.benches, memory_.predictions);
+    return minefield::predict(SoloTeam(), survey, fit, information,
+                              {.columns = fit.pattern.columns}, memory_.fit.benches,
+                              memory_.forecast);
   }
 
   template <class Work>
@@ -62,6 +64,11 @@ class Workshop {
   Arena arena_;
   minefield::MissionMemory memory_;
 };
+
+inline double expected_in(const minefield::Survey& survey,
+                          std::span<const minefield::Prediction> slots, const Region& region) {
+  return expected_count(slots, region, region_of(survey.window), survey.detection_probability);
+}
 
 /// Without the spare rows.
 inline std::span<const minefield::Prediction> own_slots(const minefield::Forecast& forecast) {

@@ -93,6 +93,7 @@ class Page : public ::testing::Test {
     ASSERT_EQ(rows.size(), metrics.size());
     for (std::size_t row = 0; const auto& [name, figures] : metrics.items()) {
       const auto [mean, interval, se, median] = rows[row++].get<std::array<std::string, 4>>();
+      if (figures["n"] == 0) continue;
       EXPECT_PRED2(shows, mean, figures["mean"]) << name;
       EXPECT_PRED2(shows, interval.substr(interval.rfind(' ') + 1), figures["ci95"][1]) << name;
       EXPECT_PRED2(shows, se, figures["se"]) << name;
@@ -192,6 +193,19 @@ TEST_F(Page, ComparesFolders) {
   EXPECT_THAT(text_of("#what-differs"), ContainsRegex("rule.risk.optimal"));
   output_of(folder, "report other paper --out unlike.html");
   open("unlike.html");
+}
+
+TEST_F(Page, MapsTheBundledFit) {
+  output_of(folder,
+            "fit " SORTIE_SOURCE_DIR "/examples/found-mines.csv --searched " SORTIE_SOURCE_DIR
+            "/examples/searched.geojson --out out");
+  EXPECT_EQ(open("out/report.html").size(), 2);
+  EXPECT_PRED2(shows, text_of(".card strong"),
+               Json::parse(folder.read("out/fit.json"))["pattern"]["spacing"]);
+  folder.write("few.csv", "x,y\n0,0\n9,1\n2,7\n8,9\n3,3\n4,3.5\n");
+  output_of(folder, "fit few.csv --out none");
+  open("none/report.html");
+  EXPECT_THAT(text_of("#verdict"), HasSubstr("no row pattern"));
 }
 
 TEST_F(Page, DrawsTheRiskLines) {

@@ -56,6 +56,10 @@ inline constexpr auto kWorkloads = std::to_array<Workload>({
      R"({"pattern": {"rows": {"uniform": [1, 3]}, "columns": 4}, "fit.model": "no-drift",
         "survey.detection_probability": {"uniform": [0, 1]}})",
      12},
+    {"minefield_blind", "minefield",
+     R"({"pattern": {"rows": 4, "columns": 6, "shear": 0.9, "alternating": true},
+        "noise": {"start": 0.5, "gap": 0.4}, "fit.blind": true, "map.cell": 2})",
+     2},
 });
 
 inline constexpr auto kNameOfParameter = [](const auto& info) {

@@ -4,6 +4,7 @@ import { answerSection } from "./answer.js";
 import { cellFigures, cellReplay, riskPage } from "./cell.js";
 import { comparisonPage } from "./comparison.js";
 import { aside, h, heading, section, stacked, table, withContents } from "./dom.js";
+import { fitPage } from "./fit.js";
 import { methodSection } from "./method.js";
 import { minefieldFigures, minefieldReplay } from "./minefield.js";
 import { Results } from "./results.js";
@@ -78,6 +79,7 @@ queueMicrotask(() => {
     comparison: comparisonPage,
     replay: replayPage,
     risk: riskPage,
+    fit: fitPage,
   };
   const footer = h(
     "footer",
