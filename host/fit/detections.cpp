@@ -61,7 +61,7 @@ Reports reports_in_table(std::string_view text, const std::vector<std::string>& 
       .crs = given.value_or(is_headed(longitude, latitude) ? Crs::wgs84() : Crs()),
       .positions = {},
       .origins = {},
-      .note = fmt::format("the columns \"{}\" and \"{}\"", sheet.headings[0], sheet.headings[1])};
+      .note = fmt::format(R"(the columns "{}" and "{}")", sheet.headings[0], sheet.headings[1])};
   for (std::size_t row = 0; row < sheet.rows.size(); ++row) {
     reports.positions.emplace_back(sheet.rows[row][0], sheet.rows[row][1]);
     reports.origins.push_back(fmt::format("line {}", sheet.lines[row]));
@@ -133,6 +133,7 @@ Detections locate(const Reports& reports, double position_error) {
                         .points = {},
                         .of_reports = std::vector<std::size_t>(positions.size())};
   std::vector<Vec> places;
+  places.reserve(positions.size());
   for (std::size_t index = 0; index < positions.size(); ++index)
     places.push_back(reading(reports.origins[index],
                              [&] { return detections.frame.to_plane(positions[index]); }));

@@ -54,6 +54,7 @@ Json hide_side(const Question& question, const Solution& solution, std::size_t s
 Json hold_out(const Question& question, const Solution& solution, const Workers& workers) {
   std::array<Json, kSides.size()> sides;
   std::vector<std::future<void>> shares;
+  shares.reserve(workers.size());
   for (std::size_t first = 0; first < workers.size(); ++first) {
     shares.push_back(std::async(std::launch::async, [&, first] {
       for (std::size_t side = first; side < sides.size(); side += workers.size())

@@ -148,7 +148,8 @@ void publish_fit(const ResultsFolder& folder, const std::map<std::string, std::s
 }  // namespace
 
 Json run_fit(const Reports& reports, const FitOptions& options) {
-  if (!(options.position_error >= 0 && options.position_error <= 1e4))
+  if (std::isnan(options.position_error) || options.position_error < 0 ||
+      options.position_error > 1e4)
     throw InputError("--position-error is {}; give metres, from 0 to 10000",
                      options.position_error);
   Settings settings(fit_kind().keys);

@@ -61,6 +61,7 @@ Solution solve(const Question& question, Worker& worker) {
   Yield yield(question.plan());
   worker.fly(question.plan(), 0, {.first = 0, .count = 1}, yield);
   std::vector<CurveSample> words;  // The sums of one flight are its own samples.
+  words.reserve(yield.tally.curves.size());
   for (const CurveSums& sums : yield.tally.curves)
     words.push_back(static_cast<CurveSample>(sums.samples));
 

@@ -1,5 +1,7 @@
 #include "host/geo/geojson.hpp"
 
+#include <functional>
+
 #include "host/error.hpp"
 #include "host/study/json_text.hpp"
 
@@ -42,7 +44,7 @@ void gather(const Json& object, Geometries& found) {
       for (std::size_t number = 0;
            const Json& member : object.at(type == "FeatureCollection" ? "features" : "geometries"))
         reading(fmt::format("feature {}", ++number),
-                [&] { gather(member, found); });  // NOLINT(misc-no-recursion)
+                std::function<void()>([&] { gather(member, found); }));
     } else if (type.starts_with("Multi")) {
       for (const Json& part : object.at("coordinates")) add_shape(type.substr(5), part, found);
     } else {

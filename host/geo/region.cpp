@@ -5,7 +5,7 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored \
     "-Wmaybe-uninitialized"  // NOLINT(clang-diagnostic-unknown-warning-option)
-#include <boost/geometry.hpp>
+#include "host/geo/boost_geometry.hpp"
 #pragma GCC diagnostic pop
 
 #include "host/error.hpp"

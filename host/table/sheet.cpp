@@ -40,7 +40,7 @@ std::optional<std::vector<std::size_t>> find_columns(const CellRow& heading,
   std::vector<std::size_t> columns;
   for (const std::vector<std::size_t>& found : matches) {
     if (found.size() > 1) {
-      throw InputError("line {}: the columns \"{}\" and \"{}\" mean the same; rename one",
+      throw InputError(R"(line {}: the columns "{}" and "{}" mean the same; rename one)",
                        heading.line, heading.cells[found[0]], heading.cells[found[1]]);
     }
     columns.push_back(found.front());

@@ -102,7 +102,7 @@ class BlindFitter {
 
   /// Tight rows, rough ones, and rough ones that start anywhere.
   SORTIE_INLINE void begin_search() {
-    const double size = progress_.step == 0 ? 0.04 : (progress_.step == 1 ? 0.1 : 0.06);
+    const double size = std::array{0.04, 0.1, 0.06}[progress_.step];
     const double d = problem_.scale;
     const Noise noise{.step = 0.7 * size * d,
                       .turn = 0.3 * size,
