@@ -10,6 +10,8 @@ namespace sortie {
 template <class Key, class Value>
 class Memo {
  public:
+  explicit Memo(std::size_t capacity = 64) : capacity_(capacity) {}
+
   template <class Make>
   std::shared_ptr<const Value> get(const Key& key, const Make& make) {
     std::unique_lock lock(mutex_);
@@ -17,12 +19,12 @@ class Memo {
     lock.unlock();
     auto value = std::make_shared<const Value>(make());
     lock.lock();
-    if (values_.size() == kCapacity) values_.clear();
+    if (values_.size() == capacity_) values_.clear();
     return values_.emplace(key, value).first->second;
   }
 
  private:
-  static constexpr std::size_t kCapacity = 64;
+  std::size_t capacity_;
   std::mutex mutex_;
   std::map<Key, std::shared_ptr<const Value>> values_;
 };

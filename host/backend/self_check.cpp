@@ -6,6 +6,7 @@
 #include <cmath>
 #include <mutex>
 #include <set>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -26,14 +27,15 @@ class SelfCheck {
   void vouch_for(Worker& worker, const Plan& plan, std::uint64_t seed) {
     const cuda::LaunchShape shape = plan_launch(plan, limits_, missions_).shape;
     const std::scoped_lock lock(mutex_);
-    if (sound_.contains({shape.team, shape.memory})) return;
+    const std::tuple program{plan.kernel.index(), shape.team, shape.memory};
+    if (sound_.contains(program)) return;
     if (const auto difference = first_difference(kind_, plan, seed, missions_,
                                                  *cpu_worker(instruction_set("")), worker)) {
       throw SelfCheckError(
           fmt::format("the self-check failed: on {}, {}. Use --backend cpu, and please report this",
                       worker.name(), *difference));
     }
-    sound_.emplace(shape.team, shape.memory);
+    sound_.insert(program);
   }
 
  private:
@@ -41,7 +43,7 @@ class SelfCheck {
   std::uint64_t missions_;
   GpuLimits limits_;
   std::mutex mutex_;
-  std::set<std::pair<cuda::TeamShape, cuda::Memory>> sound_;
+  std::set<std::tuple<std::size_t, cuda::TeamShape, cuda::Memory>> sound_;
 };
 
 class CheckedWorker final : public Worker {

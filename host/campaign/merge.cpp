@@ -19,7 +19,7 @@ class Merger {
   explicit Merger(const Identity& first, fs::path folder)
       : identity_(first),
         first_folder_(std::move(folder)),
-        study_(first.study),
+        study_(first.open()),
         squads_(form_squads(study_.design())),
         sums_(squads_.size()) {
     identity_.study = study_.resolved();

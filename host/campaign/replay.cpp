@@ -35,7 +35,7 @@ Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_in
         "that wrote it",
         folder.string(), identity.model_version);
   }
-  const Study study(identity.study);
+  const Study study = identity.open();
   if (case_index >= study.design().cases())
     throw InputError("--case is {}; give an index from 0 to {}", case_index,
                      study.design().cases() - 1);

@@ -36,8 +36,10 @@ Json describe_run(const Roster& roster, const Effort& effort) {
 RunResult run_study(const Study& study, const Roster& roster, const RunOptions& options) {
   const ResultsFolder folder(options.folder);
   if (options.overwrite) folder.clear();
-  Checkpoint checkpoint = folder.starting_point(
-      {.study = study.resolved(), .shard = options.shard, .records = options.records});
+  Checkpoint checkpoint = folder.starting_point({.study = study.resolved(),
+                                                 .shard = options.shard,
+                                                 .records = options.records,
+                                                 .files = study.files()});
   CheckpointWriter writer(folder / kCheckpointFile, checkpoint);
   std::optional<RecordSpool> spool;
   if (checkpoint.identity.records) spool.emplace(folder / kSpoolFolder);

@@ -1,7 +1,7 @@
 #include "host/cell/rule.hpp"
 
 #include "host/error.hpp"
-#include "host/risk/fixed_plans.hpp"
+#include "host/risk/belief.hpp"
 
 namespace sortie::cell {
 namespace {
@@ -20,7 +20,7 @@ Json short_plans(const StoppingRule& rule, double accuracy, double cost) {
     plans.emplace_back(describe(line))["looks"] = looks;
   };
   for (const double certainty : {0, 1}) add(rule.best_line(certainty), 0);
-  const FixedPlans fixed(1 - accuracy, kLooks);
+  const FixedPlans fixed(Rates::wrong_by(1 - accuracy), kLooks);
   for (int looks = 1; looks <= kLooks; ++looks) {
     for (int needed = 1; needed <= looks; ++needed)
       add(line_of_plan(fixed, cost, looks, needed), looks);
@@ -33,6 +33,8 @@ Json short_plans(const StoppingRule& rule, double accuracy, double cost) {
 std::unique_ptr<StoppingRule> stopping_rule(const Settings& scenario) {
   const double accuracy = scenario.number("accuracy");
   const double cost = scenario.number("cost");
+  if (scenario.word("rule") == "sprt")
+    throw InputError("rule is sprt, which weighs no costs; give risk or optimal");
   if (scenario.word("rule") == "risk")
     return fixed_sample_rule(accuracy, cost, scenario.whole("lookahead"));
   if (accuracy < kLeastOptimalAccuracy) {
@@ -40,6 +42,17 @@ std::unique_ptr<StoppingRule> stopping_rule(const Settings& scenario) {
                      kLeastOptimalAccuracy);
   }
   return optimal_rule(accuracy, cost);
+}
+
+Test test_of(const Settings& scenario) {
+  if (scenario.word("rule") != "sprt") {
+    const double lower = logit(stopping_rule(scenario)->lower_threshold());
+    return {.looking = {.lower = lower, .upper = -lower}, .present_above = 0};
+  }
+  const double prior = logit(scenario.number("prior"));
+  const auto [lower, upper] =
+      wald_thresholds(scenario.number("miss_rate"), scenario.number("false_alarm_rate"));
+  return {.looking = {.lower = prior + lower, .upper = prior + upper}, .present_above = prior};
 }
 
 Json describe_risk(const Settings& scenario) {

@@ -3,12 +3,20 @@
 #include <memory>
 
 #include "host/risk/stopping_rule.hpp"
+#include "host/risk/thresholds.hpp"
 #include "host/study/settings.hpp"
 
 namespace sortie::cell {
 
 /// The rule that a `cell` scenario names.
 std::unique_ptr<StoppingRule> stopping_rule(const Settings& scenario);
+
+/// When a `cell` mission stops, and what it then says, in log-odds.
+struct Test {
+  Thresholds looking;
+  double present_above;
+};
+Test test_of(const Settings& scenario);
 
 inline constexpr int kEnvelopeSteps = 200;
 

@@ -25,7 +25,8 @@ Json trace(const TraceRequest& request) {
         });
   });
 
-  Json json{{"object", object}, {"lower", stopping_rule(scenario)->lower_threshold()}};
+  const auto [lower, upper] = test_of(scenario).looking;
+  Json json{{"object", object}, {"lower", probability_at(lower)}, {"upper", probability_at(upper)}};
   const std::size_t every = leads.size() / kMostTracedLooks + 1;
   for (std::size_t look = 0; look < leads.size(); ++look) {
     if (look % every != 0 && look + 1 < leads.size()) continue;

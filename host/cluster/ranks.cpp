@@ -96,8 +96,11 @@ Leader::~Leader() {
 
 void Leader::enlist(const Study& study, Roster& roster) {
   const int ranks = post_.place().ranks;
-  const std::string briefing =
-      Json{{"version", this_version()}, {"study", study.resolved()}}.dump();
+  ByteWriter bytes;
+  bytes.text(this_version());
+  bytes.text(study.resolved().dump());
+  write_files(bytes, study.files());
+  const std::string briefing = bytes.take();
   std::vector<std::string> answers(ranks);
   for (int rank = 1; rank < ranks; ++rank) post_.send({.rank = rank, .slot = 0, .text = briefing});
   for (int rank = 1; rank < ranks; ++rank) answers[rank] = post_.receive(rank, 0);
@@ -121,13 +124,14 @@ void follow(Post& post, const BackendOptions& options) {
   post.send({.rank = 0,
              .slot = 0,
              .text = answer_from([&] {
-               const Json orders = Json::parse(briefing);
-               if (orders.at("version") != this_version()) {
+               ByteReader bytes(briefing);
+               if (const std::string_view version = bytes.text(); version != this_version()) {
                  throw InputError(
                      "it has Sortie {}, and rank 0 has {}; install one version everywhere",
-                     this_version(), orders.at("version").get<std::string>());
+                     this_version(), version);
                }
-               roster = local_roster(study.emplace(orders.at("study")), options);
+               const Json document = Json::parse(bytes.text());
+               roster = local_roster(study.emplace(document, read_files(bytes)), options);
                return describe(roster).dump();
              })});
 

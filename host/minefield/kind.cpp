@@ -68,11 +68,13 @@ const MissionKind& kind_of<minefield::Kernel>() {
                "Fitted less true x of the start of row 0 †"},
               {kErrorOriginY, "error_origin_y", Scale::kSigned, "m", "Likewise its y †"},
           },
-      .curves = {{minefield::Curve::kModelCoverage, "model_coverage", Scale::kFraction, "",
-                  "By column: the share of mines in the 95% ellipses that the true pattern gives "
-                  "before any survey"}},
-      .curve_axis = "mine of the row (count)",
-      .headline = {"recovered", "area_to_95", "coverage"},
+      .curves =
+          {MetricInfo(
+               minefield::Curve::kModelCoverage, "model_coverage", Scale::kFraction, "",
+               "By column: the share of mines in the 95% ellipses that the true pattern gives "
+               "before any survey")
+               .along("mine of the row (count)")},
+      .headline = {{"recovered"}, {"area_to_95"}, {"coverage"}},
       .prepare = minefield::prepare,
       .trace = minefield::trace};
   return kind;

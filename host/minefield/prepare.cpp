@@ -117,21 +117,41 @@ int most_clutter(const Settings& settings, const Scenario& scenario) {
   return mean == 0 ? 0 : static_cast<int>(mean + 8 * std::sqrt(mean) + 24);
 }
 
+/// The standard deviation of the farthest mine.
+double largest_drift(const Scenario& scenario) {
+  const double columns = scenario[kColumns].high;
+  const double aside = math::kDegree * scenario[kSpacing].high * columns;
+  return scenario[kPlacementNoise].high + scenario[kStartNoise].high +
+         scenario[kHeadingNoiseDeg].high * aside +
+         std::sqrt(scenario[kRows].high) * (scenario[kGapNoise].high + scenario[kSlipNoise].high) +
+         std::sqrt(columns) *
+             (scenario[kStepNoise].high + scenario[kTurnNoiseDeg].high * aside / std::sqrt(3.0));
+}
+
 /// Enough for all but wild drifts, whose maps get coarser cells.
 int most_cells(const Scenario& scenario) {
-  const double columns = scenario[kColumns].high;
-  const double turn = scenario[kTurnNoiseDeg].high * math::kDegree * scenario[kSpacing].high;
-  const double drift =
-      scenario[kPlacementNoise].high + scenario[kStartNoise].high +
-      std::sqrt(scenario[kRows].high) * (scenario[kGapNoise].high + scenario[kSlipNoise].high) +
-
-      std::sqrt(columns) * (scenario[kStepNoise].high + turn * columns / std::sqrt(3.0));
-  const Vec extent = largest_extent(scenario, columns) + Vec(4 * drift, 8 * drift);
+  const Vec extent =
+      largest_extent(scenario, scenario[kColumns].high) + largest_drift(scenario) * Vec(4, 8);
   return static_cast<int>(
       std::min(kMostCells, (extent / scenario[kMapCell].low + Vec(1, 1)).prod()));
 }
 
 }  // namespace
+
+double longest_side(const Scenario& scenario) {
+  using enum Setting;
+  const double field = largest_extent(scenario, scenario[kColumns].high).norm() +
+                       12 * largest_drift(scenario) + 2 * scenario[kSpacing].high;
+  if (scenario.window == WindowRule::kAroundSlot)
+    return field + scenario[kWindowSide].high * scenario[kSpacing].high;
+  if (scenario.window == WindowRule::kFirstColumns) return field;
+  const auto span = [&](Setting origin, Setting low, Setting high) {
+    return std::max(scenario[origin].high + field, scenario[high].high) -
+           std::min(scenario[origin].low - field, scenario[low].low) + scenario[kSpacing].high;
+  };
+  return std::max(span(kOriginX, kWindowLeft, kWindowRight),
+                  span(kOriginY, kWindowBottom, kWindowTop));
+}
 
 Plan prepare(const Settings& settings) {
   Scenario scenario = read_scenario(settings);
@@ -156,7 +176,7 @@ Plan prepare(const Settings& settings) {
   [[maybe_unused]] const MissionMemory measured(arena, kernel);
   kernel.workspace_bytes = arena.used();
 
-  Plan plan{.kernel = kernel};
+  Plan plan{.kernel = kernel, .curve_units = {1}};
   plan.curve_x.resize(kernel.curve_points);
   std::iota(plan.curve_x.begin(), plan.curve_x.end(), 0);
   return plan;

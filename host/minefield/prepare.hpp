@@ -8,4 +8,7 @@ namespace sortie::minefield {
 /// Checks the keys against each other, and sizes the workspace for the largest field.
 Plan prepare(const Settings& settings);
 
+/// A bound on the width and the height of the box around a field and its window, in metres.
+double longest_side(const Scenario& scenario);
+
 }  // namespace sortie::minefield

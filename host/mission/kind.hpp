@@ -38,6 +38,16 @@ struct MetricInfo {
         censoring(censoring),
         worse(worse) {}
 
+  /// Makes it a curve.
+  [[nodiscard]] MetricInfo along(std::string title) && {
+    axis = std::move(title);
+    return std::move(*this);
+  }
+  [[nodiscard]] MetricInfo given(std::string metric) && {
+    condition = std::move(metric);
+    return std::move(*this);
+  }
+
   std::size_t column;  // In the kernel's row.
   std::string name;
   Scale scale;
@@ -45,6 +55,10 @@ struct MetricInfo {
   std::string help;
   Censoring censoring;
   Worse worse;
+  std::string axis;
+  /// A mission with 0 for this metric is left out of a curve, and censored in a metric. For a
+  /// metric it is `completed` by default.
+  std::string condition;
 };
 
 struct TraceRequest {
@@ -57,6 +71,11 @@ struct TraceRequest {
 
 struct TooLongToSketch : std::exception {};
 
+struct Headline {
+  std::string metric;
+  bool (*matters)(const Settings& scenario) = nullptr;  // Always, if it is null.
+};
+
 /// All that the host knows of a kind of mission.
 struct MissionKind {
   std::string name;
@@ -64,14 +83,16 @@ struct MissionKind {
   std::vector<Key> keys;
   std::vector<MetricInfo> metrics;
   std::vector<MetricInfo> curves;
-  std::string curve_axis{};           // What their x is.
-  std::vector<std::string> headline;  // The metrics that say most about a case.
+
+  std::vector<Headline> headline;  // The metrics that say most about a case.
   /// Throws InputError where keys contradict each other.
   Plan (*prepare)(const Settings& scenario);
   /// What happened in one mission, for a replay.
   Json (*trace)(const TraceRequest& request);
   /// What a report draws of a scenario without flying it. It may be null.
   Json (*illustrate)(const Settings& scenario) = nullptr;
+  /// A report draws one mission of the first variant, unless that is mostly a dull baseline.
+  bool shows_last_variant = false;
 };
 
 /// Each kind's folder defines this for its kernel.

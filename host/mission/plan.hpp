@@ -33,6 +33,7 @@ struct Plan {
   AnyKernel kernel;
   Tables tables{};
   std::vector<std::int64_t> curve_x{};  // Where the curves are sampled.
+  std::vector<double> curve_units{};    // What each curve multiplies that by.
 
   [[nodiscard]] Needs needs() const {
     return std::visit([](const auto& kind) { return kind.needs(); }, kernel);

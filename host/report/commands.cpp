@@ -24,7 +24,7 @@ std::string shell_word(const std::string& text) {
 std::string repeating_command(const Study& study) {
   constexpr const char* kOfFile = "sortie run study.json";
   const auto bundled = std::ranges::find(bundled_studies(), study.name(), &BundledStudy::name);
-  if (bundled == bundled_studies().end()) return kOfFile;
+  if (bundled == bundled_studies().end() || !study.files().empty()) return kOfFile;
   Study original(parse_json(bundled->text));
   if (&original.kind() != &study.kind()) return kOfFile;
 

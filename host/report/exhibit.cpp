@@ -35,7 +35,7 @@ Json row_of(const Json& object, std::span<const char* const> fields) {
   return row;
 }
 
-void add_point(Json& band, std::uint64_t x, const MeanEstimate& estimate, int digits) {
+void add_point(Json& band, double x, const MeanEstimate& estimate, int digits) {
   band["x"].push_back(x);
   band["mean"].push_back(brief(estimate.mean, digits));
   band["low"].push_back(estimate.ci95 ? Json(brief(estimate.ci95->low, digits)) : Json());
@@ -54,7 +54,8 @@ Json details_of(const Study& study, std::size_t index, const std::vector<MetricI
     for (const MetricInfo& metric : metrics) {
       if (const auto estimate =
               estimator.of_metric(so_far.tally.metrics[metric.column], metric.scale))
-        add_point(convergence[metric.name], so_far.tally.missions, *estimate, 7);
+        add_point(convergence[metric.name], static_cast<double>(so_far.tally.missions), *estimate,
+                  7);
     }
   }
   if (so_far.tally.missions == 0) return nullptr;
@@ -71,7 +72,7 @@ Json details_of(const Study& study, std::size_t index, const std::vector<MetricI
   }
   Json curves = Json::object();
   for_each_curve_point(study, index, so_far.tally, estimator,
-                       [&](const MetricInfo& curve, std::int64_t x, const MeanEstimate& estimate) {
+                       [&](const MetricInfo& curve, double x, const MeanEstimate& estimate) {
                          add_point(curves[curve.name], x, estimate, 4);
                        });
   return {{"convergence", convergence}, {"histograms", histograms}, {"curves", curves}};
@@ -80,22 +81,31 @@ Json details_of(const Study& study, std::size_t index, const std::vector<MetricI
 Json describe_keys(const Study& study) {
   const std::vector<const Key*> defaults = study.defaults_used();
   Json keys = Json::array();
+  const Settings untouched(study.kind().keys);
   for (const Key& key : study.kind().keys) {
+    const bool is_default = std::ranges::count(defaults, &key) > 0;
+    if (!is_default && study.scenario()[key.name] == untouched[key.name] &&
+        !study.design().always_sets(key.name))
+      continue;
     keys.push_back({{"name", key.name},
                     {"unit", key.unit},
                     {"help", key.help},
                     {"value", study.scenario()[key.name]},
                     {"varied", study.design().always_sets(key.name)},
-                    {"is_default", std::ranges::count(defaults, &key) > 0}});
+                    {"is_default", is_default}});
   }
   return keys;
 }
 
-/// Mission 0 of case 0, for the papers' figures.
+/// Mission 0 of one case, for the papers' figures.
 Json example_of(const Study& study, bool can_be_flown) {
   const MissionKind& kind = study.kind();
-  const Settings scenario = study.case_at(0).scenario;
-  Json example{{"scenario", scenario.nested()},
+  const std::size_t index =
+      kind.shows_last_variant ? study.design().cases() - study.design().points() : 0;
+  const auto [name, parameters, scenario] = study.case_at(index);
+  Json example{{"case", index},
+               {"name", name},
+               {"scenario", scenario.nested()},
                {"illustration", kind.illustrate == nullptr ? Json() : kind.illustrate(scenario)},
                {"trace", nullptr}};
   try {
@@ -117,6 +127,7 @@ Json describe_metrics(const std::vector<MetricInfo>& metrics) {
     list.push_back({{"name", metric.name},
                     {"unit", metric.unit},
                     {"help", metric.help},
+                    {"axis", metric.axis},
                     {"scale", kScales.at(static_cast<std::size_t>(metric.scale))}});
   }
   return list;
@@ -187,7 +198,7 @@ Json Exhibit::finish(const std::filesystem::path& folder, const Json& run) {
             {"keys", describe_keys(study_)},
             {"metrics", describe_metrics(metrics_)},
             {"curves", describe_metrics(study_.kind().curves)},
-            {"curve_axis", study_.kind().curve_axis},
+
             {"fields",
              {{"figures", kFigureFields},
               {"differences", kDifferenceFields},

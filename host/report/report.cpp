@@ -18,7 +18,7 @@ Json exhibit_of(const std::filesystem::path& folder, std::size_t studies) {
         "{}: {} is missing or damaged; run the same study into this folder, which writes it again",
         folder.string(), kSummaryJson);
   }
-  const Study study(checkpoint.identity.study);
+  const Study study = checkpoint.identity.open();
   Exhibit exhibit(study, checkpoint.identity, studies);
   write_summary(study, std::move(checkpoint), exhibit.sinks(), available_cores());
   return exhibit.finish(folder, read_run(folder));

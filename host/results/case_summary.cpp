@@ -5,16 +5,24 @@
 #include <algorithm>
 #include <optional>
 
+#include "host/brief.hpp"
+
 namespace sortie {
 namespace {
 
 Json or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
 
-std::uint64_t censored_missions(const MissionKind& kind, const Tally& tally) {
-  const auto completed = std::ranges::find(kind.metrics, "completed", &MetricInfo::name);
-  if (completed == kind.metrics.end() || tally.missions == 0) return 0;
-  const BinSummary lowest = tally.metrics[completed->column].bins().front();
-  return lowest.least == 0 ? lowest.count : 0;
+/// How many missions have 0 for a metric, if the kind has one of that name.
+std::uint64_t zeros_of(const std::string& name, const MissionKind& kind, const Tally& tally) {
+  const auto metric = std::ranges::find(kind.metrics, name, &MetricInfo::name);
+  if (metric == kind.metrics.end()) return 0;
+  const auto& bins = tally.metrics[metric->column].sums();
+  return bins.contains(0) ? bins.at(0).count : 0;
+}
+
+std::uint64_t censored_in(const MetricInfo& metric, const MissionKind& kind, const Tally& tally) {
+  if (metric.censoring == Censoring::kNone) return 0;
+  return zeros_of(metric.condition.empty() ? "completed" : metric.condition, kind, tally);
 }
 
 /// Capped missions hold the top ranks, where all that is known is that the value is over the cap.
@@ -40,7 +48,8 @@ Json describe_absent() {
           {"quantiles", nullptr}};
 }
 
-Json describe(const Estimate& estimate, const MetricInfo& metric, std::uint64_t censored) {
+Json describe(const Estimate& estimate, const Distribution& values, const MetricInfo& metric,
+              std::uint64_t censored) {
   Json json{{"n", estimate.n},
             {"mean", estimate.mean},
             {"sd", or_null(estimate.sd)},
@@ -52,9 +61,13 @@ Json describe(const Estimate& estimate, const MetricInfo& metric, std::uint64_t 
             {"reliable", estimate.reliable}};
   if (metric.scale == Scale::kSigned) json["rmse"] = estimate.root_mean_square;
   if (metric.censoring != Censoring::kNone) json["censored"] = censored;
+  // Another budget may have ended some of them below this metric's own cap.
+  const std::uint64_t capped =
+      metric.censoring == Censoring::kCapped
+          ? std::min(censored, values.sums().at(bin_of(estimate.most)).count)
+          : 0;
   for (const Quantile& quantile : estimate.quantiles) {
-    json["quantiles"][fmt::format("{}", quantile.level)] =
-        describe(quantile, estimate, metric.censoring == Censoring::kCapped ? censored : 0);
+    json["quantiles"][fmt::format("{}", quantile.level)] = describe(quantile, estimate, capped);
   }
   return json;
 }
@@ -77,27 +90,30 @@ Json worst_missions(const MetricInfo& metric, const Extremes& extremes) {
 
 Json summarize_case(const Study& study, const Case& each, const Tally& tally,
                     std::string_view stop_reason, Estimator& estimator) {
-  const std::uint64_t censored = censored_missions(study.kind(), tally);
+  const MissionKind& kind = study.kind();
   std::vector<std::optional<Estimate>> estimates(tally.metrics.size());
   Json metrics;
   Json worst = Json::object();
   for (const MetricInfo& metric : study.kind().metrics) {
     const auto& estimate = estimates[metric.column] =
         estimator.of_metric(tally.metrics[metric.column], metric.scale);
-    metrics[metric.name] = estimate ? describe(*estimate, metric, censored) : describe_absent();
+    metrics[metric.name] = estimate ? describe(*estimate, tally.metrics[metric.column], metric,
+                                               censored_in(metric, kind, tally))
+                                    : describe_absent();
     if (metric.worse != Worse::kNeither)
       worst[metric.name] = worst_missions(metric, tally.extremes[metric.column]);
   }
   Json requirements = Json::array();
   for (const Requirement& requirement : study.requirements()) {
-    requirements.push_back(requirement.judge(estimates[requirement.metric->column], censored));
+    requirements.push_back(requirement.judge(estimates[requirement.metric->column],
+                                             censored_in(*requirement.metric, kind, tally)));
   }
 
   Json json{{"name", each.name},
             {"parameters", each.parameters},
             {"missions", tally.missions},
             {"stop_reason", stop_reason},
-            {"censored", censored}};
+            {"censored", zeros_of("completed", kind, tally)}};
   json["worst"] = std::move(worst);
   json["metrics"] = std::move(metrics);
   json["requirements"] = std::move(requirements);
@@ -108,12 +124,14 @@ void for_each_curve_point(const Study& study, std::size_t case_index, const Tall
                           Estimator& estimator, const VisitCurvePoint& visit) {
   if (tally.curves.empty()) return;
   const std::vector<MetricInfo>& curves = study.kind().curves;
-  const std::vector<std::int64_t> points = study.plan_for(case_index).curve_x;
+  const Plan plan = study.plan_for(case_index);
   for (const MetricInfo& curve : curves) {
-    for (std::size_t point = 0; point < points.size(); ++point) {
-      visit(curve, points[point],
+    const std::uint64_t missions = tally.missions - zeros_of(curve.condition, study.kind(), tally);
+    for (std::size_t point = 0; missions > 0 && point < plan.curve_x.size(); ++point) {
+      visit(curve,
+            brief(static_cast<double>(plan.curve_x[point]) * plan.curve_units.at(curve.column), 13),
             estimator.of_curve_point(tally.curves.at(point * curves.size() + curve.column),
-                                     tally.missions, curve.scale));
+                                     missions, curve.scale));
     }
   }
 }

@@ -13,7 +13,7 @@ Json summarize_case(const Study& study, const Case& each, const Tally& tally,
                     std::string_view stop_reason, Estimator& estimator);
 
 using VisitCurvePoint =
-    std::function<void(const MetricInfo& curve, std::int64_t x, const MeanEstimate& estimate)>;
+    std::function<void(const MetricInfo& curve, double x, const MeanEstimate& estimate)>;
 void for_each_curve_point(const Study& study, std::size_t case_index, const Tally& tally,
                           Estimator& estimator, const VisitCurvePoint& visit);
 

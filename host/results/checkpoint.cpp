@@ -50,7 +50,8 @@ Checkpoint Checkpoint::read(const std::filesystem::path& path) {
     Checkpoint checkpoint{.identity = {.study = head.at("study"),
                                        .shard = Shard::parse(head.at("shard").get<std::string>()),
                                        .records = head.at("records").get<bool>(),
-                                       .model_version = head.at("model_version").get<int>()},
+                                       .model_version = head.at("model_version").get<int>(),
+                                       .files = read_files(bytes)},
                           .squads = {}};
     checkpoint.squads.resize(form_squads(Study(checkpoint.identity.study).design()).size());
     while (!bytes.at_end()) {
@@ -82,6 +83,7 @@ void CheckpointWriter::replace(const Checkpoint& checkpoint) {
                   {"records", identity.records},
                   {"study", identity.study}}
                  .dump());
+  write_files(bytes, identity.files);
 
   PendingFile file(path_);
   write_head(file);

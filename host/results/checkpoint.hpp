@@ -20,6 +20,9 @@ struct Identity {
   Shard shard;
   bool records = false;
   int model_version = kModelVersion;
+  InputFiles files{};
+
+  [[nodiscard]] Study open() const { return Study(study, files); }
 };
 
 struct Checkpoint {

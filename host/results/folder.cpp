@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <cerrno>
 #include <fstream>
@@ -41,13 +42,27 @@ std::optional<std::string> differing_key(const std::string& key, const Json& oth
   return fmt::format("{} is {}, not {}", key, quoted_briefly(other), quoted_briefly(ours));
 }
 
+/// As " (world.prior.file)", if the scenario itself names that file.
+std::string key_naming(const std::string& path, const Json& study) {
+  const Json values = study.at("scenario").flatten();
+  for (const auto& [pointer, value] : values.items()) {
+    if (value == path)
+      return fmt::format(" ({})", boost::replace_all_copy(pointer.substr(1), "/", "."));
+  }
+  return "";
+}
+
 }  // namespace
 
 std::optional<std::string> difference_between(const Identity& other, const Identity& identity) {
   if (auto found = differing_key("model_version", other.model_version, identity.model_version))
     return found;
-  Json study =
-      Study(other.study).resolved();  // With the defaults of any keys that are newer than it.
+  for (const auto& [path, file] : identity.files) {
+    if (other.files.contains(path) && other.files.at(path)->checksum != file->checksum)
+      return fmt::format("the input file {}{} had other contents", path,
+                         key_naming(path, identity.study));
+  }
+  Json study = other.open().resolved();  // With the defaults of any keys that are newer than it.
   study["missions"] = identity.study.at("missions");
   return differing_key("", study, identity.study);
 }

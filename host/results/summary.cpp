@@ -49,7 +49,7 @@ std::string curve_rows(const Study& study, std::size_t index, const Tally& tally
                        Estimator& estimator) {
   Csv csv;
   for_each_curve_point(study, index, tally, estimator,
-                       [&](const MetricInfo& curve, std::int64_t x, const MeanEstimate& estimate) {
+                       [&](const MetricInfo& curve, double x, const MeanEstimate& estimate) {
                          csv.cells(index, curve.name, x, estimate.n, estimate.mean);
                          estimate.ci95 ? csv.row(estimate.ci95->low, estimate.ci95->high)
                                        : csv.row("", "");

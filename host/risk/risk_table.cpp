@@ -22,7 +22,7 @@ std::vector<float> tabulate_bounds(RiskTable::EvidenceAxis evidences, RiskTable:
   for (int column = 0; column < evidences.nodes; ++column) {
     const double error = 1 / (1 + math::exp(evidences.value_at(column) / kUnitsPerNat));
     const std::vector<double> thresholds =
-        FixedPlans(error, lookahead).lower_thresholds(cost_values);
+        FixedPlans(Rates::wrong_by(error), lookahead).lower_thresholds(cost_values);
     for (std::size_t row = 0; row < thresholds.size(); ++row) {
       const double bound = -logit(std::min(thresholds[row], kHighestThreshold));
       bounds[row * evidences.nodes + column] = static_cast<float>(bound * kUnitsPerNat);

@@ -22,7 +22,7 @@ RiskLine unnamed_line(const FixedPlans& plans, double cost, int looks, int neede
 class FixedSampleRule final : public StoppingRule {
  public:
   FixedSampleRule(double accuracy, double cost, int lookahead)
-      : plans_(1 - accuracy, lookahead),
+      : plans_(Rates::wrong_by(1 - accuracy), lookahead),
         cost_(cost),
         lookahead_(lookahead),
         lower_(std::min(plans_.lower_thresholds({cost}).front(), 0.5)) {}

@@ -1,62 +1,13 @@
 #include "host/mission/kind.hpp"
 
-#include "host/risk/fixed_plans.hpp"
 #include "host/search/illustrate.hpp"
+#include "host/search/keys.hpp"
 #include "host/search/prepare.hpp"
 #include "host/search/trace.hpp"
 
 namespace sortie {
 namespace search {
 namespace {
-
-constexpr double kVeryLarge = 1e9;
-constexpr double kLeastEntropy = 1e-12;
-
-std::vector<Key> keys() {
-  const Domain side = whole_number(1, kLongestSide);
-  const Domain probability = number_from(0, 1);
-  const Domain distance = number_above(0, kVeryLarge);
-  const Domain accuracy = number_above(0.5, 1);
-  const Domain entropy = number_from(kLeastEntropy, kVeryLarge);
-  return {
-      {"world.width", 20, side, "cells",
-       "Cells from west to east; their centres are at x = 0, 1, ..."},
-      {"world.height", 20, side, "cells",
-       "Cells from south to north; their centres are at y = 0, 1, ..."},
-      {"world.prior", 0.2, probability, "",
-       "The chance that a cell holds an object, and the first belief"},
-      {"world.class_prior", 0.5, probability, "",
-       "The chance that an object is F rather than G, and the first belief"},
-      {"search_sensor.range", 8, distance, "cells",
-       "r_s: the search sensor sees cells nearer than this"},
-      {"search_sensor.peak_accuracy", 1, accuracy, "",
-       "M_s + 0.5: the chance that a look straight down is right"},
-      {"classify_sensor.range", 6, distance, "cells",
-       "r_c: the classification sensor sees cells nearer than this"},
-      {"classify_sensor.peak_accuracy", 1, accuracy, "",
-       "M_c + 0.5: the chance that a look straight down is right"},
-      {"decision.gamma", 0.05, number_from(0, kVeryLarge), "errors", "γ: a look costs γ·J"},
-      {"decision.gate", 0.95, probability, "",
-       "Decisions are made only where β is at least this share of the sensor's peak"},
-      {"decision.lookahead", 32, whole_number(1, kLongestLookahead), "looks",
-       "The most looks that the risk rule plans for"},
-      {"decision.found_entropy", 0.3, entropy, "nats",
-       "ε_s: a cell believed present is found at this entropy or less"},
-      {"decision.classify_entropy", 0.01, entropy, "nats",
-       "ε_c: classification aims at an entropy of ε_c·J"},
-      {"decision.done_entropy", 1e-6, entropy, "nats",
-       "ε: a cell is open while its entropy is above this; at most `found_entropy`"},
-      {"vehicle.start", nullptr,
-       or_null(pair_of(whole_number(0, kLongestSide - 1)), "a random cell"), "cells",
-       "The cell where the vehicle starts"},
-      {"vehicle.travel_gain", 0.2, number_above(0, 1), "",
-       "k: the share of the way to a target out of sight that one move covers"},
-      {"vehicle.max_speed", nullptr, or_null(distance, "no limit"), "cells per step",
-       "The longest move"},
-      {"vehicle.max_steps", nullptr, or_null(whole_number(1, kMostSteps), "100 per cell"), "steps",
-       "The cap on search and classification steps together"},
-  };
-}
 
 std::vector<MetricInfo> metrics() {
   using enum Metric;
@@ -65,12 +16,15 @@ std::vector<MetricInfo> metrics() {
   return {
       {kObjects, "objects", kAmount, "objects", "True objects", kNone, Worse::kNeither},
       {kSteps, "steps", kAmount, "steps", "Steps of both kinds", kCapped},
-      {kSearchSteps, "search_steps", kAmount, "steps", "Search steps", kCutShort},
-      {kClassifySteps, "classify_steps", kAmount, "steps", "Classification steps", kCutShort},
-      {kDistance, "distance", kAmount, "cells", "The length of the vehicle's path", kCutShort},
+      {kSearchSteps, "search_steps", kAmount, "steps", "Search steps, summed over the vehicles",
+       kCutShort},
+      {kClassifySteps, "classify_steps", kAmount, "steps", "Classification steps, likewise",
+       kCutShort},
+      {kSeconds, "seconds", kAmount, "s", "The time that they take", kCapped},
+      {kDistance, "distance", kAmount, "m", "The length of all the vehicles' paths", kCutShort},
       {kObservations, "observations", kAmount, "looks",
        "Search looks, one for each cell of each footprint", kCutShort},
-      {kCompleted, "completed", kYesNo, "", "1 unless `max_steps` cut the mission short", kNone,
+      {kCompleted, "completed", kYesNo, "", "1 unless a budget cut the mission short", kNone,
        Worse::kLower},
       {kMisses, "misses", kAmount, "objects", "Objects finally declared absent"},
       {kFalseAlarms, "false_alarms", kAmount, "cells", "Empty cells finally declared present"},
@@ -94,7 +48,7 @@ std::vector<MetricInfo> metrics() {
 std::vector<MetricInfo> curves() {
   using enum Curve;
   using enum Scale;
-  return {
+  std::vector<MetricInfo> all{
       {kUncertainty, "uncertainty", kFraction, "",
        "J: the mean search entropy, as a share of its most"},
       {kStandingMisses, "standing_misses", kAmount, "objects",
@@ -104,6 +58,27 @@ std::vector<MetricInfo> curves() {
       {kFGivenG, "f_given_g", kAmount, "objects", "G objects whose standing class is F"},
       {kGGivenF, "g_given_f", kAmount, "objects", "F objects whose standing class is G"},
   };
+  for (MetricInfo& curve : all) curve.axis = "time (steps)";
+  all.push_back(
+      MetricInfo(kFoundByTime, "found_by_time", kFraction, "",
+                 "The share of the objects that are believed present, in missions that have any")
+          .along("time (s)")
+          .given("objects"));
+  all.push_back(MetricInfo(kFoundByDistance, "found_by_distance", kFraction, "",
+                           "The same, by the distance of all vehicles together")
+                    .along("distance (m)")
+                    .given("objects"));
+  return all;
+}
+
+bool is_timed(const Settings& scenario) {
+  return scenario["vehicle.step_seconds"] != 1 || scenario.has("vehicle.max_seconds");
+}
+
+/// Whether it is a search for the risk that remains, rather than the paper's kind.
+bool states_its_risk(const Settings& scenario) {
+  return is_timed(scenario) || scenario["decision.classify"] == false ||
+         scenario.has("search_sensor.curve");
 }
 
 }  // namespace
@@ -119,8 +94,16 @@ const MissionKind& kind_of<search::Kernel>() {
       .keys = search::keys(),
       .metrics = search::metrics(),
       .curves = search::curves(),
-      .curve_axis = "time (steps)",
-      .headline = {"steps", "misses", "false_alarms", "misclassified", "peak_misses"},
+
+      .headline = {{"steps", [](const Settings& scenario) { return !search::is_timed(scenario); }},
+                   {"misses"},
+                   {"expected_misses", search::states_its_risk},
+                   {"false_alarms"},
+                   {"misclassified",
+                    [](const Settings& scenario) { return scenario["decision.classify"] == true; }},
+                   {"seconds", search::is_timed},
+                   {"peak_misses",
+                    [](const Settings& scenario) { return !search::states_its_risk(scenario); }}},
       .prepare = search::prepare,
       .trace = search::trace,
       .illustrate = search::illustrate};

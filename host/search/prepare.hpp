@@ -5,7 +5,10 @@
 
 namespace sortie::search {
 
-/// Checks a scenario's keys against each other, and derives the kernel's parameters and tables.
+/// It flies on the paper's own kernel where that suffices, which is faster.
 Plan prepare(const Settings& scenario);
+
+/// The same mission on the general kernel, always.
+Plan prepare_real(const Settings& scenario);
 
 }  // namespace sortie::search

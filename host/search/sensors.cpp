@@ -16,35 +16,34 @@ Disc disc_within(double distance_squared) {
           .radius = static_cast<int>(std::min<double>(std::sqrt(double{most}), kLongestSide))};
 }
 
-/// Equation (2) solved for the distance at which β falls to the gate.
-double gate_distance(const SensorSettings& settings) {
-  const double share =
-      std::max(settings.gate * settings.peak_accuracy - 0.5, 0.0) / (settings.peak_accuracy - 0.5);
-  return settings.range * std::sqrt(1 - std::sqrt(share));
+/// The farthest distance at which β, which for a curve is the mean of pd and 1 - pfa, passes the
+/// gate.
+double gate_distance(const SensorModel& model, double gate) {
+  if (!model.is_measured()) {
+    const double share =
+        std::max(gate * model.peak_accuracy - 0.5, 0.0) / (model.peak_accuracy - 0.5);
+    return model.range * std::sqrt(1 - std::sqrt(share));
+  }
+  const auto accuracy = [](const auto& row) {
+    return (row.second.detection + row.second.rejection) / 2;
+  };
+  const double least = gate * accuracy(*std::ranges::max_element(model.curve, {}, accuracy));
+  const auto last = std::find_if(model.curve.rbegin(), model.curve.rend(),
+                                 [&](const auto& row) { return accuracy(row) >= least; });
+  if (last == model.curve.rbegin()) return last->first;
+  const auto next = std::prev(last);
+  return std::lerp(last->first, next->first,
+                   (accuracy(*last) - least) / (accuracy(*last) - accuracy(*next)));
 }
 
-Stencil tabulate(const SensorParams& sensor, Extent world, Tables& tables) {
-  const int x_radius = std::min(sensor.footprint.radius, world.width - 1);
-  const int y_radius = std::min(sensor.footprint.radius, world.height - 1);
-  const Extent extent{.width = 2 * x_radius + 1, .height = 2 * y_radius + 1};
-  if (extent.cells() > kLargestStencil) return {};
+/// A draw is below it with this chance.
+std::int32_t draw_below(double chance) {
+  return static_cast<std::int32_t>(std::min(std::llround(chance * 0x1p32), 0xFFFFFFFFLL) +
+                                   kLowestDraw);
+}
 
-  Stencil stencil{.tabulated = true, .pitch = extent.width, .centre = extent.cells() / 2};
-  std::vector<std::int32_t> evidence(extent.cells() + kMostLanes);
-  std::vector<std::int32_t> error_below(evidence.size());
-  const Place origin;
-  for (int y = -y_radius; y <= y_radius; ++y) {
-    for (int x = -x_radius; x <= x_radius; ++x) {
-      const float distance_squared = origin.distance_squared(x, y);
-      if (distance_squared > sensor.footprint.most_squared) continue;
-      const auto look = sensor.model.look_at(distance_squared);
-      evidence[stencil.index(origin, x, y)] = look.evidence;
-      error_below[stencil.index(origin, x, y)] = look.error_below;
-    }
-  }
-  stencil.evidence = tables.add(evidence);
-  stencil.error_below = tables.add(error_below);
-  return stencil;
+LogOdds in_units(double nats) {
+  return std::min(static_cast<LogOdds>(std::lround(nats * kUnitsPerNat)), kSaturation);
 }
 
 }  // namespace
@@ -54,16 +53,54 @@ Disc narrowed(Disc disc, double distance) {
   return disc_within(std::min<double>(disc.most_squared, distance * distance * kRounding));
 }
 
-SensorParams prepare_sensor(const SensorSettings& settings, Extent world, Tables& tables) {
-  const double range_squared = settings.range * settings.range;
+double farthest_look(double range, Extent world) {
+  return std::clamp(range, 1e-9, std::hypot(world.width, world.height));
+}
+
+SensorParams outline_sensor(const SensorModel& assumed, double gate) {
   SensorParams sensor;
-  sensor.model = {.inverse_range_squared = static_cast<float>(1 / std::max(range_squared, 1e-30)),
-                  .gain = static_cast<float>(settings.peak_accuracy - 0.5),
-                  .peak_error = static_cast<float>(1 - settings.peak_accuracy)};
-  sensor.footprint = disc_within(std::nextafter(range_squared, 0.0));
-  sensor.gate = narrowed(sensor.footprint, gate_distance(settings));
-  sensor.stencil = tabulate(sensor, world, tables);
+  // A curve holds at its last range, and equation (2) only short of its own.
+  sensor.footprint =
+      assumed.is_measured()
+          ? narrowed(disc_within(1e30), assumed.range)
+          : disc_within(std::nextafter(assumed.range * assumed.range * (1 - 1e-14), 0.0));
+  sensor.gate = narrowed(sensor.footprint, gate_distance(assumed, gate));
   return sensor;
+}
+
+void add_stencil(SensorParams& sensor, const SensorModel& model, Extent world, Tables& tables) {
+  sensor.model = {
+      .inverse_range_squared = static_cast<float>(1 / std::max(model.range * model.range, 1e-30)),
+      .gain = static_cast<float>(model.peak_accuracy - 0.5),
+      .peak_error = static_cast<float>(1 - model.peak_accuracy)};
+  const auto side = [&](int cells) { return 2 * std::min(sensor.footprint.radius, cells - 1) + 1; };
+  if (side(world.width) * side(world.height) > kLargestStencil) return;
+  Stencil& stencil = sensor.stencil;
+  stencil.tabulated = true;
+  stencil.evidence = tables.add(by_offset(stencil, sensor.footprint, world, [&](float squared) {
+    return sensor.model.look_at(squared).evidence;
+  }));
+  stencil.error_below = tables.add(by_offset(stencil, sensor.footprint, world, [&](float squared) {
+    return sensor.model.look_at(squared).error_below;
+  }));
+}
+
+SensorTable tabulate_looks(const SensorPair& pair, Extent world, Tables& tables) {
+  constexpr int kBins = SensorTable::kBins;
+  const double bin_width = farthest_look(pair.assumed.range, world) / (kBins - 1);
+  std::vector<std::int32_t> error_below(2 * kBins);
+  std::vector<LogOdds> ratios(2 * kBins);
+  for (int bin = 0; bin < kBins; ++bin) {
+    const Rates truth = pair.truth.at(bin * bin_width);
+    const Rates assumed = pair.assumed.at(bin * bin_width);
+    error_below[bin] = draw_below(truth.false_alarm);
+    error_below[kBins + bin] = draw_below(truth.miss);
+    ratios[bin] = -in_units(assumed.evidence_of_no());
+    ratios[kBins + bin] = in_units(assumed.evidence_of_yes());
+  }
+  return {.bins_per_cell = static_cast<float>(1 / bin_width),
+          .error_below = tables.add(error_below),
+          .ratios = tables.add(ratios)};
 }
 
 }  // namespace sortie::search

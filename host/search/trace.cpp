@@ -12,6 +12,7 @@
 #include "host/mission/lone_flight.hpp"
 #include "host/risk/belief.hpp"
 #include "host/search/prepare.hpp"
+#include "host/search/terrain.hpp"
 #include "kernels/cpu/solo_team.hpp"
 
 namespace sortie::search {
@@ -23,6 +24,7 @@ struct Budget {
 constexpr Budget kSketch{.steps = 2000, .objects = 2500, .frames = 13, .frame_bytes = 1'000'000};
 constexpr Budget kWhole{
     .steps = 20'000, .objects = 100'000, .frames = 2000, .frame_bytes = 3'000'000};
+constexpr long kOutside = -128;
 constexpr int kWidestMap = 256;
 constexpr double kNatsPerUnit = 0.16;  // A signed byte then reaches past an entropy of 1e-7.
 constexpr std::size_t kMostClassLooks = 500;
@@ -47,38 +49,55 @@ void add_row(Json& columns, const Json& row) {
 
 class Recorder {
  public:
-  Recorder(const LoneFlight& lone, Budget budget, std::int64_t last_step)
-      : params_(lone.kernel<Kernel>().params),
+  Recorder(const Params& params, int vehicles, const Flight& flight, const Terrain& terrain,
+           Budget budget, std::int64_t last_step)
+      : params_(params),
+        terrain_(terrain),
+        paths_(vehicles),
         extent_(params_.world.extent),
-        world_(team_, params_.world, lone.flight()),
+        world_(team_, params_.world, flight),
         budget_(budget),
         last_step_(last_step),
         stride_(static_cast<int>(divided_up(std::max(extent_.width, extent_.height), kWidestMap))),
         map_{.width = static_cast<int>(divided_up(extent_.width, stride_)),
              .height = static_cast<int>(divided_up(extent_.height, stride_))},
-        every_(divided_up(last_step, budget.steps)),
+        every_(divided_up(last_step * vehicles, budget.steps)),
         frame_every_(every_ *
                      divided_up(last_step / every_,
                                 std::min(budget.frames, budget.frame_bytes / map_.cells()) - 1)) {}
 
   void see(const State& state) {
-    if (const std::int64_t step = state.clock.steps; step > seen_) {
-      seen_ = step;
-      const bool at_an_end = step == 1 || step == last_step_;
-      if (classifying_ != kNoCell) follow_class(step);
-      if (at_an_end || step % every_ == 0) add_step(state);
-      if (at_an_end || step % frame_every_ == 0) add_frame(step);
+    const std::int64_t step = state.clock.steps;
+    if (step <= seen_) return;
+    seen_ = step;
+    const bool at_an_end = step == 1 || step == last_step_;
+    const bool is_sampled = at_an_end || step % every_ == 0;
+    for (std::size_t index = 0; index < paths_.size(); ++index) {
+      const Vehicle& vehicle = paths_.size() == 1
+                                   ? state.vehicle
+                                   : world_.array<Seat>(params_.world.layout.seats)[index].vehicle;
+      const bool classifies = vehicle.classified != kNoCell;
+      if (classifies) follow_class(vehicle.classified, step);
+      if (!is_sampled) continue;
+      const Json place = place_of(vehicle.position);
+      add_row(paths_[index], {{"x", place[0]},
+                              {"y", place[1]},
+                              {"classified", classifies ? place_of(vehicle.classified) : Json()}});
     }
-    classifying_ = state.queue.next < state.queue.size
-                       ? static_cast<CellId>(world_.queue()[state.queue.next])
-                       : kNoCell;
+    if (is_sampled) add_step(state);
+    if (at_an_end || step % frame_every_ == 0) add_frame(step);
   }
 
   Json finish() {
     world_.touch({.right = extent_.width, .top = extent_.height}, tile::kStarted);
     const std::string truth =
         sampled([&](int x, int y) { return mark::has_object(*world_.marks(x, y)) ? 1 : 0; });
-    Json json{{"width", extent_.width}, {"height", extent_.height}};
+    Json json{{"width", extent_.width},
+              {"height", extent_.height},
+              {"cell_size", terrain_.cell_size},
+              {"first_centre", {terrain_.first_centre.x, terrain_.first_centre.y}}};
+    json["ranges"] = {{"search", range_of(Task::kSearch)}, {"classify", range_of(Task::kClassify)}};
+    json["vehicles"] = std::move(paths_);
     json["steps"] = std::move(steps_);
     json["objects"] = objects();
     json["class_beliefs"] = std::move(followed_);
@@ -96,25 +115,34 @@ class Recorder {
     return *world_.classes(x_of(cell), y_of(cell));
   }
 
+  /// In metres.
+  [[nodiscard]] Json place_of(Point point) const {
+    const auto along = [&](double first, double cells) {
+      return brief(first + brief(cells, 6) * terrain_.cell_size, 10);
+    };
+    return {along(terrain_.first_centre.x, point.x), along(terrain_.first_centre.y, point.y)};
+  }
+  [[nodiscard]] Json place_of(CellId cell) const { return place_of(centre_of(cell)); }
+
+  [[nodiscard]] double range_of(Task task) const {
+    return brief(std::sqrt(params_.sensor(task).footprint.most_squared) * terrain_.cell_size);
+  }
+
   void add_step(const State& state) {
-    const bool classifies = classifying_ != kNoCell;
-    add_row(steps_,
-            {{"step", state.clock.steps},
-             {"x", brief(state.vehicle.x, 6)},
-             {"y", brief(state.vehicle.y, 6)},
-             {"classified", classifies ? Json{x_of(classifying_), y_of(classifying_)} : Json()},
-             {"uncertainty", brief(state.uncertainty.entropy.value() *
-                                   params_.curves.uncertainty_per_entropy_unit)},
-             {"standing_misses", world_.ledger().misses},
-             {"standing_false_alarms", world_.ledger().false_alarms}});
+    add_row(steps_, {{"step", state.clock.steps},
+
+                     {"uncertainty", brief(state.uncertainty.entropy.value() *
+                                           params_.curves.uncertainty_per_entropy_unit)},
+                     {"standing_misses", world_.ledger().misses},
+                     {"standing_false_alarms", world_.ledger().false_alarms}});
   }
 
   /// Follows the first object of each class that is looked at.
-  void follow_class(std::int64_t step) {
-    const int x = x_of(classifying_);
-    const int y = y_of(classifying_);
+  void follow_class(CellId cell, std::int64_t step) {
+    const int x = x_of(cell);
+    const int y = y_of(cell);
     if (!mark::has_object(*world_.marks(x, y))) return;
-    const std::int32_t word = class_word_of(classifying_);
+    const std::int32_t word = class_word_of(cell);
     Json& followed = followed_[(word & class_word::kIsF) != 0 ? "F" : "G"];
     const auto add = [&](std::int64_t when, LogOdds belief) {
       add_row(followed["looks"], {{"step", when},
@@ -122,10 +150,10 @@ class Recorder {
                                   {"entropy", brief(doubt_at(magnitude(belief)).entropy)}});
     };
     if (followed.is_null()) {
-      followed["cell"] = {x, y};
+      followed["cell"] = place_of(cell);
       add(0, params_.world.class_prior);
     }
-    if (followed["cell"] == Json{x, y} && followed["looks"]["step"].size() < kMostClassLooks)
+    if (followed["cell"] == place_of(cell) && followed["looks"]["step"].size() < kMostClassLooks)
       add(step, word & class_word::kBelief);
   }
 
@@ -133,6 +161,7 @@ class Recorder {
     add_row(frames_,
             {{"step", step},
              {"log_odds", sampled([&](int x, int y) {
+                if (!terrain_.contains(x, y)) return kOutside;
                 const bool started =
                     (world_.summary(x / kTileSide, y / kTileSide) & tile::kStarted) != 0;
                 const LogOdds belief = started ? *world_.belief(x, y) : params_.world.prior;
@@ -161,8 +190,8 @@ class Recorder {
     if (cells.empty() || std::ssize(cells) > budget_.objects) return nullptr;
     Json columns;
     for (const CellId cell : cells) {
-      add_row(columns, {{"x", x_of(cell)},
-                        {"y", y_of(cell)},
+      add_row(columns, {{"x", place_of(cell)[0]},
+                        {"y", place_of(cell)[1]},
                         {"class", (class_word_of(cell) & class_word::kIsF) != 0 ? "F" : "G"},
                         {"p_present", chance_of(*world_.belief(x_of(cell), y_of(cell)))},
                         {"p_f", chance_of(class_word_of(cell) & class_word::kBelief)}});
@@ -171,6 +200,8 @@ class Recorder {
   }
 
   const Params& params_;
+  const Terrain& terrain_;
+  std::vector<Json> paths_;
   Extent extent_;
   SoloTeam team_;
   World<SoloTeam> world_;
@@ -180,23 +211,33 @@ class Recorder {
   Extent map_;
   std::int64_t every_, frame_every_;
   std::int64_t seen_ = 0;
-  CellId classifying_ = kNoCell;  // By the next step, if it is no search step.
+
   Json steps_, frames_, followed_ = Json::object();
 };
 
-}  // namespace
-
-Json trace(const TraceRequest& request) {
-  LoneFlight lone(prepare(request.scenario), request);
+template <class Kind>
+Json trace_on(const Plan& plan, int vehicles, const TraceRequest& request) {
+  LoneFlight lone(plan, request);
   lone.fly();
   const auto steps =
       static_cast<std::int64_t>(lone.flight().metrics[static_cast<int>(Metric::kSteps)]);
-  Recorder recorder(lone, request.sketch ? kSketch : kWhole, steps);
-  lone.fly<State>([&](const State& state) {
+  const Terrain terrain(request.scenario);
+  Recorder recorder(lone.kernel<Kind>().params, vehicles, lone.flight(), terrain,
+                    request.sketch ? kSketch : kWhole, steps);
+  lone.fly<typename Kind::State>([&](const State& state) {
     recorder.see(state);
     return true;
   });
   return recorder.finish();
+}
+
+}  // namespace
+
+Json trace(const TraceRequest& request) {
+  const Plan plan = prepare(request.scenario);
+  const auto* real = std::get_if<RealKernel>(&plan.kernel);
+  return real == nullptr ? trace_on<Kernel>(plan, 1, request)
+                         : trace_on<RealKernel>(plan, real->params.vehicles, request);
 }
 
 }  // namespace sortie::search

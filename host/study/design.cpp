@@ -105,6 +105,16 @@ std::vector<std::string> Design::swept_keys() const {
   return keys;
 }
 
+std::vector<Json> Design::values_of(const std::string& key) const {
+  if (const auto axis = std::ranges::find(axes_, key, &Axis::key); axis != axes_.end())
+    return axis->values;
+  std::vector<Json> values;
+  for (const Variant& variant : variants_) {
+    if (variant.values.contains(key)) values.push_back(variant.values[key]);
+  }
+  return values;
+}
+
 bool Design::always_sets(const std::string& key) const {
   const auto sets_it = [&](const Variant& variant) { return variant.values.contains(key); };
   return std::ranges::count(axes_, key, &Axis::key) > 0 ||
@@ -121,7 +131,13 @@ Json Design::resolved() const {
   return json;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the value.
 std::string plain_text(const Json& value) {
+  if (value.is_array() && std::ranges::none_of(value, &Json::is_string)) {
+    std::vector<std::string> items;
+    for (const Json& item : value) items.push_back(plain_text(item));
+    return fmt::format("[{}]", fmt::join(items, ","));
+  }
   if (value.is_string()) return value.get<std::string>();
   return value.is_number_float() ? fmt::format("{}", value.get<double>()) : value.dump();
 }

@@ -28,11 +28,15 @@ class Design {
   [[nodiscard]] std::size_t cases() const {
     return std::max<std::size_t>(variants_.size(), 1) * points_;
   }
+  /// Each variant has this many cases in a row.
+  [[nodiscard]] std::size_t points() const { return points_; }
   [[nodiscard]] Case case_at(std::size_t index, const Settings& base) const;
   /// The case that this one is compared with. A baseline is its own.
   [[nodiscard]] std::size_t baseline_of(std::size_t index) const;
 
   [[nodiscard]] std::vector<std::string> swept_keys() const;
+  /// Every value that a variant or the sweep gives to `key`.
+  [[nodiscard]] std::vector<Json> values_of(const std::string& key) const;
   /// Whether no case takes `key` from the scenario.
   [[nodiscard]] bool always_sets(const std::string& key) const;
 

@@ -13,7 +13,6 @@
 namespace sortie {
 namespace {
 
-constexpr std::size_t kLargestFileBytes = std::size_t{16} << 20;
 constexpr int kDeepestNesting = 16;
 constexpr std::size_t kMostKeysInAnObject = 5000;
 
@@ -79,14 +78,14 @@ std::string quoted_briefly(const Json& value) {
   return text.size() <= kLongest ? text : text.substr(0, kLongest) + "...";
 }
 
-std::string read_text_file(const std::filesystem::path& path) {
+std::string read_text_file(const std::filesystem::path& path, std::size_t largest_bytes) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
   std::string piece(std::size_t{1} << 16, '\0');
   while (file.read(piece.data(), std::ssize(piece)).gcount() > 0) {
     text.append(piece, 0, file.gcount());
-    if (text.size() > kLargestFileBytes)
-      throw InputError("the file is over {} MB; check its name", kLargestFileBytes >> 20);
+    if (text.size() > largest_bytes)
+      throw InputError("the file is over {} MB; check its name", largest_bytes >> 20);
   }
   if (!file.eof())
     throw InputError("cannot read it ({}); check its name", std::generic_category().message(errno));

@@ -17,6 +17,7 @@ Json parse_typed_value(std::string_view text);
 /// A value, cut short enough to quote in a message.
 std::string quoted_briefly(const Json& value);
 
-std::string read_text_file(const std::filesystem::path& path);
+std::string read_text_file(const std::filesystem::path& path,
+                           std::size_t largest_bytes = std::size_t{16} << 20);
 
 }  // namespace sortie

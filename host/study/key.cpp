@@ -67,6 +67,26 @@ Domain shaped(std::string description, bool (Json::*has_shape)() const noexcept)
           [=](const Json& value) { return (value.*has_shape)() ? Admitted(value) : std::nullopt; }};
 }
 
+Domain file_name() {
+  return {.description = "a file's path",
+          .admit =
+              [](const Json& value) {
+                return value.is_string() && value != "" ? Admitted(value) : std::nullopt;
+              },
+          .names_a_file = true};
+}
+
+Domain file_or_rows(const std::string& rows) {
+  return {.description = fmt::format("a file's path, or a list of {}", rows),
+          .admit =
+              [](const Json& value) {
+                if (value.is_array()) return Admitted(value);
+                return file_name().admit(
+                    value.is_object() && value.size() == 1 ? value.value("file", Json()) : value);
+              },
+          .names_a_file = true};
+}
+
 Domain pair_of(const Domain& element) {
   return {fmt::format("[x, y], each {}", element.description), [=](const Json& value) -> Admitted {
             if (!value.is_array() || value.size() != 2) return std::nullopt;
@@ -78,9 +98,10 @@ Domain pair_of(const Domain& element) {
 }
 
 Domain or_null(const Domain& domain, const std::string& meaning) {
-  return {fmt::format("{}, or null for {}", domain.description, meaning), [=](const Json& value) {
-            return value.is_null() ? Admitted(value) : domain.admit(value);
-          }};
+  return {
+      fmt::format("{}, or null for {}", domain.description, meaning),
+      [=](const Json& value) { return value.is_null() ? Admitted(value) : domain.admit(value); },
+      domain.names_a_file};
 }
 
 }  // namespace sortie

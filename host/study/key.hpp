@@ -18,6 +18,7 @@ struct Domain {
   std::string description;  // Completes "give ...".
   /// The value in its one canonical form, or nothing if it is not allowed.
   std::function<std::optional<Json>(const Json&)> admit;
+  bool names_a_file = false;  // Where its value is text.
 };
 
 Domain number_from(double least, double most);
@@ -28,8 +29,13 @@ Domain text();
 Domain yes_or_no();
 /// For a value whose insides are checked elsewhere.
 Domain shaped(std::string description, bool (Json::*has_shape)() const noexcept);
+Domain file_name();
+/// A file, or else its rows written out.
+Domain file_or_rows(const std::string& rows);
 Domain pair_of(const Domain& element);
 Domain or_null(const Domain& domain, const std::string& meaning);
+
+class Settings;
 
 struct Key {
   std::string name;  // Dotted, as in `--set`.
@@ -37,6 +43,8 @@ struct Key {
   Domain domain;
   std::string unit;
   std::string help;
+  /// Whether its default plays a part in a scenario. Always, if this is empty.
+  std::function<bool(const Settings&)> matters{};
 };
 
 }  // namespace sortie

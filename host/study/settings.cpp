@@ -37,7 +37,7 @@ std::string nearest_name(std::string_view typed, const std::vector<std::string>&
   });
 }
 
-Settings::Settings(std::span<const Key> keys) : keys_(keys) {
+Settings::Settings(std::span<const Key> keys) : keys_(keys), stated_(keys.size()) {
   for (const Key& key : keys)
     values_.push_back(key.domain.admit(key.fallback).value_or(key.fallback));
 }
@@ -58,20 +58,21 @@ Json Settings::assign(std::string_view assignment) {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a key has parts.
 void Settings::set(const std::string& name, const Json& value, Json& given) {
-  if (const std::size_t index = index_of(name); index < keys_.size()) {
+  const std::vector<std::size_t> members = members_of(name);
+  if (const std::size_t index = index_of(name);
+      index < keys_.size() && (members.empty() || !value.is_object())) {
     const Domain& domain = keys_[index].domain;
     const auto admitted = domain.admit(value);
     if (!admitted)
       throw InputError("{} is {}; give {}", name, quoted_briefly(value), domain.description);
     if (given.contains(name)) throw InputError("{} is given twice; keep one", name);
     values_[index] = given[name] = *admitted;
+    stated_[index] = true;
+    for (const std::size_t member : members) values_[member] = nullptr;
     return;
   }
 
-  const std::string prefix = name.empty() ? "" : name + ".";
-  const auto member =
-      std::ranges::find_if(keys_, [&](const Key& key) { return key.name.starts_with(prefix); });
-  if (member == keys_.end()) {
+  if (members.empty()) {
     std::vector<std::string> known;
     for (const Key& key : keys_) {
       known.push_back(key.name);
@@ -80,12 +81,40 @@ void Settings::set(const std::string& name, const Json& value, Json& given) {
     throw InputError("{:.100} is not a known key; did you mean {}?", name,
                      nearest_name(name, known));
   }
+  const auto is_optional = [&](std::size_t member) { return keys_[member].fallback.is_null(); };
+  if (value.is_null() && std::ranges::all_of(members, is_optional)) {
+    for (const std::size_t member : members) set(keys_[member].name, nullptr, given);
+    return;
+  }
   if (!value.is_object()) {
     throw InputError("{} is {}; it is a section, so give keys such as {}", name,
-                     quoted_briefly(value), member->name);
+                     quoted_briefly(value), keys_[members.front()].name);
   }
+  const std::string prefix = name.empty() ? "" : name + ".";
   for (const auto& [part, inner] : value.items())
     set(prefix + (part.empty() ? "\"\"" : part), inner, given);
+}
+
+std::vector<std::size_t> Settings::members_of(const std::string& section) const {
+  std::vector<std::size_t> members;
+  for (std::size_t index = 0; index < keys_.size(); ++index) {
+    const std::string& name = keys_[index].name;
+    if (section.empty() || (name.starts_with(section) && name[section.size()] == '.'))
+      members.push_back(index);
+  }
+  return members;
+}
+
+Settings Settings::as(std::span<const Key> keys) const {
+  Settings other(keys);
+  other.files_ = files_;
+  for (std::size_t index = 0; index < keys_.size(); ++index) {
+    const std::size_t twin = other.index_of(keys_[index].name);
+    if (twin == keys.size()) continue;
+    other.values_[twin] = values_[index];
+    other.stated_[twin] = true;
+  }
+  return other;
 }
 
 std::size_t Settings::index_of(std::string_view name) const {
@@ -99,7 +128,13 @@ Json Settings::nested() const {
   for (std::size_t index = 0; index < keys_.size(); ++index) {
     std::string pointer = fmt::format("/{}", keys_[index].name);
     std::ranges::replace(pointer, '.', '/');
-    whole[Json::json_pointer(pointer)] = values_[index];
+    const Json::json_pointer place(pointer);
+    Json& section = whole[place.parent_pointer()];
+    const bool holds_a_key =
+        index_of(keys_[index].name.substr(0, keys_[index].name.rfind('.'))) < index;
+    if (holds_a_key && values_[index].is_null()) continue;
+    if (!section.is_object()) section = Json::object();
+    section[place.back()] = values_[index];
   }
   return whole;
 }

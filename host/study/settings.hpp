@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/study/input_file.hpp"
 #include "host/study/key.hpp"
 
 namespace sortie {
@@ -15,7 +16,8 @@ class Settings {
   explicit Settings(std::span<const Key> keys);
 
   /// Sets one key or, from an object, the keys of one section. The empty name is the whole.
-  /// Returns what it set, by dotted key.
+  /// Returns what it set, by dotted key. A name may be both a key and a section, whose keys are
+  /// then null by default: setting the key clears them, and any of them hides the key.
   Json set(const std::string& name, const Json& value);
 
   /// Likewise, from `key=value` as it was typed.
@@ -28,15 +30,34 @@ class Settings {
     return (*this)[name].get<std::string>();
   }
 
+  [[nodiscard]] bool has(std::string_view name) const { return !(*this)[name].is_null(); }
+  [[nodiscard]] double number_or(std::string_view name, double if_null) const {
+    return has(name) ? number(name) : if_null;
+  }
+  /// Whether it was set, if only to its default.
+  [[nodiscard]] bool is_stated(std::string_view name) const { return stated_.at(index_of(name)); }
+
+  /// The file that a key names.
+  [[nodiscard]] const InputFile& file(std::string_view name) const {
+    return *files_.at(word(name));
+  }
+  void attach(InputFiles files) { files_ = std::move(files); }
+
+  /// The same values, for those of `keys` that these have too.
+  [[nodiscard]] Settings as(std::span<const Key> keys) const;
+
   /// Every value, in sections, as a study file would hold them.
   [[nodiscard]] Json nested() const;
 
  private:
   void set(const std::string& name, const Json& value, Json& given);
+  [[nodiscard]] std::vector<std::size_t> members_of(const std::string& section) const;
   [[nodiscard]] std::size_t index_of(std::string_view name) const;
 
   std::span<const Key> keys_;
   std::vector<Json> values_;
+  std::vector<bool> stated_;
+  InputFiles files_;
 };
 
 /// The candidate that `typed` was most likely meant to be.

@@ -79,18 +79,44 @@ std::span<const Key> study_keys() {
        "Ends each case once a metric is precise enough"},
       {"require", Json::array(), shaped("a list of requirements", &Json::is_array), "",
        "Limits on metrics, which get a verdict in each case"},
+      {"files", Json::object(), shaped("an object", &Json::is_object), "",
+       "The checksum of each file that the study names. Sortie fills it in"},
   };
   return keys;
 }
 
-Study::Study(const Json& document)
+Study::Study(const Json& document, InputFiles files)
     : top_(read_top(document)),
       kind_(&mission_kind(top_.word("mission"))),
       scenario_(kind_->keys),
       design_(*kind_, top_["variants"], top_["sweep"], top_["compare"]),
       stop_(read_stop_rule(*kind_, top_["stop"])),
-      requirements_(read_requirements(*kind_, top_["require"])) {
+      requirements_(read_requirements(*kind_, top_["require"])),
+      files_(std::move(files)) {
   scenario_.set("", top_["scenario"]);
+  scenario_.attach(files_);
+}
+
+void Study::gather_files(const std::filesystem::path& folder) {
+  InputFiles named;
+  for (const Key& key : kind_->keys) {
+    if (!key.domain.names_a_file) continue;
+    std::vector<Json> values = design_.values_of(key.name);
+    values.push_back(scenario_[key.name]);
+    for (const Json& value : values) {
+      if (!value.is_string()) continue;
+      const auto path = value.get<std::string>();
+      if (!files_.contains(path)) {
+        files_[path] = reading(fmt::format("{}: {}", key.name, (folder / path).string()), [&] {
+          return std::make_shared<const InputFile>(
+              read_text_file(folder / path, InputFile::kLargestBytes));
+        });
+      }
+      named[path] = files_[path];
+    }
+  }
+  files_ = named;
+  scenario_.attach(named);
 }
 
 Study Study::load(const std::string& source) {
@@ -98,8 +124,17 @@ Study Study::load(const std::string& source) {
     std::error_code ignored;
     const auto status = std::filesystem::status(source, ignored);
     const bool is_file = std::filesystem::exists(status) && !std::filesystem::is_directory(status);
-    return Study(is_file ? parse_json(read_text_file(source))
-                         : parse_json(bundled_study(source, "no such file, and ").text));
+    Study read(is_file ? parse_json(read_text_file(source))
+                       : parse_json(bundled_study(source, "no such file, and ").text));
+    read.gather_files(std::filesystem::path(source).parent_path());
+    for (const auto& [path, file] : read.files_) {
+      if (read.top_["files"].value(path, Json(file->checksum)) != file->checksum)
+        throw InputError(
+            "{} has changed since its checksum was put under \"files\"; restore it, or delete that "
+            "entry",
+            path);
+    }
+    return read;
   });
   study.source_ = source;
   return study;
@@ -115,7 +150,9 @@ void Study::set_in_scenario(std::string_view assignment) {
       throw InputError("{} is set by the study's sweep or variants in every case; change it there",
                        item.key());
     }
+    if (item.value().is_string()) files_.erase(item.value().get<std::string>());
   }
+  gather_files("");
 }
 
 Case Study::case_at(std::size_t index) const {
@@ -132,11 +169,22 @@ Plan Study::plan_for(std::size_t index) const {
                  [&] { return reading(where, [&] { return kind_->prepare(each.scenario); }); });
 }
 
+std::vector<Settings> Study::sample_scenarios() const {
+  std::vector<Settings> samples;
+  for (std::size_t first = 0; first < design_.cases(); first += design_.points()) {
+    for (const std::size_t index : {first, first + design_.points() - 1})
+      samples.push_back(case_at(index).scenario);
+  }
+  return samples;
+}
+
 std::vector<const Key*> Study::defaults_used() const {
   const Settings defaults(kind_->keys);
+  const std::vector<Settings> samples = sample_scenarios();
   std::vector<const Key*> keys;
   for (const Key& key : kind_->keys) {
-    if (scenario_[key.name] == defaults[key.name] && !design_.always_sets(key.name))
+    if (scenario_[key.name] == defaults[key.name] && !design_.always_sets(key.name) &&
+        (!key.matters || std::ranges::any_of(samples, key.matters)))
       keys.push_back(&key);
   }
   return keys;
@@ -149,7 +197,10 @@ std::vector<std::string> Study::headline_metrics() const {
   };
   if (stop_) add(stop_->metric->name);
   for (const Requirement& requirement : requirements_) add(requirement.metric->name);
-  std::ranges::for_each(kind_->headline, add);
+  const std::vector<Settings> samples = sample_scenarios();
+  for (const auto& [metric, matters] : kind_->headline) {
+    if (matters == nullptr || std::ranges::any_of(samples, matters)) add(metric);
+  }
   return names;
 }
 
@@ -161,6 +212,8 @@ Json Study::resolved() const {
   document["require"] = Json::array();
   for (const Requirement& requirement : requirements_)
     document["require"].push_back(requirement.resolved);
+  document["files"] = Json::object();
+  for (const auto& [path, file] : files_) document["files"][path] = file->checksum;
   return document;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,14 +21,15 @@ std::span<const Key> study_keys();
 /// A study, checked key by key and with every default filled in.
 class Study {
  public:
-  explicit Study(const Json& document);
+  /// `files` must hold those that it names, before any case is planned.
+  explicit Study(const Json& document, InputFiles files = {});
 
-  /// `source` is a JSON file, or else the name of a bundled study.
+  /// `source` is a JSON file, or else the name of a bundled study. Paths start at its folder.
   static Study load(const std::string& source);
 
   /// Changes `seed`, `missions` or `name`.
   void set(const std::string& key, const Json& value) { top_.set(key, value); }
-  /// Applies `key=value` to the scenario.
+  /// Applies `key=value` to the scenario. A path starts at the working folder.
   void set_in_scenario(std::string_view assignment);
 
   [[nodiscard]] const MissionKind& kind() const { return *kind_; }
@@ -36,6 +38,7 @@ class Study {
   [[nodiscard]] std::uint64_t seed() const { return top_["seed"].get<std::uint64_t>(); }
   [[nodiscard]] std::uint64_t missions() const { return top_["missions"].get<std::uint64_t>(); }
 
+  [[nodiscard]] const InputFiles& files() const { return files_; }
   [[nodiscard]] const Design& design() const { return design_; }
   [[nodiscard]] const std::optional<StopRule>& stop() const { return stop_; }
   [[nodiscard]] const std::vector<Requirement>& requirements() const { return requirements_; }
@@ -53,6 +56,12 @@ class Study {
   [[nodiscard]] Json resolved() const;
 
  private:
+  /// The scenarios of the first and the last case of each variant.
+  [[nodiscard]] std::vector<Settings> sample_scenarios() const;
+
+  /// Reads those that it names and does not hold yet, and lets go of the rest.
+  void gather_files(const std::filesystem::path& folder);
+
   std::string source_;  // For messages; empty if it came from no file.
   Settings top_;
   const MissionKind* kind_;
@@ -60,6 +69,7 @@ class Study {
   Design design_;
   std::optional<StopRule> stop_;
   std::vector<Requirement> requirements_;
+  InputFiles files_;
 };
 
 }  // namespace sortie

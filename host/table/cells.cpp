@@ -24,7 +24,7 @@ bool is_comment(const std::vector<std::string>& cells) {
   const auto has_digit = [](const std::string& cell) {
     return cell.find_first_of("0123456789") != std::string::npos;
   };
-  return !cells.empty() && cells.front().starts_with("# ") &&
+  return !cells.empty() && (cells.front() + " ").starts_with("# ") &&
          std::none_of(cells.begin() + 1, cells.end(), has_digit);
 }
 

@@ -36,6 +36,7 @@ class NumberReader {
   explicit NumberReader(char delimiter) : delimiter_(delimiter) {}
 
   void learn_from(std::string_view cell);
+  [[nodiscard]] bool knows_its_mark() const { return mark_.has_value(); }
   /// Throws InputError, to follow the cell's place, unless it holds one finite number.
   [[nodiscard]] double read(std::string_view cell) const;
 

@@ -82,7 +82,8 @@ bool has_name(const std::string& heading, const ColumnNames& names) {
   return std::ranges::count(names, canonical(heading), canonical) > 0;
 }
 
-Sheet read_sheet(std::string_view text, const std::vector<std::vector<ColumnNames>>& layouts) {
+Sheet read_sheet(std::string_view text, const std::vector<std::vector<ColumnNames>>& layouts,
+                 std::string_view advice) {
   for (const char delimiter : kDelimiters) {
     if (delimiter != ',' && text.find(delimiter) == std::string_view::npos) continue;
     RowSplitter splitter(text, delimiter);
@@ -105,7 +106,7 @@ Sheet read_sheet(std::string_view text, const std::vector<std::vector<ColumnName
                            [](const ColumnNames& names) { return names.front(); });
     wanted.push_back(fmt::format("{}", fmt::join(firsts, " and ")));
   }
-  throw InputError("no row has the headings {}; add them", fmt::join(wanted, ", or "));
+  throw InputError("no row has the headings {}; add them{}", fmt::join(wanted, ", or "), advice);
 }
 
 }  // namespace sortie

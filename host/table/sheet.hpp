@@ -23,7 +23,8 @@ struct Sheet {
 };
 
 /// Reads the columns of the first of `layouts` that a heading row has. Throws InputError, with the
-/// line and the column, for a cell that is not a number.
-Sheet read_sheet(std::string_view text, const std::vector<std::vector<ColumnNames>>& layouts);
+/// line and the column, for a cell that is not a number. `advice` ends a complaint about headings.
+Sheet read_sheet(std::string_view text, const std::vector<std::vector<ColumnNames>>& layouts,
+                 std::string_view advice = "");
 
 }  // namespace sortie

@@ -27,10 +27,9 @@ SORTIE_INLINE auto log_odds_against(Float q) {
 }
 
 /// Bayes' rule, equations (3) and (4).
-template <class Int, class Mask>
-SORTIE_INLINE Int after_look(Int belief, Mask positive, Int evidence) {
-  const Int sum = belief + select(positive, evidence, -evidence);
-  return lesser(greater(sum, Int(-kSaturation)), Int(kSaturation));
+template <class Int>
+SORTIE_INLINE Int after_look(Int belief, Int log_likelihood_ratio) {
+  return lesser(greater(belief + log_likelihood_ratio, Int(-kSaturation)), Int(kSaturation));
 }
 
 template <class Float>

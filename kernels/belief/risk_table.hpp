@@ -47,26 +47,37 @@ struct OctaveAxis {
   }
 };
 
+/// Another look pays while the belief is strictly between these. They cross where no look pays, so
+/// that interpolation finds where that begins.
+struct Bounds {
+  float lower = 0, upper = 0;
+
+  [[nodiscard]] SORTIE_INLINE bool hold(LogOdds belief) const {
+    return to_float(belief) > lower && to_float(belief) < upper;
+  }
+};
+
+/// Interpolates in a table that has a row of `columns` values for each cost.
+SORTIE_INLINE float interpolate(const float* values, int columns, AxisPoint column,
+                                AxisPoint cost) {
+  const float* row = values + static_cast<std::ptrdiff_t>(cost.node) * columns;
+  const float cheaper = column.interpolate(row);
+  return multiply_add(column.interpolate(row + columns) - cheaper, cost.fraction, cheaper);
+}
+
 struct RiskTable {
   using EvidenceAxis = OctaveAxis<6>;
   using CostAxis = OctaveAxis<4>;
 
   EvidenceAxis evidences;
   CostAxis costs;
-  Table<float> bounds;  // A row of evidences for each cost.
+  Table<float> bounds;
 
-  [[nodiscard]] SORTIE_INLINE bool another_look_pays(const std::byte* tables, LogOdds belief,
-                                                     LogOdds evidence, AxisPoint cost) const {
-    return to_float(magnitude(belief)) < bound(tables, evidence, cost);
-  }
-
-  /// It is negative where no look pays, so that interpolation finds where that begins.
-  [[nodiscard]] SORTIE_INLINE float bound(const std::byte* tables, LogOdds evidence,
-                                          AxisPoint cost) const {
-    const float* row = bounds.in(tables) + static_cast<std::ptrdiff_t>(cost.node) * evidences.nodes;
-    const AxisPoint point = evidences.locate(to_float(evidence));
-    const float cheaper = point.interpolate(row);
-    return multiply_add(point.interpolate(row + evidences.nodes) - cheaper, cost.fraction, cheaper);
+  [[nodiscard]] SORTIE_INLINE Bounds at(const std::byte* tables, LogOdds evidence,
+                                        float cost) const {
+    const float bound = interpolate(bounds.in(tables), evidences.nodes,
+                                    evidences.locate(to_float(evidence)), costs.locate(cost));
+    return {.lower = -bound, .upper = bound};
   }
 };
 

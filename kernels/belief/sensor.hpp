@@ -11,9 +11,10 @@ struct Look {
   Int evidence;     // ln(β / (1 - β)); above zero for every cell in range.
   Int error_below;  // The look is wrong when its draw is below this.
 
+  /// The log-likelihood ratio of what it says.
   template <class Mask>
-  [[nodiscard]] SORTIE_INLINE Mask says_yes(Mask truth, Int draw) const {
-    return truth != (draw < error_below);
+  [[nodiscard]] SORTIE_INLINE Int outcome(Mask truth, Int draw) const {
+    return select(truth != (draw < error_below), evidence, -evidence);
   }
 };
 

@@ -11,7 +11,7 @@
 
 namespace sortie::cell {
 
-enum class Metric : std::uint8_t { kLooks, kError, kRisk, kCompleted, kCount };
+enum class Metric : std::uint8_t { kLooks, kError, kMiss, kFalseAlarm, kRisk, kCompleted, kCount };
 
 struct Kernel {
   using Metric = cell::Metric;
@@ -43,6 +43,9 @@ struct Kernel {
       const MetricRow<Metric> row(flight, mission);
       row.set(Metric::kLooks, looks);
       row.set(Metric::kError, error);
+      const bool object = (outcomes[mission] & kObject) != 0;
+      row.set(Metric::kMiss, object ? error : kAbsent);
+      row.set(Metric::kFalseAlarm, object ? kAbsent : error);
       row.set(Metric::kRisk, error + cost * looks);
       row.set(Metric::kCompleted, (outcomes[mission] & kCutShort) == 0);
     });
@@ -82,14 +85,15 @@ struct Kernel {
       look(draws.a);
     }
     return looks * kLook + only_if((net >= present_from) != truth, Int(kWrong)) +
-           only_if(undecided(), Int(kCutShort));
+           only_if(undecided(), Int(kCutShort)) + only_if(truth, Int(kObject));
   }
 
  private:
-  // An outcome is packed as the number of looks, over two flags.
+  // An outcome is packed as the number of looks, over three flags.
   static constexpr std::int32_t kWrong = 1;
   static constexpr std::int32_t kCutShort = 2;
-  static constexpr std::int32_t kLook = 4;
+  static constexpr std::int32_t kObject = 4;
+  static constexpr std::int32_t kLook = 8;
 };
 
 }  // namespace sortie::cell

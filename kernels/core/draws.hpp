@@ -1,7 +1,7 @@
 #pragma once
 
 // A draw is a uniform 32-bit signed integer. It depends on the seed, the mission, the purpose, the
-// step and the place alone, so every team, batch size and scenario sees the same one.
+// vehicle, the step and the place alone, so every team, batch size and scenario sees the same one.
 
 #include <cstdint>
 #include <limits>
@@ -22,6 +22,8 @@ enum class Purpose : std::uint8_t {
   kClasses,
   kSearchLook,
   kClassifyLook,
+  kVisibility,
+  kDestination,
   // Of a minefield.
   kSettings = 16,
   kShiftSign,
@@ -29,14 +31,15 @@ enum class Purpose : std::uint8_t {
   kDetection,
   kClutterCount,
   kClutter,
-  kRowStart
+  kRowStart,
+  kScatter
 };
 
 /// One mission's source of randomness.
 class Draws {
  public:
-  SORTIE_INLINE Draws(const PhiloxKey& key, std::uint64_t mission)
-      : key_(&key), mission_(mission) {}
+  SORTIE_INLINE Draws(const PhiloxKey& key, std::uint64_t mission, int vehicle = 0)
+      : key_(&key), mission_(mission), vehicle_(as_unsigned(vehicle)) {}
 
   /// Four independent words for each lane's place.
   template <class Word>
@@ -65,11 +68,13 @@ class Draws {
  private:
   [[nodiscard]] SORTIE_INLINE std::uint32_t tags(Purpose purpose, std::int64_t step) const {
     return static_cast<std::uint32_t>(mission_ >> 32) |
-           static_cast<std::uint32_t>(step >> 32) << 8 | static_cast<std::uint32_t>(purpose) << 16;
+           static_cast<std::uint32_t>(step >> 32) << 8 | static_cast<std::uint32_t>(purpose) << 16 |
+           vehicle_ << 24;
   }
 
   const PhiloxKey* key_;
   std::uint64_t mission_;
+  std::uint32_t vehicle_;
 };
 
 /// Eight draws from one block. Each has a half-word of its own on top, and all share the parity of

@@ -43,6 +43,12 @@ SORTIE_INLINE std::int32_t count_if(std::int32_t count, bool condition) {
 /// a·b + c with one rounding.
 SORTIE_INLINE float multiply_add(float a, float b, float c) { return ::fmaf(a, b, c); }
 
+SORTIE_INLINE float square_root(float value) { return ::sqrtf(value); }
+
+SORTIE_INLINE std::int32_t gather(const std::int32_t* table, std::int32_t index) {
+  return table[index];
+}
+
 SORTIE_INLINE float to_float(std::int32_t value) { return static_cast<float>(value); }
 SORTIE_INLINE std::int32_t truncate(float value) { return static_cast<std::int32_t>(value); }
 SORTIE_INLINE std::int32_t float_bits(float value) { return same_bits<std::int32_t>(value); }

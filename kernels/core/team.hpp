@@ -32,6 +32,19 @@ struct Box {
   [[nodiscard]] SORTIE_INLINE int width() const { return right - left; }
   [[nodiscard]] SORTIE_INLINE int height() const { return top - bottom; }
   [[nodiscard]] SORTIE_INLINE int area() const { return width() * height(); }
+
+  [[nodiscard]] SORTIE_INLINE bool contains(int x, int y) const {
+    return x >= left && x < right && y >= bottom && y < top;
+  }
+  /// The cells of both. It may be empty.
+  [[nodiscard]] SORTIE_INLINE Box within(Box other) const {
+    const int first_x = greater(left, other.left);
+    const int first_y = greater(bottom, other.bottom);
+    return {.left = first_x,
+            .bottom = first_y,
+            .right = greater(lesser(right, other.right), first_x),
+            .top = greater(lesser(top, other.top), first_y)};
+  }
 };
 
 /// Up to eight rows of as many columns as one member has lanes.
@@ -41,6 +54,11 @@ struct Strip {
   Team::Mask live;   // False for lanes past the box, whose cells must be left as they are.
   int x, y;          // Of the first lane's first cell.
   int rows;
+
+  /// Writes the live lanes alone.
+  SORTIE_INLINE void store(std::int32_t* words, Team::Int value) const {
+    Team::store(words, select(live, value, Team::load(words)));
+  }
 
   template <class Visit>
   SORTIE_INLINE void for_each_row(const Visit& visit) const {

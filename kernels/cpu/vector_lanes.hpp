@@ -126,6 +126,12 @@ SORTIE_INLINE Word multiply_high(Word a, std::uint32_t b) {
 #endif
 }
 
+SORTIE_INLINE Float square_root(Float value) { return hn::Sqrt(value.raw); }
+
+SORTIE_INLINE Int gather(const std::int32_t* table, Int index) {
+  return hn::GatherIndex(Tag<std::int32_t>(), table, index.raw);
+}
+
 SORTIE_INLINE Float to_float(Int value) { return hn::ConvertTo(Tag<float>(), value.raw); }
 SORTIE_INLINE Int truncate(Float value) {
 #if HWY_TARGET <= HWY_AVX2

@@ -81,6 +81,7 @@ class VectorTeam {
     return hn::GetLane(hn::SumOfLanes(Tag<std::int32_t>(), value.raw));
   }
   SORTIE_INLINE static std::int64_t sum(const Total& total) { return total.sum(); }
+  SORTIE_INLINE static std::int32_t least(std::int32_t of_member) { return of_member; }
   SORTIE_INLINE static std::int32_t least(Int value) {
     return hn::GetLane(hn::MinOfLanes(Tag<std::int32_t>(), value.raw));
   }

@@ -102,7 +102,8 @@ class BlindFitter {
 
   /// Tight rows, rough ones, and rough ones that start anywhere.
   SORTIE_INLINE void begin_search() {
-    const double size = std::array{0.04, 0.1, 0.06}[progress_.step];
+    const std::array<double, BlindMemory::kGuesses> sizes{0.04, 0.1, 0.06};
+    const double size = sizes[progress_.step];
     const double d = problem_.scale;
     const Noise noise{.step = 0.7 * size * d,
                       .turn = 0.3 * size,

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels/core/portability.hpp"
+#include "kernels/core/scalar_lanes.hpp"
 
 namespace sortie::minefield {
 
@@ -40,7 +40,9 @@ struct Capacity {
   int spare_rows = kSpareRows;
   int behind = 0;
 
-  [[nodiscard]] SORTIE_INLINE int rows() const { return settings.max_rows + 2 * spare_rows; }
+  [[nodiscard]] SORTIE_INLINE int rows() const {
+    return settings.max_rows + 2 * greater(spare_rows, int{kSpareRows});  // The search needs those.
+  }
   [[nodiscard]] SORTIE_INLINE int columns() const { return behind + settings.max_columns; }
   [[nodiscard]] SORTIE_INLINE int slots() const { return rows() * columns(); }
 };

@@ -40,6 +40,7 @@ SORTIE_INLINE ScoredCell lowest_scoring(const Team& team, Box box, const ScoreRo
     best_cell = select(better, cell, best_cell);
   });
   const std::int32_t score = team.least(best_score);
+  if (score == kNoScore) return {};
   return {.score = score, .cell = team.least(select(best_score == score, best_cell, Int(kNoCell)))};
 }
 

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "kernels/search/curves.hpp"
+#include "kernels/search/state.hpp"
 
 namespace sortie::search {
 
@@ -17,17 +17,18 @@ SORTIE_INLINE auto unsettled(Int word, const Uncertainty& uncertainty) {
 }
 
 /// Queues the cells inside the gate that meet conditions (9a) to (9c), nearest first.
-template <class Team>
-SORTIE_TEAM_FN void queue_found_cells(const Mission<Team>& mission) {
-  const Team& team = mission.team;
-  const World<Team>& world = mission.world;
+template <class Mission>
+SORTIE_TEAM_FN void queue_found_cells(const Mission& mission) {
+  const auto& team = mission.team;
+  const auto& world = mission.world;
   const Disc gate = mission.params.classify_sensor.gate;
-  const Box box = mission.box_of(gate);
+  const Box box = mission.own(mission.box_of(gate));
   const Place place = mission.state.vehicle.place;
+  if (mission.state.uncertainty.unsettled_below == 0) return;
   if (gate.radius > mission.params.search_sensor.footprint.radius) world.touch(box, tile::kStarted);
 
   team.once([&]() SORTIE_LAMBDA { *world.queue_size() = 0; });
-  team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+  team.for_each_strip(box, [&](const Mission::Strip& strip) SORTIE_LAMBDA {
     for (int y = strip.y; y < strip.y + strip.rows; ++y) {
       const auto wanted =
           strip.live && place.distance_squared(strip.column, y) <= gate.most_squared &&
@@ -55,44 +56,66 @@ SORTIE_INLINE void stand_by_class(std::int32_t& word, bool has_object, Ledger& l
   (is_f ? ledger.g_given_f : ledger.f_given_g) += wrong ? 1 : -1;
 }
 
-/// Looks at the first queued cell, a step a look, until it is no candidate or the clock reads
-/// `last_step`. Returns whether it has left the queue.
-template <class Team>
-SORTIE_INLINE bool classify_next(const Mission<Team>& mission, std::int64_t last_step) {
+/// One look at a cell's class. `ends(word)` says whether it is the last, for now.
+template <class Mission, class Ends>
+SORTIE_INLINE bool classify(const Mission& mission, CellId cell, const Ends& ends) {
   State& state = mission.state;
-  const auto cell = static_cast<CellId>(mission.world.queue()[state.queue.next]);
-  const int x = x_of(cell);
-  const int y = y_of(cell);
-  const Look<std::int32_t> look = mission.look_at(mission.params.classify_sensor, x, y);
-
-  // Once the search is done, the cell underneath is settled whatever a look costs.
-  const bool at_any_cost = state.uncertainty.done() && state.vehicle.place.on_centre() &&
-                           cell == state.vehicle.place.cell();
-  const float pays_below = mission.params.decision.risk.bound(mission.flight.tables, look.evidence,
-                                                              state.uncertainty.cost);
-  const auto is_candidate = [&](std::int32_t word) SORTIE_LAMBDA {
-    return unsettled(word, state.uncertainty) &&
-           (at_any_cost || to_float(magnitude(word & class_word::kBelief)) < pays_below);
-  };
-
-  std::int32_t& stored = *mission.world.classes(x, y);
-  std::int32_t word = stored;
-  bool candidate = is_candidate(word);
-  while (candidate && state.clock.steps < last_step) {
-    const std::int32_t draw =
-        state.queue.draws.next(mission.world.draws(), Purpose::kClassifyLook, state.clock.steps);
-    const bool says_f = look.says_yes((word & class_word::kIsF) != 0, draw);
-    word = (word & ~class_word::kBelief) |
-           after_look(word & class_word::kBelief, says_f, look.evidence & class_word::kBelief);
-    candidate = is_candidate(word);
-    mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
-      stored = word;
-      if (!candidate) stand_by_class(stored, mark::has_object(*mission.world.marks(x, y)), ledger);
-    });
-    count_step(mission);
-  }
-  if (!candidate) ++state.queue.next;
-  return !candidate;
+  std::int32_t& stored = *mission.world.classes(x_of(cell), y_of(cell));
+  const std::int32_t draw =
+      state.queue.draws.next(mission.world.draws(), Purpose::kClassifyLook, state.clock.steps);
+  const LogOdds ratio =
+      mission.outcome(Task::kClassify, cell, (stored & class_word::kIsF) != 0, draw);
+  const std::int32_t word =
+      (stored & ~class_word::kBelief) |
+      after_look(stored & class_word::kBelief, ratio / kLeastEvidence * kLeastEvidence);
+  const bool ended = ends(word);
+  state.vehicle.classified = cell;
+  mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
+    ++ledger.classify_steps;
+    stored = word;
+    if (ended)
+      stand_by_class(stored, mark::has_object(*mission.world.marks(x_of(cell), y_of(cell))),
+                     ledger);
+  });
+  return ended;
 }
+
+/// The first cell of the queue, which leaves it on ceasing to be a candidate.
+template <class Mission>
+class Candidate {
+ public:
+  SORTIE_INLINE explicit Candidate(const Mission& mission)
+      : mission_(mission),
+        cell_(static_cast<CellId>(mission.world.queue()[mission.state.queue.next])),
+        // Once the search is done, the cell underneath is settled whatever a look costs.
+        at_any_cost_(mission.state.uncertainty.done() &&
+                     mission.state.vehicle.position == centre_of(cell_)),
+        bounds_(mission.bounds(Task::kClassify, cell_)) {
+    leave_if(is_finished(*mission.world.classes(x_of(cell_), y_of(cell_))));
+  }
+
+  [[nodiscard]] SORTIE_INLINE bool wants_a_look() const { return !left_; }
+
+  SORTIE_INLINE void look() {
+    leave_if(classify(mission_, cell_,
+                      [&](std::int32_t word) SORTIE_LAMBDA { return is_finished(word); }));
+  }
+
+ private:
+  [[nodiscard]] SORTIE_INLINE bool is_finished(std::int32_t word) const {
+    return !unsettled(word, mission_.state.uncertainty) ||
+           (!at_any_cost_ && !bounds_.hold(word & class_word::kBelief));
+  }
+  SORTIE_INLINE void leave_if(bool finished) {
+    left_ = finished;
+    mission_.state.queue.next += static_cast<int>(finished);
+  }
+
+  const Mission& mission_;
+  CellId cell_;
+  bool at_any_cost_;
+  Bounds bounds_;
+  bool left_ = false;
+};
 
 }  // namespace sortie::search

@@ -7,30 +7,29 @@
 namespace sortie::search {
 
 /// Whether a cell in range is open, and worth another look.
-template <class Team>
-SORTIE_INLINE bool undecided(const Mission<Team>& mission, int x, int y) {
+template <class Mission>
+SORTIE_INLINE bool undecided(const Mission& mission, int x, int y) {
   const LogOdds belief = *mission.world.belief(x, y);
   return magnitude(belief) < mission.params.decision.open_below &&
-         mission.another_look_pays(belief,
-                                   mission.look_at(mission.params.search_sensor, x, y).evidence);
+         mission.bounds(Task::kSearch, cell_id(x, y)).hold(belief);
 }
 
 /// Renews the standing decision of each cell inside the gate. Only its being right or wrong is
 /// kept, so the risk rule is asked only about the few cells where that would change.
-template <class Team>
-SORTIE_TEAM_FN void decide(const Mission<Team>& mission) {
-  using Int = Team::Int;
-  const Team& team = mission.team;
+template <class Mission>
+SORTIE_TEAM_FN void decide(const Mission& mission) {
+  using Int = Mission::Int;
+  const auto& team = mission.team;
   const Disc gate = mission.params.search_sensor.gate;
   const Place place = mission.state.vehicle.place;
   int new_misses = 0;
   int new_false_alarms = 0;
 
-  team.for_each_strip(mission.box_of(gate), [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+  team.for_each_strip(mission.box_of(gate), [&](const Mission::Strip& strip) SORTIE_LAMBDA {
     for (int y = strip.y; y < strip.y + strip.rows; ++y) {
       const Int marked = team.load(mission.world.marks(strip.x, y));
-      const auto leans_wrong =
-          (team.load(mission.world.belief(strip.x, y)) > 0) != mark::has_object(marked);
+      const auto leans_wrong = (team.load(mission.world.belief(strip.x, y)) >
+                                mission.present_above()) != mark::has_object(marked);
       const auto would_change = strip.live &&
                                 place.distance_squared(strip.column, y) <= gate.most_squared &&
                                 leans_wrong == ((marked & mark::kStandsWrong) == 0);

@@ -21,6 +21,17 @@ SORTIE_INLINE Int cell_id(Int x, int y) {
 SORTIE_INLINE int x_of(CellId cell) { return cell & 0xFFFF; }
 SORTIE_INLINE int y_of(CellId cell) { return cell >> 16; }
 
+/// A position, in cells.
+struct Point {
+  double x = 0, y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+SORTIE_INLINE Point centre_of(CellId cell) {
+  return {.x = static_cast<double>(x_of(cell)), .y = static_cast<double>(y_of(cell))};
+}
+
 /// The cells within some distance of the vehicle.
 struct Disc {
   float most_squared = 0;  // The largest d² inside it.
@@ -32,7 +43,8 @@ struct Place {
   int x = 0, y = 0;
   float x_rest = 0, y_rest = 0;
 
-  SORTIE_INLINE static Place at(double x, double y) {
+  SORTIE_INLINE static Place at(Point point) {
+    const auto [x, y] = point;
     const double nearest_x = ::floor(x + 0.5);
     const double nearest_y = ::floor(y + 0.5);
     return {.x = static_cast<int>(nearest_x),
@@ -43,6 +55,7 @@ struct Place {
 
   [[nodiscard]] SORTIE_INLINE bool on_centre() const { return x_rest == 0 && y_rest == 0; }
   [[nodiscard]] SORTIE_INLINE CellId cell() const { return cell_id(x, y); }
+  SORTIE_INLINE static Place on(CellId cell) { return {.x = x_of(cell), .y = y_of(cell)}; }
 
   template <class Int>
   [[nodiscard]] SORTIE_INLINE auto distance_squared(Int cell_x, int cell_y) const {
@@ -56,6 +69,7 @@ struct Extent {
   int width = 0, height = 0;
 
   [[nodiscard]] SORTIE_INLINE int cells() const { return width * height; }
+  [[nodiscard]] SORTIE_INLINE Box box() const { return {.right = width, .top = height}; }
 
   [[nodiscard]] SORTIE_INLINE Box clip(Box box) const {
     return {.left = greater(box.left, 0),

@@ -8,35 +8,57 @@
 
 namespace sortie::search {
 
+/// What the lanes count during one look.
+template <class Int>
+struct LookCounts {
+  Int observations = 0;
+  Int found_before = 0, found_after = 0;  // Objects that are believed present.
+};
+
 /// Bayes' rule for the cells of one strip.
-template <class Team>
+template <class Mission>
 class StripUpdate {
  public:
-  using Int = Team::Int;
+  using Team = Mission::Team;
+  using Int = Mission::Int;
+  using Mask = Mission::Mask;
 
-  SORTIE_INLINE StripUpdate(const Mission<Team>& mission, const Strip<Team>& strip,
-                            Int& observations)
+  SORTIE_INLINE StripUpdate(const Mission& mission, const Mission::Strip& strip,
+                            LookCounts<Int>& counts)
       : draws_(mission.world.strip_draws(Purpose::kSearchLook, mission.state.clock.steps, strip)),
         live_(strip.live),
         beliefs_(mission.world.belief(strip.x, strip.y)),
-        marks_(mission.world.marks(strip.x, strip.y)),
-        pitch_(mission.params.world.layout.pitch),
-        observations_(observations) {}
+        layout_(mission.params.world.layout),
+        present_above_(mission.present_above()),
+        counts_(counts) {}
 
-  /// Rows must come in order.
-  SORTIE_INLINE void take(int row, Look<Int> look) {
-    const Int evidence = only_if(live_, look.evidence);
-    const auto seen = evidence > 0;
-    const Int marked = Team::load(marks_);
-    const Int belief = after_look(Team::load(beliefs_),
-                                  look.says_yes(mark::has_object(marked), draws_[row]), evidence);
+  /// Rows must come in order. `sense(truth, draw)` gives the look's log-likelihood ratio.
+  template <class Sense>
+  SORTIE_INLINE void take(int row, Mask in_range, const Sense& sense) {
+    const Int marked = Team::load(beliefs_ + layout_.marks);
+    const Mask object = mark::has_object(marked);
+    Mask seen = live_ && in_range;
+    Mask visible = object;
+    if constexpr (Mission::kIsReal) {
+      const Int site = Team::load(beliefs_ + layout_.sites);
+      seen = seen && site::is_inside(site);
+      visible = site::is_visible(site);
+    }
+    const Int before = Team::load(beliefs_);
+    const Int belief = after_look(before, only_if(seen, sense(visible, draws_[row])));
     Team::store(beliefs_, belief);
-    Team::store(marks_, marked | only_if(seen, Int(mark::kLookedAt)));
-    observations_ = count_if(observations_, seen);
+    Team::store(beliefs_ + layout_.marks, marked | only_if(seen, Int(mark::kLookedAt)));
+    counts_.observations = count_if(counts_.observations, seen);
+    counts_.found_before = count_if(counts_.found_before, object && before > present_above_);
+    counts_.found_after = count_if(counts_.found_after, object && belief > present_above_);
     any_marks_ = any_marks_ | marked;
     least_certainty_ = lesser(least_certainty_, magnitude(belief));
-    beliefs_ += pitch_;
-    marks_ += pitch_;
+    beliefs_ += layout_.pitch;
+  }
+
+  SORTIE_INLINE void take(int row, Look<Int> look) {
+    take(row, look.evidence > 0,
+         [&](Mask truth, Int draw) SORTIE_LAMBDA { return look.outcome(truth, draw); });
   }
 
   /// False where every cell's entropy rounded to nothing before the look, and still does.
@@ -46,60 +68,72 @@ class StripUpdate {
 
  private:
   EightDraws<typename Team::Word> draws_;
-  Team::Mask live_;
+  Mask live_;
   LogOdds* beliefs_;
-  std::int32_t* marks_;
-  int pitch_;
-  Int& observations_;
+  Layout layout_;
+  LogOdds present_above_;
+  LookCounts<Int>& counts_;
   Int any_marks_ = 0;
   Int least_certainty_ = kSaturation;
 };
 
-template <class Team>
-SORTIE_TEAM_FN void look(const Mission<Team>& mission) {
-  using Int = Team::Int;
+template <class Mission>
+SORTIE_INLINE void sense_by_equation_2(const Mission& mission, const typename Mission::Strip& strip,
+                                       StripUpdate<Mission>& update) {
+  using Int = Mission::Int;
   const SensorParams& sensor = mission.params.search_sensor;
   const Place place = mission.state.vehicle.place;
-  const Box box = mission.box_of(sensor.footprint);
-  const bool tabulated = sensor.stencil.tabulated && place.on_centre();
+  if (sensor.stencil.tabulated && place.on_centre()) {
+    const int pitch = sensor.stencil.pitch;
+    const int first = sensor.stencil.index(place, strip.x, strip.y);
+    const std::int32_t* evidence = sensor.stencil.evidence.in(mission.flight.tables) + first;
+    const std::int32_t* error_below = sensor.stencil.error_below.in(mission.flight.tables) + first;
+    strip.for_each_row([&](int row) SORTIE_LAMBDA {
+      update.take(row, {.evidence = mission.team.load(evidence),
+                        .error_below = mission.team.load(error_below)});
+      evidence += pitch;
+      error_below += pitch;
+    });
+    return;
+  }
+  strip.for_each_row(
+      [&](int row) SORTIE_LAMBDA {
+        const auto distance_squared = place.distance_squared(strip.column, strip.y + row);
+        Look<Int> look = sensor.model.look_at(distance_squared);
+        look.evidence = only_if(distance_squared <= sensor.footprint.most_squared, look.evidence);
+        return look;
+      },
+      [&](int row, Look<Int> look) SORTIE_LAMBDA { update.take(row, look); });
+}
+
+/// `sense(strip, update)` passes each row of a strip to the update.
+template <class Mission, class Sense>
+SORTIE_TEAM_FN void look(const Mission& mission, const Sense& sense) {
+  const Box box = mission.box_of(mission.params.search_sensor.footprint);
   mission.world.touch(box, tile::kLookedAt);
 
-  Int observations = 0;
-  EntropyChange<Team> change;
-  mission.team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-    StripUpdate<Team> update(mission, strip, observations);
-    if (tabulated) {
-      const int pitch = sensor.stencil.pitch;
-      const int first = sensor.stencil.index(place, strip.x, strip.y);
-      const std::int32_t* evidence = sensor.stencil.evidence.in(mission.flight.tables) + first;
-      const std::int32_t* error_below =
-          sensor.stencil.error_below.in(mission.flight.tables) + first;
-      strip.for_each_row([&](int row) SORTIE_LAMBDA {
-        update.take(row,
-                    {.evidence = Team::load(evidence), .error_below = Team::load(error_below)});
-        evidence += pitch;
-        error_below += pitch;
-      });
-    } else {
-      strip.for_each_row(
-          [&](int row) SORTIE_LAMBDA {
-            const auto distance_squared = place.distance_squared(strip.column, strip.y + row);
-            Look<Int> look = sensor.model.look_at(distance_squared);
-            look.evidence =
-                only_if(distance_squared <= sensor.footprint.most_squared, look.evidence);
-            return look;
-          },
-          [&](int row, Look<Int> look) SORTIE_LAMBDA { update.take(row, look); });
-    }
+  LookCounts<typename Mission::Int> counts;
+  EntropyChange<Mission> change;
+  mission.team.for_each_strip(box, [&](const Mission::Strip& strip) SORTIE_LAMBDA {
+    StripUpdate<Mission> update(mission, strip, counts);
+    sense(strip, update);
     if (update.may_change_entropy(mission.params.decision.entropy_below))
       change.refresh(mission, strip);
   });
-  const int looks = mission.team.sum(observations);
+  const int looks = mission.team.sum(counts.observations);
+  const int found = mission.team.sum(counts.found_after - counts.found_before);
   mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
     ++ledger.search_steps;
     ledger.observations += looks;
+    ledger.found += found;
   });
   change.apply(mission);
+}
+
+template <class Mission>
+SORTIE_INLINE void look(const Mission& mission) {
+  look(mission, [&](const Mission::Strip& strip, StripUpdate<Mission>& update)
+                    SORTIE_LAMBDA { sense_by_equation_2(mission, strip, update); });
 }
 
 }  // namespace sortie::search

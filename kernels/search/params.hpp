@@ -15,8 +15,10 @@ inline constexpr int kTileSide = 16;
 /// Where each array lies in a flight's workspace, in 32-bit words.
 struct Layout {
   int pitch = 0;  // From one row of cells to the next.
-  int marks = 0, classes = 0, tiles = 0, queue_size = 0, ledger = 0, queue = 0;
-  int fine_entropy = 0;  // Kept only where ε is too small for whole entropy units.
+  int marks = 0, classes = 0, tiles = 0, queue_size = 0, ledger = 0;
+  int queues = 0, queue_words = 0;  // One for each vehicle.
+  int fine_entropy = 0;             // Kept only where ε is too small for whole entropy units.
+  int sites = 0, seats = 0, weights = 0, tile_scores = 0;  // Of a real mission alone.
   int words = 0;
 
   [[nodiscard]] SORTIE_INLINE bool has_fine_entropy() const { return fine_entropy != 0; }
@@ -25,23 +27,31 @@ struct Layout {
 struct WorldParams {
   Extent extent;
   Extent tiles;
+  int cells = 0;         // Inside the domain.
+  double cell_size = 1;  // In metres. All other lengths are in cells.
   Layout layout;
   Chance has_object, is_f;
   LogOdds prior = 0, class_prior = 0;
   std::int32_t prior_doubt = 0, prior_fine_entropy = 0;  // As a cell stores them.
 };
 
-/// `Sensor::look_at` for each offset from a vehicle on a cell's centre; no evidence out of range.
-struct Stencil {
-  bool tabulated = false;  // Not where it would outgrow the caches.
+/// The layout of a table with an entry for each offset from a cell.
+struct Offsets {
   int pitch = 0;
   int centre = 0;
-  Table<std::int32_t> evidence{}, error_below{};
 
   [[nodiscard]] SORTIE_INLINE int index(Place place, int x, int y) const {
     return centre + (y - place.y) * pitch + (x - place.x);
   }
 };
+
+/// `Sensor::look_at` from a cell's centre; no evidence out of range.
+struct Stencil : Offsets {
+  bool tabulated = false;  // Not where it would outgrow the caches.
+  Table<std::int32_t> evidence{}, error_below{};
+};
+
+enum class Task : std::uint8_t { kSearch, kClassify };
 
 struct SensorParams {
   Sensor model;
@@ -52,7 +62,7 @@ struct SensorParams {
 
 struct DecisionParams {
   LogOdds open_below = 0;             // H_s > ε.
-  LogOdds found_from = 0;             // ℓ_s > 0 and H_s ≤ ε_s.
+  LogOdds found_from = 0;             // Believed present, with H_s ≤ ε_s.
   LogOdds entropy_below = 0;          // From here on, a cell's entropy rounds to nothing.
   float floors_per_entropy_unit = 0;  // Turns the entropy sum into J / (ε / ln 2).
   float least_cost = 0;               // γ·ε / ln 2.
@@ -67,6 +77,8 @@ struct VehicleParams {
   double max_speed = 0;
   Disc reach;  // Equation (17): the part of the footprint within one move.
   std::int64_t max_steps = 0;
+  double step_seconds = 1;
+  double max_metres = 0;  // Of all vehicles together. Only a real mission heeds it.
 };
 
 enum class Curve : std::uint8_t {
@@ -75,13 +87,16 @@ enum class Curve : std::uint8_t {
   kStandingFalseAlarms,
   kFGivenG,
   kGGivenF,
+  kFoundByTime,
+  kFoundByDistance,
   kCount
 };
 inline constexpr int kCurveCount = static_cast<int>(Curve::kCount);
 
 struct CurveParams {
   int points = 0;
-  Table<std::int64_t> steps;  // Ascending, with one more that no mission reaches.
+  Table<std::int64_t> steps;     // Ascending, with one more that no mission reaches.
+  double distance_per_step = 0;  // It turns `steps` into the points of the curve along distance.
   double uncertainty_per_entropy_unit = 0;
 };
 
@@ -91,6 +106,10 @@ struct Params {
   DecisionParams decision;
   VehicleParams vehicle;
   CurveParams curves;
+
+  [[nodiscard]] SORTIE_INLINE const SensorParams& sensor(Task task) const {
+    return task == Task::kSearch ? search_sensor : classify_sensor;
+  }
 };
 
 }  // namespace sortie::search

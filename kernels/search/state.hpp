@@ -8,18 +8,24 @@
 namespace sortie::search {
 
 struct Vehicle {
-  double x = 0, y = 0;
-
+  Point position;
   Place place;
-  bool dwelling = true;  // It skips its next move.
+  CellId classified = kNoCell;  // By its last step, unless that was a search step.
+  bool dwelling = true;         // It skips its next move.
+  bool open_in_sight = false;   // Its last look's box holds an open cell.
+
+  SORTIE_INLINE void jump_to(Point point) {
+    position = point;
+    place = Place::at(point);
+    classified = kNoCell;
+  }
 };
 
 /// How uncertain the search still is, kept up to date by differences, and what follows from that.
 struct Uncertainty {
   FixedSum entropy;
   int open_cells = 0;
-  bool open_in_sight = false;   // The last look's box holds an open cell.
-  AxisPoint cost;               // Of a look, γ·J*, on the risk table.
+  float cost = 0;               // Of a look: γ·J*.
   LogOdds unsettled_below = 0;  // H_c > H_d while |ℓ_c| is below this.
 
   [[nodiscard]] SORTIE_INLINE bool done() const { return open_cells == 0; }
@@ -29,11 +35,12 @@ struct Uncertainty {
 struct ClassifyQueue {
   int next = 0, size = 0;
   DrawSequence draws{};
+
+  [[nodiscard]] SORTIE_INLINE bool is_empty() const { return next == size; }
 };
 
 struct Clock {
   std::int64_t steps = 0;
-
   int samples = 0;
 };
 
@@ -42,14 +49,21 @@ struct State {
   bool started = false;
   Vehicle vehicle;
   Uncertainty uncertainty;
-
   ClassifyQueue queue;
   Clock clock;
 };
 
-/// A mission in flight, as the parts of a step see it.
-template <class Team>
-struct Mission {
+/// The paper's mission in flight, as the parts of a step see it. They are templates, which also
+/// take a RealMission.
+template <class AnyTeam>
+struct PaperMission {
+  using Team = AnyTeam;
+  using Int = Team::Int;
+  using Float = Team::Float;
+  using Mask = Team::Mask;
+  using Strip = sortie::Strip<Team>;
+  static constexpr bool kIsReal = false;
+
   const Team& team;
   const Params& params;
   const Flight& flight;
@@ -66,19 +80,33 @@ struct Mission {
     return params.world.extent.around(state.vehicle.place, disc.radius);
   }
 
-  [[nodiscard]] SORTIE_INLINE bool another_look_pays(LogOdds belief, LogOdds evidence) const {
-    return params.decision.risk.another_look_pays(flight.tables, belief, evidence,
-                                                  state.uncertainty.cost);
+  /// The part of a box that is this vehicle's to search.
+  SORTIE_INLINE static Box own(Box box) { return box; }
+
+  /// The belief above which a cell is declared present.
+  SORTIE_INLINE static LogOdds present_above() { return 0; }
+
+  /// The log-likelihood ratio of one look at a cell in range.
+  [[nodiscard]] SORTIE_INLINE LogOdds outcome(Task task, CellId cell, bool truth,
+                                              std::int32_t draw) const {
+    return look_at(task, cell).outcome(truth, draw);
   }
 
-  /// One look at a cell in range.
-  [[nodiscard]] SORTIE_INLINE Look<std::int32_t> look_at(const SensorParams& sensor, int x,
-                                                         int y) const {
+  [[nodiscard]] SORTIE_INLINE Bounds bounds(Task task, CellId cell) const {
+    return params.decision.risk.at(flight.tables, look_at(task, cell).evidence,
+                                   state.uncertainty.cost);
+  }
+
+  [[nodiscard]] SORTIE_INLINE float distance_squared(CellId cell) const {
+    return state.vehicle.place.distance_squared(x_of(cell), y_of(cell));
+  }
+
+  [[nodiscard]] SORTIE_INLINE Look<std::int32_t> look_at(Task task, CellId cell) const {
     const Place& place = state.vehicle.place;
-    const Stencil& stencil = sensor.stencil;
+    const Stencil& stencil = params.sensor(task).stencil;
     if (!stencil.tabulated || !place.on_centre())
-      return sensor.model.look_at(place.distance_squared(x, y));
-    const int index = stencil.index(place, x, y);
+      return params.sensor(task).model.look_at(distance_squared(cell));
+    const int index = stencil.index(place, x_of(cell), y_of(cell));
     return {.evidence = stencil.evidence.in(flight.tables)[index],
             .error_below = stencil.error_below.in(flight.tables)[index]};
   }

@@ -36,6 +36,22 @@ inline constexpr std::int32_t kIsF = 1;
 inline constexpr std::int32_t kStandsWrong = 2;
 }  // namespace class_word
 
+/// What a real mission also keeps of a cell.
+namespace site {
+inline constexpr std::int32_t kInside = 1;             // The domain.
+inline constexpr std::int32_t kListed = 2;             // As a find of a guided search.
+inline constexpr std::int32_t kVisible = kLowestDraw;  // It holds an object that can be detected.
+
+template <class Int>
+SORTIE_INLINE auto is_inside(Int word) {
+  return (word & kInside) > 0;
+}
+template <class Int>
+SORTIE_INLINE auto is_visible(Int word) {
+  return word < 0;
+}
+}  // namespace site
+
 /// A tile's summary. A look sets both "may" flags, and a search that finds nothing clears one.
 namespace tile {
 inline constexpr std::int32_t kStarted = 1;
@@ -47,7 +63,9 @@ inline constexpr std::int32_t kLookedAt = kStarted | kMayBeOpen | kMayBeUnsettle
 /// What a mission only reports. It lies in the workspace, which spares a GPU's registers.
 struct Ledger {
   double distance = 0;
-  std::int64_t search_steps = 0, observations = 0;
+  std::int64_t search_steps = 0, classify_steps = 0, observations = 0;
+  int found = 0;  // How many more objects are believed present than at the start.
+  int distance_samples = 0;
   // Wrong standing decisions.
   int misses = 0, false_alarms = 0, peak_misses = 0, peak_false_alarms = 0;
   int f_given_g = 0, g_given_f = 0;
@@ -58,10 +76,12 @@ class World {
  public:
   using Int = Team::Int;
 
-  SORTIE_INLINE World(const Team& team, const WorldParams& params, const Flight& flight)
+  SORTIE_INLINE World(const Team& team, const WorldParams& params, const Flight& flight,
+                      int vehicle = 0)
       : team_(team),
         params_(params),
-        draws_(*flight.key, flight.first_mission),
+        draws_(*flight.key, flight.first_mission, vehicle),
+        queue_(params.layout.queues + vehicle * params.layout.queue_words),
         words_(reinterpret_cast<std::int32_t*>(flight.workspace)) {}
 
   [[nodiscard]] SORTIE_INLINE LogOdds* belief(int x, int y) const {
@@ -73,6 +93,9 @@ class World {
   [[nodiscard]] SORTIE_INLINE std::int32_t* classes(int x, int y) const {
     return belief(x, y) + params_.layout.classes;
   }
+  [[nodiscard]] SORTIE_INLINE std::int32_t* sites(int x, int y) const {
+    return belief(x, y) + params_.layout.sites;
+  }
   [[nodiscard]] SORTIE_INLINE std::int32_t& summary(int tile_x, int tile_y) const {
     return words_[params_.layout.tiles + tile_y * params_.tiles.width + tile_x];
   }
@@ -80,11 +103,15 @@ class World {
     return words_ + params_.layout.queue_size;
   }
   [[nodiscard]] SORTIE_INLINE std::uint64_t* queue() const {
-    return reinterpret_cast<std::uint64_t*>(words_ + params_.layout.queue);
+    return reinterpret_cast<std::uint64_t*>(words_ + queue_);
   }
 
   [[nodiscard]] SORTIE_INLINE Ledger& ledger() const {
-    return *reinterpret_cast<Ledger*>(words_ + params_.layout.ledger);
+    return *array<Ledger>(params_.layout.ledger);
+  }
+  template <class T>
+  [[nodiscard]] SORTIE_INLINE T* array(int first_word) const {
+    return reinterpret_cast<T*>(words_ + first_word);
   }
 
   [[nodiscard]] SORTIE_INLINE const Draws& draws() const { return draws_; }
@@ -98,6 +125,10 @@ class World {
                                 .bottom = tile_y * kTileSide,
                                 .right = (tile_x + 1) * kTileSide,
                                 .top = (tile_y + 1) * kTileSide});
+  }
+
+  [[nodiscard]] SORTIE_INLINE Int first_class_word(Int draw) const {
+    return params_.class_prior | only_if(params_.is_f.happens(draw), Int(class_word::kIsF));
   }
 
   /// Forgets the last mission. `flags` says what a tile still at its priors may hold.
@@ -124,19 +155,15 @@ class World {
     team_.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
       const auto objects = strip_draws(Purpose::kObjects, 0, strip);
       const auto kinds = strip_draws(Purpose::kClasses, 0, strip);
-      const auto put = [&](std::int32_t* words, Int value) SORTIE_LAMBDA {
-        team_.store(words, select(strip.live, value, team_.load(words)));
-      };
       strip.for_each_row([&](int row) SORTIE_LAMBDA {
         const int y = strip.y + row;
-        put(belief(strip.x, y), params_.prior);
-        put(marks(strip.x, y),
-            Int(params_.prior_doubt) |
-                only_if(params_.has_object.happens(objects[row]), Int(mark::kObject)));
-        put(classes(strip.x, y),
-            params_.class_prior | only_if(params_.is_f.happens(kinds[row]), Int(class_word::kIsF)));
+        strip.store(belief(strip.x, y), params_.prior);
+        strip.store(marks(strip.x, y),
+                    Int(params_.prior_doubt) |
+                        only_if(params_.has_object.happens(objects[row]), Int(mark::kObject)));
+        strip.store(classes(strip.x, y), first_class_word(kinds[row]));
         if (params_.layout.has_fine_entropy())
-          put(belief(strip.x, y) + params_.layout.fine_entropy, params_.prior_fine_entropy);
+          strip.store(belief(strip.x, y) + params_.layout.fine_entropy, params_.prior_fine_entropy);
       });
     });
   }
@@ -144,6 +171,7 @@ class World {
   const Team& team_;
   const WorldParams& params_;
   Draws draws_;
+  int queue_;
   std::int32_t* words_;
 };
 

@@ -42,6 +42,29 @@ TEST(SmallCases, GiveTheSameBytesOnAGpusStreams) {
 
 INSTANTIATE_TEST_SUITE_P(All, SameBytes, ::testing::ValuesIn(kWorkloads), kNameOfParameter);
 
+TEST(Missions, DoNotDependOnWhatTheirWorkspaceHeld) {
+  for (const Workload& workload : kWorkloads) {
+    const Plan plan = workload.study().plan_for(0);
+    const auto outcomes = [&](std::int32_t filling) {
+      std::vector<std::int32_t> workspace(plan.needs().workspace_bytes / sizeof filling, filling);
+      std::vector<double> metrics(plan.metrics());
+      std::vector<CurveSample> curves(plan.needs().curve_samples);
+      Stopwatch stopwatch;
+      instruction_set("").launch(plan.kernel,
+                                 {.key = PhiloxKey(1),
+                                  .missions = 1,
+                                  .tables = plan.tables.bytes().data(),
+                                  .metrics = metrics.data(),
+                                  .curves = curves.data(),
+                                  .stopwatch = &stopwatch},
+                                 reinterpret_cast<std::byte*>(workspace.data()), nullptr);
+      return Json{metrics, curves}.dump();
+    };
+    for (const std::int32_t filling : {kLowestDraw, -1, 0x7FFFFFFF})
+      EXPECT_EQ(outcomes(filling), outcomes(0)) << workload.name;
+  }
+}
+
 TEST(Missions, DoNotDependOnTheirCompany) {
   for (const char* mission : {"search", "cell"}) {
     for (const std::uint64_t first : {std::uint64_t{0}, (std::uint64_t{1} << 32) - 100}) {
@@ -54,7 +77,10 @@ TEST(Missions, DoNotDependOnTheirCompany) {
       };
       const std::vector<double> many = rows_from(first, 300);
       const std::vector<double> few = rows_from(first + 107, 40);
-      EXPECT_TRUE(std::equal(few.begin(), few.end(), many.begin() + std::ssize(many) / 300 * 107))
+      EXPECT_TRUE(std::equal(few.begin(), few.end(), many.begin() + std::ssize(many) / 300 * 107,
+                             [](double a, double b) {
+                               return same_bits<std::uint64_t>(a) == same_bits<std::uint64_t>(b);
+                             }))
           << mission;
     }
   }

@@ -29,14 +29,15 @@ TEST(Sensor, ResolvesANearlyPerfectLook) {
   const Sensor sensor{.inverse_range_squared = 1, .gain = 0.5F, .peak_error = 0};
   EXPECT_NEAR(sensor.look_at(1e-12F).evidence / kUnitsPerNat, std::log(1e12), 1e-5);
   EXPECT_EQ(sensor.look_at(0.0F).evidence, kSaturation);
-  EXPECT_TRUE(sensor.look_at(0.0F).says_yes(true, kLowestDraw));
+  EXPECT_EQ(sensor.look_at(0.0F).outcome(true, kLowestDraw), kSaturation);
 }
 
 TEST(Belief, ALookIsEquation3) {
   for (const double p : {0.01, 0.2, 0.5, 0.9}) {
     for (const double beta : {0.51, 0.8, 0.999}) {
       const auto after = [&](bool yes) {
-        return belief_at(after_look(to_log_odds(p), yes, to_log_odds(beta))).yes;
+        return belief_at(after_look(to_log_odds(p), yes ? to_log_odds(beta) : -to_log_odds(beta)))
+            .yes;
       };
       EXPECT_NEAR(after(true), beta * p / (2 * beta * p - beta - p + 1), 1e-6);
       EXPECT_NEAR(after(false), (1 - beta) * p / (-2 * beta * p + beta + p), 1e-6);
@@ -46,8 +47,8 @@ TEST(Belief, ALookIsEquation3) {
 
 TEST(Belief, SaturatesAndCanStillBeContradicted) {
   EXPECT_EQ(to_log_odds(0), -kSaturation);
-  EXPECT_EQ(after_look(to_log_odds(1), true, kSaturation), kSaturation);
-  EXPECT_EQ(after_look(kSaturation, false, kSaturation), 0);
+  EXPECT_EQ(after_look(to_log_odds(1), kSaturation), kSaturation);
+  EXPECT_EQ(after_look(kSaturation, -kSaturation), 0);
 }
 
 TEST(Belief, EntropyIsEquation5) {

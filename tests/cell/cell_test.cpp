@@ -35,6 +35,31 @@ TEST(Cell, TheOptimalRuleReachesItsEnvelopeAndThePapersRuleBeatsItsOwn) {
   }
 }
 
+TEST(Cell, TheOptimalRuleNeverHasAHigherRisk) {
+  const Flown flown = fly_without_records(study_from(
+      R"({"mission": "cell", "missions": 100000, "variants": {"risk": {}, "optimal": {"rule": "optimal"}},
+      "sweep": {"accuracy": [0.6, 0.75, 0.95], "cost": [0.001, 0.02, 0.2], "prior": [0.2, 0.5]}})"));
+  for (std::size_t index = 18; index < 36; ++index) {
+    const Json& risk = flown.comparison("risk", index);
+    EXPECT_LE(risk["difference"], 4 * risk["se"].get<double>()) << index;
+  }
+}
+
+TEST(Cell, WaldsTestKeepsWithinHisBounds) {
+  for (const auto& [miss, false_alarm] : {std::pair{0.01, 0.1}, {0.2, 0.02}}) {
+    for (const char* keys : {R"("accuracy": 0.55)", R"("accuracy": 0.8, "prior": 0.05)"}) {
+      const Flown flown = fly_without_records(
+          study_of("cell",
+                   fmt::format(R"({{{}, "rule": "sprt", "miss_rate": {}, "false_alarm_rate": {}}})",
+                               keys, miss, false_alarm),
+                   200'000));
+      EXPECT_LT(flown.mean("miss"), miss / (1 - false_alarm) + 4 * flown.se("miss"));
+      EXPECT_LT(flown.mean("false_alarm"), false_alarm / (1 - miss) + 4 * flown.se("false_alarm"));
+      EXPECT_GT(flown.mean("miss"), miss / 5);  // It overshoots by less than one look.
+    }
+  }
+}
+
 TEST(Cell, AnswersAtOnceWhereNoLookPays) {
   for (const auto& [scenario, error] : {std::pair{R"({"prior": 0})", 0.0},
                                         {R"({"prior": 1})", 0.0},

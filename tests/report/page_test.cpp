@@ -130,6 +130,31 @@ TEST_F(Page, OfAMinefieldHasThePapersFigures) {
   expect_numbers_of_summary(0);
 }
 
+TEST_F(Page, OfARealSearchComparesItsClaimsAndReplaysItsFleet) {
+  const auto charts = open_report("sensor-mismatch --missions 1500");
+  EXPECT_THAT(text_of("#claimed-and-actual-misses"),
+              AllOf(HasSubstr("they agree"), HasSubstr("overconfident")));
+  EXPECT_THAT(charts, Contains("Mean share found by distance"));
+
+  EXPECT_THAT(open_report("sonar-choice --missions 20"), Contains("The sensors"));
+  output_of(folder, "replay out --case 5 --mission 1");
+  open("out/replay-5-1.html");
+  set("input[type=range]", "value = each.max", "input");
+  EXPECT_EQ(browser->evaluate("document.querySelector('.chart').data.find((trace) => trace.name "
+                              "=== 'vehicle').x.length"),
+            3);
+}
+
+TEST_F(Page, OfAGuidedSearchShowsItsPath) {
+  EXPECT_THAT(open_report("guided-search --missions 6"),
+              AllOf(Contains("After the survey"), Contains("Mean share found by distance")));
+  expect_numbers_of_summary(1);
+  output_of(folder, "replay out --case 1 --mission 2");
+  open("out/replay-1-2.html");
+  set("input[type=range]", "value = Math.round(each.max * 0.6)", "input");
+  EXPECT_THAT(text_of("main"), HasSubstr("after the survey"));
+}
+
 TEST_F(Page, OfASweepDrawsEveryMetricAgainstEveryKey) {
   folder.write(
       "study.json",

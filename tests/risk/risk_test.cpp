@@ -51,11 +51,14 @@ TEST(RiskTable, FollowsTheRuleFromUselessLooksToPerfectOnes) {
   for (int trial = 0; trial < 5000; ++trial) {
     const double evidence = log_uniform(random, 1e-3, 63);
     const double cost = log_uniform(random, 1e-12, 1);
-    const double exact = -logit(
-        std::min(FixedPlans(1 / (1 + std::exp(evidence)), 32).lower_thresholds({cost})[0], 0.5));
+    const double exact = -logit(std::min(
+        FixedPlans(Rates::wrong_by(1 / (1 + std::exp(evidence))), 32).lower_thresholds({cost})[0],
+        0.5));
     const float bound =
-        table.bound(tables.bytes().data(), static_cast<LogOdds>(evidence * kUnitsPerNat),
-                    table.costs.locate(static_cast<float>(cost)));
+        table
+            .at(tables.bytes().data(), static_cast<LogOdds>(evidence * kUnitsPerNat),
+                static_cast<float>(cost))
+            .upper;
     errors.push_back(std::abs(std::max(bound / kUnitsPerNat, 0.0) - exact));
   }
   std::ranges::sort(errors);

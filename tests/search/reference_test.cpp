@@ -73,7 +73,7 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
   worker.fly(plan, study.seed(), {.first = mission, .count = 1}, yield);
 
   for (const MetricInfo& metric : study.kind().metrics) {
-    const double wanted = expected.metrics.at(metric.name);
+    const double wanted = expected.metrics.at(metric.name == "seconds" ? "steps" : metric.name);
     const double tolerance = wanted == std::round(wanted) ? 1e-9 : kRelativeError * wanted;
     if (!(std::abs(row[metric.column] - wanted) <= tolerance))
       return fmt::format("{} is {}, not {}", metric.name, row[metric.column], wanted);
@@ -82,10 +82,11 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
   for (std::size_t point = 0; point < plan.curve_x.size(); ++point) {
     const auto& wanted =
         expected.curves[std::min<std::size_t>(plan.curve_x[point], expected.curves.size() - 1)];
-    for (const MetricInfo& curve : study.kind().curves) {
+    for (const MetricInfo& curve : std::span(study.kind().curves).first(wanted.size())) {
       const double unit = curve.scale == Scale::kFraction ? 1 / kCurveUnitsInOne : 1;
       const double value =
-          static_cast<double>(yield.tally.curves[point * wanted.size() + curve.column].samples) *
+          static_cast<double>(
+              yield.tally.curves[point * search::kCurveCount + curve.column].samples) *
           unit;
       if (std::abs(value - wanted[curve.column]) <= kRelativeError * value + resolution) continue;
       return fmt::format("{} at step {} is {}, not {}", curve.name, plan.curve_x[point], value,

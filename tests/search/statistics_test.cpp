@@ -41,15 +41,8 @@ INSTANTIATE_TEST_SUITE_P(All, KnownScenario,
 
 TEST(Search, BeliefsAreCalibrated) {
   const Flown flown = fly_known("weak-and-slow", 30'000);
-  for (const std::string error : {"misses", "false_alarms"}) {
-    const std::vector<double> counted = flown.column(error);
-    const std::vector<double> expected = flown.column("expected_" + error);
-    double squares = 0;
-    for (std::size_t i = 0; i < counted.size(); ++i)
-      squares += std::pow(counted[i] - expected[i], 2);
-    const double paired_se = std::sqrt(squares) / static_cast<double>(counted.size());
-    EXPECT_NEAR(flown.mean(error), flown.mean("expected_" + error), 4 * paired_se) << error;
-  }
+  expect_calibrated(flown, "misses");
+  expect_calibrated(flown, "false_alarms");
 }
 
 TEST(Search, FlagsTheHeavyTailOfExpectedFalseAlarms) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 
 #include "host/backend/cpu.hpp"
@@ -95,6 +96,16 @@ Flown fly(const Study& study, std::string_view isa, unsigned threads) {
 
 Flown fly_without_records(const Study& study) {
   return summarize({.study = study}, local_fliers(study, cpu_workers(1)));
+}
+
+void expect_calibrated(const Flown& flown, const std::string& metric, std::size_t case_index) {
+  const std::vector<double> counted = flown.column(metric, case_index);
+  const std::vector<double> expected = flown.column("expected_" + metric, case_index);
+  double squares = 0;
+  for (std::size_t i = 0; i < counted.size(); ++i) squares += std::pow(counted[i] - expected[i], 2);
+  EXPECT_NEAR(flown.mean(metric, case_index), flown.mean("expected_" + metric, case_index),
+              4 * std::sqrt(squares) / static_cast<double>(counted.size()))
+      << metric << " of " << flown.summary["cases"][case_index]["name"];
 }
 
 void expect_same(const Flown& actual, const Flown& expected) {

@@ -28,8 +28,8 @@ struct Flown {
     return summary["cases"][case_index]["metrics"].at(metric);
   }
   [[nodiscard]] const Json& comparison(const std::string& metric, std::size_t case_index = 1) const;
-  [[nodiscard]] double mean(const std::string& metric) const {
-    return figures(metric)["mean"].get<double>();
+  [[nodiscard]] double mean(const std::string& metric, std::size_t case_index = 0) const {
+    return figures(metric, case_index)["mean"].get<double>();
   }
   [[nodiscard]] double se(const std::string& metric) const {
     return figures(metric)["se"].get<double>();
@@ -38,6 +38,10 @@ struct Flown {
   [[nodiscard]] std::vector<double> column(const std::string& metric,
                                            std::size_t case_index = 0) const;
 };
+
+/// Fails the test unless a metric and its `expected_` twin have one mean, within four paired
+/// errors.
+void expect_calibrated(const Flown& flown, const std::string& metric, std::size_t case_index = 0);
 
 Flown fly(const Study& study, Workers workers);
 Flown fly(const Study& study, std::string_view isa = "", unsigned threads = 2);

@@ -12,11 +12,13 @@ std::vector<std::vector<double>> rows_of(std::string_view text) {
 }
 
 TEST(Sheet, IsTheSameHoweverItWasSaved) {
+  const char* untidy =
+      "Found mines, May\n\n# by team 2\nid\tY (m)\tnote, if any\tx_m\n\t\t\t\na\t-2\t\"5\"\" "
+      "deep;\nwet\"\t1234,5\n\nb\t3,125\t\t0,25";
   for (const char* text : {
            "x,y\n1234.5,-2\n0.25,3.125\n",
            "\xEF\xBB\xBFX;Y\r\n1234,5;-2\r\n0,25;3,125\r\n",
-           ("Found mines, May\n\n# by team 2\nid\tY (m)\tnote, if any\tx_m\n\t\t\t\na\t-2\t\"5\"\" "
-            "deep;\nwet\"\t1234,5\n\nb\t3,125\t\t0,25"),
+           untidy,
            "sep=;\r x ; y ;\r 1.234,5 ; \u22122 ;\r+0,25;3,125;\r",
            "\"x\",\"y\"\n\"1,234.5\",-2\n.25,3125e-3\n",
            "x,y\n\"1 234,5\",-2\n\"0,25\",\"3,125\"\n",

@@ -68,7 +68,7 @@ const beliefLine = (trace) => ({
 const beliefLayout = (trace) => ({
   xaxis: axis("time (looks)", { ...(trace.look.length < 12 && { dtick: 1 }) }),
   yaxis: axis("belief in an object (probability)", { range: [-0.03, 1.03] }),
-  shapes: [rule("y", trace.lower), rule("y", 1 - trace.lower)],
+  shapes: [rule("y", trace.lower), rule("y", trace.upper)],
 });
 const beliefCaption = (trace) => ({
   title: "One mission's belief",
@@ -77,7 +77,7 @@ const beliefCaption = (trace) => ({
 
 export function cellFigures({ example: { illustration, trace } }) {
   return figures(
-    riskFigure(illustration.risk),
+    illustration.risk && riskFigure(illustration.risk),
     trace && figure(beliefCaption(trace), [beliefLine(trace)], beliefLayout(trace)),
   );
 }

@@ -80,6 +80,13 @@ export const dots = (name, x, y, marker) => ({
   mode: "markers",
   marker,
 });
+export const places = (name, points, marker) =>
+  dots(
+    name,
+    points.map(([x]) => x),
+    points.map(([, y]) => y),
+    marker,
+  );
 export const unlisted = (trace) => ({ ...trace, showlegend: false, hoverinfo: "skip" });
 export const seriesMarker = (series) => ({
   color: seriesColours[series % mostSeries],

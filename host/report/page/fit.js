@@ -1,6 +1,6 @@
 // The report of `sortie fit`.
 
-import { colours, figure, figures, mapAxes, outlines } from "./chart.js";
+import { colours, figure, figures, mapAxes, outlines, places } from "./chart.js";
 import {
   aside,
   banner,
@@ -12,7 +12,7 @@ import {
   table,
   withContents,
 } from "./dom.js";
-import { densityTrace, ellipse, places, startsFigure } from "./minefield.js";
+import { densityTrace, ellipse, startsFigure } from "./minefield.js";
 import { counted, number, spaced } from "./words.js";
 
 const verdictSentences = {

@@ -2,9 +2,11 @@
 
 import { answerSection } from "./answer.js";
 import { cellFigures, cellReplay, riskPage } from "./cell.js";
+import { claimsSection } from "./claims.js";
 import { comparisonPage } from "./comparison.js";
 import { aside, h, heading, section, stacked, table, withContents } from "./dom.js";
 import { fitPage } from "./fit.js";
+import { guidedFigures, guidedReplay } from "./guided.js";
 import { methodSection } from "./method.js";
 import { minefieldFigures, minefieldReplay } from "./minefield.js";
 import { Results } from "./results.js";
@@ -18,18 +20,17 @@ const kinds = {
   search: { figures: searchFigures, replay: searchReplay },
   cell: { figures: cellFigures, replay: cellReplay },
   minefield: { figures: minefieldFigures, replay: minefieldReplay },
+  "guided-search": { figures: guidedFigures, replay: guidedReplay, title: "One field" },
 };
 
 function papersSection(results) {
-  const which = results.case_count > 1 ? `Of case 0, ${results.cases[0].name}. ` : "";
+  const kind = kinds[results.study.mission];
+  const which =
+    results.case_count > 1 ? `Of case ${results.example.case}, ${results.example.name}. ` : "";
   const example = results.example.trace
     ? "Figures of one mission are of mission 0."
     : "A mission is too long to draw here; sortie replay plays one.";
-  return section(
-    "The paper's figures",
-    aside(which, example),
-    kinds[results.study.mission].figures(results),
-  );
+  return section(kind.title ?? "The paper's figures", aside(which, example), kind.figures(results));
 }
 
 function studyPage(data) {
@@ -39,6 +40,7 @@ function studyPage(data) {
   const extent = `${counted(missions, `${results.study.mission} mission`)}${results.case_count > 1 ? ` in ${counted(results.cases.length, "case")}` : ""}`;
   const sections = [
     answerSection,
+    claimsSection,
     methodSection,
     sweepsSection,
     differencesSection,

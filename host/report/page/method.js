@@ -75,7 +75,7 @@ export const factsTable = (facts) =>
 export function methodSection(results) {
   const keyColumns = [
     { title: "key", kind: "word", cell: (key) => key.name },
-    { title: "value", cell: (key) => `${plain(key.value)} ${key.unit}` },
+    { title: "value", kind: "roomy", cell: (key) => `${plain(key.value)} ${key.unit}` },
     { title: "meaning", cell: meaning },
   ];
   const set = results.keys.filter((key) => !key.is_default && !key.varied);

@@ -11,6 +11,7 @@ import {
   line,
   mapAxes,
   outlines,
+  places,
   unlisted,
   warmScale,
   whiskers,
@@ -28,14 +29,6 @@ export function ellipse({ mean: [x, y], covariance: [xx, xy, yy] }) {
     return [x + a * u, y + b * u + c * v];
   });
 }
-
-export const places = (name, points, marker) =>
-  dots(
-    name,
-    points.map(([x]) => x),
-    points.map(([, y]) => y),
-    marker,
-  );
 
 /** On a logarithmic scale of four decades, with no green: pale ground is not safe ground. */
 export function densityTrace({ first_centre: [x0, y0], cell, rows }) {

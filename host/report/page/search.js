@@ -11,11 +11,14 @@ import {
   figures,
   line,
   mapAxes,
+  outlines,
+  places,
   ring,
   rule,
   unlisted,
 } from "./chart.js";
 import { aside, controlled, player } from "./dom.js";
+import { sensorFigure } from "./sensors.js";
 import { number } from "./words.js";
 
 const entropyAt = (nats) =>
@@ -74,7 +77,7 @@ const mapLayers = {
   },
 };
 
-function mapTrace({ maps }, layer, frame) {
+function mapTrace({ maps, cell_size, first_centre }, layer, frame) {
   const bytes = Int8Array.from(
     atob(layer.value ? maps.frames.log_odds[frame] : maps.objects),
     (letter) => letter.charCodeAt(0),
@@ -82,6 +85,7 @@ function mapTrace({ maps }, layer, frame) {
   const values = Array.from({ length: 256 }, (_, i) =>
     layer.value ? layer.value((i - 128) * maps.nats_per_unit) : i - 128,
   );
+  values[0] = Number.NaN; // Outside the domain.
   const z = Array.from({ length: maps.height }, (_, y) =>
     Float32Array.from(
       bytes.subarray(y * maps.width, (y + 1) * maps.width),
@@ -91,10 +95,10 @@ function mapTrace({ maps }, layer, frame) {
   return {
     type: "heatmap",
     z,
-    x0: 0,
-    y0: 0,
-    dx: maps.stride,
-    dy: maps.stride,
+    x0: first_centre[0],
+    y0: first_centre[1],
+    dx: maps.stride * cell_size,
+    dy: maps.stride * cell_size,
     hovertemplate: "%{x}, %{y}: %{z:.2g}<extra></extra>",
     colorbar: colourBar(layer.title),
     ...layer.look,
@@ -117,24 +121,28 @@ function objectDots({ objects, width, height }) {
   });
 }
 
-/** The map at one of the trace's frames, with the vehicle. Returns [traces, layout, the row of its steps]. */
+/** The map at one of the trace's frames, with the vehicles. Returns [traces, layout, the row of its steps]. */
 function scene({ trace, scenario }, layer, frame) {
-  const { steps } = trace;
+  const { steps, vehicles, ranges, cell_size, first_centre } = trace;
   const now = steps.step.indexOf(trace.maps.frames.step[frame]);
-  const [x, y, cell] = [steps.x[now], steps.y[now], steps.classified[now]];
-  const recent = (values) => values.slice(Math.max(now - 30, 0), now + 1);
+  const recent = ({ x, y }) => {
+    const first = Math.max(now - 30, 0);
+    return x.slice(first, now + 1).map((each, i) => [each, y[first + i]]);
+  };
+  const here = vehicles.map(({ x, y }) => [x[now], y[now]]);
+  const classified = vehicles.map((vehicle) => vehicle.classified[now]).filter(Boolean);
   const traces = [
     mapTrace(trace, layer, frame),
     ...objectDots(trace),
-    unlisted(line("path", recent(steps.x), recent(steps.y), colours.grey, { width: 1 })),
-    dots("vehicle", [x], [y], {
+    unlisted(outlines("path", vehicles.map(recent), colours.grey)),
+    places("vehicle", here, {
       symbol: "triangle-up",
       size: 13,
       color: colours.red,
       line: { color: "white", width: 1 },
     }),
     unlisted(
-      dots("classified", cell ? [cell[0]] : [], cell ? [cell[1]] : [], {
+      places("classified", classified, {
         symbol: "square-open",
         size: 18,
         color: colours.green,
@@ -142,49 +150,19 @@ function scene({ trace, scenario }, layer, frame) {
       }),
     ),
   ];
-  const shapes = [
-    ring(x, y, scenario.search_sensor.range, colours.red),
-    ring(x, y, scenario.classify_sensor.range, colours.green, "dash"),
-  ];
-  return [
-    traces,
-    {
-      ...mapAxes(
-        "cells",
-        { range: [-0.5, trace.width - 0.5] },
-        { range: [-0.5, trace.height - 0.5] },
-      ),
-      shapes,
-    },
-    now,
-  ];
+  const shapes = here.flatMap(([x, y]) => [
+    ring(x, y, ranges.search, colours.red),
+    ...(scenario.decision.classify ? [ring(x, y, ranges.classify, colours.green, "dash")] : []),
+  ]);
+  const span = (i, cells) => ({
+    range: [first_centre[i] - cell_size / 2, first_centre[i] + (cells - 0.5) * cell_size],
+    minexponent: 9,
+  });
+  return [traces, { ...mapAxes("m", span(0, trace.width), span(1, trace.height)), shapes }, now];
 }
 
 const rangesNote = ({ maps }) =>
-  `The solid ring is the search sensor's range, and the dashed one the classifier's.${maps.stride > 1 ? ` One cell in ${maps.stride} is drawn, each way.` : ""}`;
-
-function sensorFigure({ search_sensor, classify_sensor }) {
-  const curve = (name, sensor, color, dash) =>
-    line(name, sensor.distance, sensor.accuracy, color, { dash });
-  return figure(
-    {
-      title: "The sensors (Wang et al., Fig. 1)",
-      note: "Decisions are made only inside the dotted gates.",
-    },
-    [
-      curve("search", search_sensor, colours.red, "solid"),
-      curve("classification", classify_sensor, colours.green, "dash"),
-    ],
-    {
-      xaxis: axis("distance (cells)"),
-      yaxis: axis("chance that a look is right"),
-      shapes: [
-        rule("x", search_sensor.gate, colours.red),
-        rule("x", classify_sensor.gate, colours.green),
-      ],
-    },
-  );
-}
+  `The solid ring is the search sensor's range, and any dashed one the classifier's.${maps.stride > 1 ? ` One cell in ${maps.stride} is drawn, each way.` : ""}`;
 
 function errorCurves(results) {
   const curves = results.cases[0].details?.curves;
@@ -204,7 +182,7 @@ function errorCurves(results) {
         mean("F given G", "f_given_g", colours.green, "dot"),
         mean("G given F", "g_given_f", colours.pink, "dashdot"),
       ],
-      { xaxis: axis(results.curve_axis), yaxis: axis("wrong standing decisions (count)") },
+      { xaxis: axis("time (steps)"), yaxis: axis("wrong standing decisions (count)") },
     )
   );
 }
@@ -230,7 +208,10 @@ function classFigure([kind, { cell, looks }]) {
 export function searchFigures(results) {
   const { example } = results;
   const { trace, illustration } = example;
-  const scenario = figures(sensorFigure(illustration), riskFigure(illustration.risk));
+  const scenario = figures(
+    sensorFigure(illustration),
+    illustration.risk && riskFigure(illustration.risk),
+  );
   if (!trace) return [scenario, figures(errorCurves(results))];
   const frames = trace.maps.frames.step;
   const last = frames.length - 1;
@@ -286,9 +267,11 @@ export function searchReplay(replay) {
     draw(map.firstChild, traces, layout);
     overTime(errors, errorLines, "wrong decisions (count)", now);
     overTime(doubt, doubtLines, "J (fraction)", now);
-    const task = steps.classified[now]
-      ? `classifying (${steps.classified[now].join(", ")})`
-      : "searching";
+    const cells = trace.vehicles.map(({ classified }) => classified[now]).filter(Boolean);
+    const task =
+      cells.length > 0
+        ? `classifying ${cells.map((cell) => `(${cell.join(", ")})`).join(" and ")}`
+        : "searching";
     return `Step ${number(steps.step[now])} of ${number(steps.step.at(-1))}: ${task}. Standing misses: ${steps.standing_misses[now]}. Standing false alarms: ${steps.standing_false_alarms[now]}.`;
   });
   const choose = (chosen) => {

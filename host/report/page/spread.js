@@ -1,7 +1,7 @@
 // Inside one case: distributions, convergence and curves.
 
-import { axis, band, colours, figure, figures, rule } from "./chart.js";
-import { aside, controlled, section } from "./dom.js";
+import { axis, band, colours, figure, figures, mostSeries, rule } from "./chart.js";
+import { aside, controlled, pagesMenu, section } from "./dom.js";
 import { casesMenu } from "./results.js";
 import { meaning, number, spaced, titleOf, warnings } from "./words.js";
 
@@ -96,7 +96,42 @@ function curveGroups(curves) {
   return groups;
 }
 
+const isFound = ({ name }) => name.startsWith("found_");
+
+/** The cases share a chart, which ends where the last of them stops rising. */
+function foundFigures(results) {
+  const chart = (curve, cases) => {
+    const series = cases.flatMap((each) =>
+      each.details.curves[curve.name] ? [[each.name, each.details.curves[curve.name]]] : [],
+    );
+    const ends = series.map(
+      ([, { x, mean }]) =>
+        x[
+          Math.min(
+            mean.findLastIndex((share) => Math.abs(share - mean.at(-1)) > 0.001) + 2,
+            x.length - 1,
+          )
+        ],
+    );
+    return (
+      series.length > 0 &&
+      figure(
+        { title: `Mean share ${spaced(curve.name)}`, note: `${meaning(curve)}.`, height: 360 },
+        series.flatMap(([name, points], i) => band(name, points, i)),
+        {
+          xaxis: axis(curve.axis, { range: [0, Math.max(...ends)] }),
+          yaxis: axis("found (fraction)", { range: [0, 1.02] }),
+        },
+      )
+    );
+  };
+  return controlled([{ ...pagesMenu(results.detailed, mostSeries), label: "Cases" }], (cases) =>
+    figures(results.curves.filter(isFound).map((curve) => chart(curve, cases))),
+  );
+}
+
 export function curvesSection(results) {
+  const ownCurves = results.curves.filter((curve) => !isFound(curve));
   const chart = (each, group) => {
     const units = [...new Set(group.map(({ unit }) => unit))].join(" or ");
     const names = group.map(({ name }) => spaced(name));
@@ -106,23 +141,27 @@ export function curvesSection(results) {
         band(names[series], each.details.curves[curve.name], series),
       ),
       {
-        xaxis: axis(results.curve_axis),
+        xaxis: axis(group[0].axis),
         yaxis: axis(group.length > 1 ? `count (${units})` : titleOf(group[0])),
       },
     );
   };
   const render = (each) => [
     figures(
-      curveGroups(results.curves)
-        .filter((group) => group.some(({ name }) => each.details.curves[name].mean.some(Boolean)))
+      curveGroups(ownCurves)
+        .filter((group) => group.some(({ name }) => each.details.curves[name]?.mean.some(Boolean)))
         .map((group) => chart(each, group)),
     ),
-    aside("Each point has its own 95% interval. A mission that has ended keeps its last values."),
   ];
   return section(
     "Curves",
     results.curves.length > 0 &&
-      results.detailed.length > 0 &&
-      controlled([casesMenu(results.detailed)], render),
+      results.detailed.length > 0 && [
+        foundFigures(results),
+        ownCurves.length > 0 && controlled([casesMenu(results.detailed)], render),
+        aside(
+          "Each point has its own 95% interval. A mission that has ended keeps its last values.",
+        ),
+      ],
   );
 }

@@ -1,0 +1,181 @@
+#include "host/search/keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "host/risk/thresholds.hpp"
+#include "kernels/policies/all.hpp"
+
+namespace sortie::search {
+namespace {
+
+using Keys = std::vector<Key>;
+
+constexpr double kVeryLarge = 1e9;
+
+Domain probability() { return number_from(0, 1); }
+Domain positive() { return number_above(0, kVeryLarge); }
+Domain accuracy() { return number_above(0.5, 1); }
+
+/// A key that is null unless it is wanted.
+Key optional(std::string name, const Domain& domain, const std::string& if_null, std::string unit,
+             std::string help) {
+  return {std::move(name), nullptr,         or_null(domain, if_null),
+          std::move(unit), std::move(help), [](const Settings& /*scenario*/) { return false; }};
+}
+
+auto unless(std::vector<std::string> names) {
+  return [names = std::move(names)](const Settings& scenario) {
+    return std::ranges::none_of(names, [&](const std::string& name) { return scenario.has(name); });
+  };
+}
+
+auto with(std::string name, std::vector<std::string> words) {
+  return [name = std::move(name), words = std::move(words)](const Settings& scenario) {
+    return std::ranges::count(words, scenario.word(name)) > 0;
+  };
+}
+
+Keys world_keys() {
+  const Domain side = whole_number(1, kLongestSide);
+  const Domain row0 = one_of({"north", "south"});
+  const auto unmapped = unless({"world.prior.file", "world.truth.file"});
+  return {
+      {"world.width", 20, side, "cells", "Cells from west to east. A raster gives its own",
+       unmapped},
+      {"world.height", 20, side, "cells", "Cells from south to north. A raster gives its own",
+       unmapped},
+      {"world.cell_size", 1, number_from(1e-6, 1e6), "m",
+       "The side of a cell; their centres are at 0, 1, ... times this. An ESRI grid gives its own. "
+       "Unless it is 1, the search sensor and `vehicle.max_speed` must be stated",
+       unmapped},
+      {"world.prior", 0.2, probability(), "",
+       "The chance that a cell holds an object, and the first belief. Or else, the next three keys",
+       unless({"world.prior.file", "world.prior.expected_objects"})},
+      optional("world.prior.file", file_name(), "a uniform prior", "",
+               "A raster of those chances: an ESRI ASCII grid, .npy or CSV. NODATA and NaN are "
+               "outside the domain"),
+      optional("world.prior.expected_objects", number_from(0, kVeryLarge), "chances as they stand",
+               "objects",
+               "Takes the raster as weights, and scales them to this sum. With no raster, they are "
+               "spread evenly"),
+      optional("world.prior.row0", row0, "an ESRI grid", "",
+               "Where the first row of a .npy or CSV raster lies"),
+      optional("world.truth", probability(), "`world.prior`", "",
+               "The prior that the objects really follow. Or else, the next three keys"),
+      optional("world.truth.file", file_name(), "a uniform one", "", "As `world.prior.file`"),
+      optional("world.truth.expected_objects", number_from(0, kVeryLarge), "chances as they stand",
+               "objects", "As `world.prior.expected_objects`"),
+      optional("world.truth.row0", row0, "an ESRI grid", "", "As `world.prior.row0`"),
+      {"world.class_prior", 0.5, probability(), "",
+       "The chance that an object is F rather than G, and the first belief"},
+      {"world.undetectable_fraction", 0, probability(), "",
+       "The share of objects that the search sensor takes for empty ground on every look"},
+  };
+}
+
+Keys sensor_keys(const std::string& sensor, double range, const std::string& rates) {
+  const auto key = [&](const char* part) { return fmt::format("{}.{}", sensor, part); };
+  const Domain curve = file_or_rows("rows [range, pd, pfa]");
+  return {
+      {key("range"), range, positive(), "m", "r: it sees cells nearer than this",
+       unless({key("curve")})},
+      {key("peak_accuracy"), 1, accuracy(), "",
+       "M + 0.5: the chance that a look straight down is right", unless({key("curve")})},
+      optional(
+          key("curve"), curve, "equation (2)", "",
+          fmt::format("A measured sensor, in place of those two: the chances that it {}, by range",
+                      rates)),
+      optional(key("curve_columns"), pair_of(text()), "`range` and `pd`", "",
+               "The headings of the range and of pd in a curve's file"),
+      optional(key("pfa"), probability(), "the curve's own", "", "One pfa for the whole curve"),
+      optional(key("assumed.range"), positive(), "the true one", "m",
+               "The range that the vehicle believes it has"),
+      optional(key("assumed.peak_accuracy"), accuracy(), "the true one", "", "Likewise"),
+      optional(key("assumed.curve"), curve, "the true one", "", "Likewise"),
+      optional(key("assumed.pfa"), probability(), "the true one", "", "Likewise"),
+  };
+}
+
+Keys decision_keys() {
+  constexpr double kLeastEntropy = 1e-12;
+  const Domain entropy = number_from(kLeastEntropy, kVeryLarge);
+  const Domain cost = number_from(1e-6, 1e6);
+  const Domain rate = number_above(0, kMostWaldRate);
+  return {
+      {"decision.rule", "risk", one_of({"risk", "optimal", "sprt"}), "",
+       "When to stop looking: the paper's rule, the optimal sequential test, or Wald's test"},
+      {"decision.gamma", 0.05, number_from(0, kVeryLarge), "errors", "γ: a look costs γ·J",
+       with("decision.rule", {"risk", "optimal"})},
+      {"decision.miss_cost", 1, cost, "errors", "The cost of a miss"},
+      {"decision.false_alarm_cost", 1, cost, "errors",
+       "The cost of a false alarm. A wrong class costs 1"},
+      {"decision.lookahead", 32, whole_number(1, kLongestLookahead), "looks",
+       "The most looks that the risk rule plans for", with("decision.rule", {"risk"})},
+      {"decision.miss_rate", 0.05, rate, "", "With `sprt`: the chance of a miss that it aims at",
+       with("decision.rule", {"sprt"})},
+      {"decision.false_alarm_rate", 0.05, rate, "", "Likewise, of a false alarm",
+       with("decision.rule", {"sprt"})},
+      {"decision.gate", 0.95, probability(), "",
+       "Decisions are made only where β is at least this share of the sensor's peak"},
+      {"decision.classify", true, yes_or_no(), "",
+       "False searches only, and leaves each class to its prior"},
+      {"decision.found_entropy", 0.3, entropy, "nats",
+       "ε_s: a cell believed present is found at this entropy or less"},
+      {"decision.classify_entropy", 0.01, entropy, "nats",
+       "ε_c: classification aims at an entropy of ε_c·J"},
+      {"decision.done_entropy", 1e-6, entropy, "nats",
+       "ε: a cell is open while its entropy is above this; at most `found_entropy`"},
+  };
+}
+
+Keys vehicle_keys() {
+  constexpr double kFarthest = 1e15;
+  return {
+      {"vehicle.count", 1, whole_number(1, kMostVehicles), "vehicles",
+       "They share one belief, and divide the ground"},
+      {"vehicle.start", nullptr,
+       or_null(pair_of(number_from(-kVeryLarge, kVeryLarge)),
+               "a random cell, or the start of a route"),
+       "m", "They start on the cell nearest to this"},
+      {"vehicle.step_seconds", 1, number_from(1e-6, kVeryLarge), "s",
+       "The length of a step, in which each vehicle looks once"},
+      {"vehicle.max_speed", nullptr, or_null(positive(), "no limit"), "m/s", "It limits each move"},
+      {"vehicle.travel_gain", 0.2, number_above(0, 1), "",
+       "k: the share of the way to a target out of sight that one move of the paper's law covers"},
+      {"vehicle.max_steps", nullptr,
+       or_null(whole_number(1, kMostSteps), "`max_seconds`, or else 100 per cell"), "steps",
+       "The cap on search and classification steps together", unless({"vehicle.max_seconds"})},
+      optional("vehicle.max_seconds", number_above(0, kFarthest), "no limit", "s",
+               "The cap on time"),
+      optional("vehicle.max_distance", number_above(0, kFarthest), "no limit", "m",
+               "The cap on the distance of all vehicles together"),
+      {"policy.name", Policies::kNames[Policies::kPapers],
+       one_of({Policies::kNames.begin(), Policies::kNames.end()}), "",
+       "Where to go next; `entropy` is the paper's law"},
+      {"policy.spacing", nullptr, or_null(positive(), "the sensor's sweep width"), "m",
+       "The most between the lanes of a sweep", with("policy.name", {"lawnmower", "spiral"})},
+      optional("policy.waypoints", file_or_rows("points [x, y]"), "none", "m",
+               "The path of `waypoints`: CSV or GeoJSON"),
+  };
+}
+
+}  // namespace
+
+const std::vector<Key>& keys() {
+  static const Keys all = [] {
+    Keys joined;
+    for (const Keys& part :
+         {world_keys(),
+          sensor_keys("search_sensor", 8, "reports an object (pd) and empty ground (pfa)"),
+          sensor_keys("classify_sensor", 6, "says F of an F (pd) and of a G (pfa)"),
+          decision_keys(), vehicle_keys()})
+      std::ranges::copy(part, std::back_inserter(joined));
+    return joined;
+  }();
+  return all;
+}
+
+}  // namespace sortie::search

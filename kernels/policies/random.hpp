@@ -1,0 +1,23 @@
+#pragma once
+
+// Flies to a random cell, and then to another.
+
+#include "kernels/policies/policy.hpp"
+#include "kernels/search/motion.hpp"
+
+namespace sortie::search {
+
+struct Random : Policy {
+  static constexpr const char* kName = "random";
+  static constexpr Traits kTraits{.division = Division::kArea};
+
+  template <class Team>
+  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+    if (!is_on_its_way(mission))
+      mission.intent.target = random_cell(mission.world.draws(), Purpose::kDestination,
+                                          mission.state.clock.steps, mission.sector.box);
+    return Order::pursue(mission);
+  }
+};
+
+}  // namespace sortie::search

@@ -1,0 +1,79 @@
+#pragma once
+
+// What a search beyond the paper's fixes besides. host/search/prepare.cpp derives it.
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/belief/sensor_table.hpp"
+#include "kernels/search/params.hpp"
+
+namespace sortie::search {
+
+inline constexpr int kMostVehicles = 64;
+
+/// The priors, cell by cell. Where they are uniform, one row serves for all and the pitch is 0.
+struct GroundParams {
+  static constexpr LogOdds kOutside = kLowestDraw;
+
+  int pitch = 0;
+  Table<LogOdds> prior{};  // Of a detectable object; kOutside off the domain.
+  Table<std::int32_t>
+      object_below{};            // A cell holds an object when half of its draw is below this.
+  Table<std::int32_t> hidden{};  // As floats: the chance of an object, given no detectable one.
+  float most_hidden = 0;
+  Chance undetectable;
+
+  template <class T>
+  [[nodiscard]] SORTIE_INLINE const T* at(const std::byte* tables, Table<T> table, int x,
+                                          int y) const {
+    return table.in(tables) + (y * pitch + x);
+  }
+};
+
+struct RealSensor {
+  bool is_tabulated = false;  // Or else it is the paper's sensor, under the paper's rule.
+  SensorTable looks;
+  RuleTable rule{};
+};
+
+/// One vehicle's share of the work.
+struct Sector {
+  Box box;
+  int first_waypoint = 0, waypoints = 0;
+};
+
+/// The share of a cell's Bhattacharyya bound on its error that one look removes, as floats.
+struct Gains : Offsets {
+  Table<std::int32_t> shares{};
+  float total = 0;
+  float telling_squared = 0;  // The farthest d² at which a look removes a fifth of the most.
+};
+
+struct PolicyParams {
+  int index = 0;       // In the list of policies.
+  double cruise = 0;   // The move towards a far goal.
+  double spacing = 0;  // The most between a sweep's lanes.
+  double stride = 0;   // A sweep's move, which leaves no cell unseen between two looks.
+  Table<Point> waypoints;
+  Table<Place> moves;  // The offsets that `lookahead` tries.
+  int move_count = 0;
+  Gains search_gains, classify_gains;
+};
+
+struct RealParams : Params {
+  GroundParams ground;
+  std::array<RealSensor, 2> real_sensors;  // By task.
+  LogOdds present_above = 0;               // The false alarm's cost over the miss's.
+  bool rule_ignores_prior = false;         // Wald's bounds are on the evidence alone.
+  int vehicles = 1;
+  Table<Sector> sectors;
+
+  PolicyParams policy;
+
+  [[nodiscard]] SORTIE_INLINE const RealSensor& real_sensor(Task task) const {
+    return real_sensors[static_cast<int>(task)];
+  }
+};
+
+}  // namespace sortie::search
