@@ -1,12 +1,13 @@
-"""Times Sortie beside other programs that fly the same study, in one run and on the same cores.
+"""Times Sortie beside other programs that fly the same studies, in one run and on the same cores.
 
-A peer is a command. It is run as `COMMAND STUDY.json --missions N`, and prints a JSON object with
-`missions_per_second`.
+A peer is a command, in which {study}, {name} and {missions} are filled in. Without any of them it
+gets `{study} --missions {missions}`. --pattern finds its speed in what it prints.
 """
 
 import argparse
 import json
 import os
+import re
 import shlex
 import statistics
 import subprocess
@@ -15,8 +16,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-Measure = Callable[[int], float]  # Missions per second, over that many missions.
-PROBE_MISSIONS = 512
+Measure = Callable[[int], float]  # A rate, over that many missions.
+PAPER = Path(__file__).parent / "search" / "paper.json"
 
 
 def output_of(command: list[str]) -> str:
@@ -26,60 +27,89 @@ def output_of(command: list[str]) -> str:
     return finished.stdout
 
 
-def measure_sortie(command: list[str], folder: Path, missions: int) -> float:
+def measure_sortie(command: list[str], folder: Path, figure: str, missions: int) -> float:
     output_of([*command, "--missions", str(missions), "--out", str(folder), "--overwrite"])
-    return float(json.loads((folder / "run.json").read_text())["missions_per_second"])
+    return float(json.loads((folder / "run.json").read_text())[figure])
 
 
-def measure_peer(command: list[str], missions: int) -> float:
-    report = output_of([*command, "--missions", str(missions)])
-    return float(json.loads(report)["missions_per_second"])
+def measure_peer(command: str, study: str, pattern: str, missions: int) -> float:
+    if "{" not in command:
+        command += " {study} --missions {missions}"
+    values = {"study": study, "name": Path(study).stem, "missions": missions}
+    output = output_of([word.format(**values) for word in shlex.split(command)])
+    found = re.search(pattern, output)
+    if found is None:
+        raise SystemExit(f"{command} printed nothing like {pattern}:\n{output}")
+    figures = found.groupdict()
+    return 1000 / float(figures["ms"]) if "ms" in figures else float(figures["rate"])
 
 
-def missions_to_fill(seconds: float, measure: Measure) -> int:
-    """Probes twice, since a small run understates a GPU."""
-    missions = max(round(measure(PROBE_MISSIONS) * seconds / 4), PROBE_MISSIONS)
-    return max(round(measure(missions) * seconds), PROBE_MISSIONS)
+def missions_to_fill(seconds: float, measure: Measure, guess: int) -> int:
+    """Probes until a run is long enough, since a small one understates a GPU."""
+    while (enough := max(round(measure(guess) * seconds), 1)) > 10 * guess:
+        guess = enough // 4
+    return enough
 
 
-def compare(programs: dict[str, Measure], seconds: float, rounds: int) -> None:
-    sizes = {name: missions_to_fill(seconds, measure) for name, measure in programs.items()}
+def compare(programs: dict[str, Measure], seconds: float, rounds: int) -> float:
+    """Prints each program's rate, and returns Sortie's ratio to the fastest of the others."""
+    ours = missions_to_fill(seconds, programs["sortie"], 16)
+    sizes = {
+        name: missions_to_fill(seconds, measure, max(ours // 50, 4))
+        for name, measure in programs.items()
+    }
     rates: dict[str, list[float]] = {name: [] for name in programs}
     for _ in range(rounds):  # In turn, so that a busy spell slows all of them.
         for name, measure in programs.items():
             rates[name].append(measure(sizes[name]))
 
-    ours = statistics.median(rates["sortie"])
-    print(f"{'missions/s':>12} {'least':>12} {'most':>12} {'Sortie is':>10}  program")
+    medians = {name: statistics.median(measured) for name, measured in rates.items()}
+    print(f"{'a second':>12} {'least':>12} {'most':>12} {'Sortie is':>10}  program")
     for name, measured in rates.items():
-        median = statistics.median(measured)
         spread = f"{min(measured):12,.0f} {max(measured):12,.0f}"
-        print(f"{median:12,.0f} {spread} {ours / median:9.1f}x  {name}")
+        print(f"{medians[name]:12,.0f} {spread} {medians['sortie'] / medians[name]:9.1f}x  {name}")
+    own = medians.pop("sortie")
+    return own / max(medians.values(), default=own)
 
 
-def main() -> None:
+def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peers", nargs="*", metavar="COMMAND")
     parser.add_argument("--sortie", default="build/sortie")
-    parser.add_argument("--study", type=Path, help="plain JSON (default: the paper's scenario)")
+    parser.add_argument("--studies", nargs="+", default=[str(PAPER)], help="default: the paper's")
+    parser.add_argument("--figure", default="missions_per_second", help="of Sortie's run.json")
+    parser.add_argument(
+        "--pattern",
+        default=r'"missions_per_second": *(?P<rate>[\d.e+]+)',
+        help="with a group named rate, or ms for the milliseconds of one",
+    )
     parser.add_argument("--backend", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--threads", type=int, help="confine every program to this many cores")
     parser.add_argument("--seconds", type=float, default=2, help="of each measurement")
     parser.add_argument("--rounds", type=int, default=3)
-    args = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    args = read_arguments()
     if args.threads:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.threads])
-
+    ratios = []
     with tempfile.TemporaryDirectory() as scratch:
-        study = args.study or Path(scratch, "paper.json")
-        if not args.study:
-            paper = {"mission": "search", "scenario": {"vehicle": {"max_steps": 800}}}
-            study.write_text(json.dumps(paper))
-        ours = [args.sortie, "run", str(study), "--backend", args.backend]
-        programs: dict[str, Measure] = {"sortie": partial(measure_sortie, ours, Path(scratch))}
-        for peer in args.peers:
-            programs[peer] = partial(measure_peer, [*shlex.split(peer), str(study)])
-        compare(programs, args.seconds, args.rounds)
+        for study in args.studies:
+            print(f"\n{study}", flush=True)
+            ours = [args.sortie, "run", study, "--backend", args.backend]
+            programs: dict[str, Measure] = {
+                "sortie": partial(measure_sortie, ours, Path(scratch), args.figure)
+            }
+            for peer in args.peers:
+                programs[peer] = partial(measure_peer, peer, study, args.pattern)
+            ratios.append(compare(programs, args.seconds, args.rounds))
+    if args.peers and len(ratios) > 1:
+        mean = statistics.geometric_mean(ratios)
+        print(
+            f"\nOver the fastest peer: a geometric mean of {mean:.1f}x, and at least {min(ratios):.1f}x"
+        )
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "kernels/bench/draw_kernel.hpp"
 #include "kernels/cell/kernel.hpp"
 #include "kernels/guided/kernel.hpp"
 #include "kernels/minefield/fit_kernel.hpp"
@@ -22,6 +23,6 @@ namespace sortie {
 template <class... Others>
 using MissionKernels =
     std::variant<search::Kernel, cell::Kernel, minefield::Kernel, guided::Kernel, Others...>;
-using AnyKernel = MissionKernels<search::RealKernel, minefield::FitKernel>;
+using AnyKernel = MissionKernels<search::RealKernel, minefield::FitKernel, DrawKernel>;
 
 }  // namespace sortie

@@ -14,8 +14,6 @@
 namespace sortie {
 namespace {
 
-using Gpus = std::vector<std::shared_ptr<Gpu>>;
-
 Gpus own_gpus(const FoundGpus& found, const BackendOptions& options) {
   const auto numbers = std::views::keys(found.gpus);
   std::set<int> wanted(options.devices.begin(), options.devices.end());
@@ -41,8 +39,7 @@ std::size_t streams_for(const Demand& demand, const Plan& plan, const GpuLimits&
 }
 
 Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest) {
-  Backend backend{.platform = {.name = "cuda", .hardware = ""}};
-  std::string& hardware = backend.platform.hardware;
+  Backend backend{.platform = {.name = "cuda", .hardware = names_of(gpus)}};
   for (const auto& gpu : gpus) {
     Workers workers = checked_gpu_workers(gpu, streams_for(demand, largest, gpu->limits()),
                                           demand.kind, demand.missions);
@@ -50,12 +47,33 @@ Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest) {
     Yield none(largest);
     workers.front()->fly(largest, demand.seed, {}, none);
     std::ranges::move(workers, std::back_inserter(backend.workers));
-    hardware += (hardware.empty() ? "" : " + ") + gpu->name();
   }
   return backend;
 }
 
 }  // namespace
+
+UsableGpus usable_gpus(const BackendOptions& options) {
+  if (options.backend == "cpu") {
+    if (!options.devices.empty())
+      throw InputError("--devices names GPUs, but --backend is cpu; leave one out");
+    return {};
+  }
+  const FoundGpus found = options.gpus();
+  if (!found.gpus.empty()) return {.gpus = own_gpus(found, options), .why_none = ""};
+  if (options.backend == "cuda" || !options.devices.empty()) {
+    throw InputError("{}, but there is no GPU to use: {}. Use --backend cpu or auto",
+                     options.devices.empty() ? "--backend is cuda" : "--devices is given",
+                     found.why_none);
+  }
+  return {.gpus = {}, .why_none = found.why_none};
+}
+
+std::string names_of(const Gpus& gpus) {
+  std::string names;
+  for (const auto& gpu : gpus) names.append(names.empty() ? "" : " + ").append(gpu->name());
+  return names;
+}
 
 Demand::Demand(const Study& study)
     : kind(study.kind()),
@@ -84,23 +102,14 @@ Backend choose_backend(const BackendOptions& options, const Demand& demand, cons
     return backend;
   };
 
-  if (options.backend == "cpu" && !options.devices.empty())
-    throw InputError("--devices names GPUs, but --backend is cpu; leave one out");
-  if (options.backend == "cuda" || !options.devices.empty()) {
-    const FoundGpus found = options.gpus();
-    if (found.gpus.empty()) {
-      throw InputError("{}, but there is no GPU to use: {}. Use --backend cpu or auto",
-                       options.devices.empty() ? "--backend is cuda" : "--devices is given",
-                       found.why_none);
-    }
-    return on_gpus(own_gpus(found, options), demand, largest);
-  }
+  if (options.backend == "cuda" || !options.devices.empty())
+    return on_gpus(usable_gpus(options).gpus, demand, largest);
   if (options.backend == "cpu" || options.threads || !options.isa.empty()) return on_cpu("");
   if (flights <= threads) return on_cpu("so few missions cannot fill a GPU");
-  const FoundGpus found = options.gpus();
-  if (found.gpus.empty()) return on_cpu(found.why_none);
+  const auto [gpus, why_none] = usable_gpus(options);
+  if (gpus.empty()) return on_cpu(why_none);
   try {
-    return on_gpus(own_gpus(found, options), demand, largest);
+    return on_gpus(gpus, demand, largest);
   } catch (const InputError&) {
     return on_cpu("the world does not fit in the GPU's free memory");
   }

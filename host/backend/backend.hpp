@@ -27,6 +27,18 @@ struct BackendOptions {
   [[nodiscard]] unsigned cpu_threads() const;
 };
 
+using Gpus = std::vector<std::shared_ptr<Gpu>>;
+
+struct UsableGpus {
+  Gpus gpus;
+  std::string why_none;
+};
+
+/// This process's share of those that the options allow. Throws InputError if they insist on one
+/// that is not there.
+UsableGpus usable_gpus(const BackendOptions& options);
+std::string names_of(const Gpus& gpus);
+
 struct Platform {
   std::string name;  // "cpu" or "cuda".
   std::string hardware;

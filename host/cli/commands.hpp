@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/backend/backend.hpp"
+#include "host/bench/bench.hpp"
 
 namespace sortie::cli {
 
@@ -71,6 +72,7 @@ void replay(const ReplayArguments& arguments);
 void studies(const std::string& name);
 void keys(const std::string& mission);
 void risk(const RiskArguments& arguments);
+void benchmark(bench::BenchOptions options);
 void doctor();
 
 }  // namespace sortie::cli

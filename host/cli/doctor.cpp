@@ -25,7 +25,10 @@ constexpr std::string_view kCheckedStudies = R"([
                                      "vehicle.max_steps": 30}},
   {"mission": "search", "scenario": {"world.width": 150, "world.height": 150, "search_sensor.range": 30,
                                      "decision.gate": 0.6, "vehicle.max_steps": 100}},
-  {"mission": "minefield", "scenario": {"survey.clutter_density": 0.002, "fit.hidden_columns": 2}}
+  {"mission": "minefield", "scenario": {"survey.clutter_density": 0.002, "fit.hidden_columns": 2}},
+  {"mission": "search", "scenario": {"search_sensor.curve": [[0, 0.9, 0.01], [5, 0.3, 0.05]], "policy.name": "lookahead",
+                                     "vehicle": {"count": 2, "max_speed": 1.5, "max_steps": 100}}},
+  {"mission": "guided-search", "scenario": {"pattern": {"rows": 5, "columns": 7}}}
 ])";
 
 using MakeWorker = std::function<std::unique_ptr<Worker>()>;

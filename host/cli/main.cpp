@@ -169,6 +169,21 @@ void add_risk(CLI::App& app, RiskArguments& arguments) {
   command.callback([&] { risk(arguments); });
 }
 
+void add_bench(CLI::App& app, bench::BenchOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("bench", "Benchmark this machine, on every back end that it has");
+  command.add_option("--out", options.folder, "The results folder (default: results/bench)")
+      ->type_name("DIR");
+  command.add_option("--seconds", options.seconds, "How long to measure, in all")
+      ->type_name("S")
+      ->capture_default_str();
+  add_backend(command, options.backend);
+  command.get_option("--backend")->description("Only this back end; auto takes all");
+  command.get_option("--isa")->description("Only this instruction set (default: each one)");
+  command.add_flag("--overwrite", options.overwrite, "Replace the benchmark that the folder holds");
+  command.callback([&] { benchmark(options); });
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Sortie: Monte Carlo studies of robotic search, on the CPU and the GPU.", "sortie");
   app.footer(
@@ -196,6 +211,8 @@ int dispatch(int argc, char** argv) {
   add_fit(app, fit_arguments);
   RiskArguments risk_arguments;
   add_risk(app, risk_arguments);
+  bench::BenchOptions bench_options;
+  add_bench(app, bench_options);
   app.add_subcommand("doctor", "List the back ends, and check each against the plain CPU path")
       ->callback(doctor);
 

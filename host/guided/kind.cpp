@@ -54,6 +54,7 @@ std::vector<MetricInfo> metrics() {
       {kObjects, "objects", kAmount, "objects", "Mines outside the window", kNone, Worse::kNeither},
       {kDistance, "distance", kAmount, "m", "The length of the vehicle's path", kCapped},
       {kSeconds, "seconds", kAmount, "s", "The time that it takes", kCutShort},
+      of_search(kObservations, "observations"),
       of_search(kCompleted, "completed"),
       of_search(kMisses, "misses"),
       of_search(kFalseAlarms, "false_alarms"),

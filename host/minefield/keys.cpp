@@ -173,7 +173,7 @@ std::vector<Entry> method_entries() {
       {kRefined,
        {"fit.refined", 12, drawn_whole(1, 1000), "", "How many of the best starts are refined"}},
       {kClimbed,
-       {"fit.climbed", 4, drawn_whole(1, 100), "",
+       {"fit.climbed", 3, drawn_whole(1, 100), "",
         "How many of the best distinct fits go on to the climb and the polish"}},
       {kPolishSweeps,
        {"fit.polish_sweeps", 4, drawn_whole(0, 100), "",

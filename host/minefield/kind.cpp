@@ -67,6 +67,8 @@ const MissionKind& kind_of<minefield::Kernel>() {
               {kErrorOriginX, "error_origin_x", Scale::kSigned, "m",
                "Fitted less true x of the start of row 0 †"},
               {kErrorOriginY, "error_origin_y", Scale::kSigned, "m", "Likewise its y †"},
+              {kLikelihoodEvaluations, "likelihood_evaluations", Scale::kAmount, "evaluations",
+               "The work of the fit: starts scored, and exact likelihoods"},
           },
       .curves =
           {MetricInfo(

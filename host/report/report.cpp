@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "host/backend/cpu.hpp"
+#include "host/bench/bench.hpp"
 #include "host/error.hpp"
 #include "host/report/exhibit.hpp"
 #include "host/report/page.hpp"
@@ -24,17 +25,32 @@ Json exhibit_of(const std::filesystem::path& folder, std::size_t studies) {
   return exhibit.finish(folder, read_run(folder));
 }
 
+bool is_benchmark(const std::filesystem::path& folder) {
+  return std::filesystem::exists(folder / bench::kBenchJson) &&
+         !std::filesystem::exists(folder / kCheckpointFile);
+}
+
 }  // namespace
 
 std::filesystem::path report_folders(const std::vector<std::filesystem::path>& folders,
                                      const std::filesystem::path& out) {
   Json exhibits = Json::array();
-  for (const std::filesystem::path& folder : folders)
-    exhibits.push_back(exhibit_of(folder, folders.size()));
+  const bool are_benchmarks = is_benchmark(folders.front());
+  for (const std::filesystem::path& folder : folders) {
+    if (is_benchmark(folder) != are_benchmarks)
+      throw InputError("only one of {} and {} is a benchmark; compare benchmarks, or studies",
+                       folders.front().string(), folder.string());
+    exhibits.push_back(are_benchmarks ? bench::read_bench(folder)
+                                      : exhibit_of(folder, folders.size()));
+  }
   const bool alone = folders.size() == 1;
   const std::filesystem::path usual = alone ? folders.front() / kReportHtml : "comparison.html";
   const std::filesystem::path path = out.empty() ? usual : page_path(out, kReportHtml);
-  write_page(path, alone ? "study" : "comparison", alone ? exhibits.front() : exhibits);
+  if (are_benchmarks) {
+    write_page(path, "bench", exhibits);
+  } else {
+    write_page(path, alone ? "study" : "comparison", alone ? exhibits.front() : exhibits);
+  }
   return path;
 }
 

@@ -42,7 +42,8 @@ Layout layout_for(Extent extent, const Contents& contents) {
   layout.tiles = take(tiles);
   layout.queue_size = take(1);
   layout.ledger = take(sizeof(Ledger) / kWord);
-  layout.queue_words = 2 * extent.clip({.right = gate_side, .top = gate_side}).area();
+  layout.queue_words =
+      kClassDrawsAtOnce + 2 * extent.clip({.right = gate_side, .top = gate_side}).area();
   layout.queues = take(std::int64_t{contents.vehicles} * layout.queue_words);
   if (!contents.is_real) return layout;
   layout.sites = take(plane);

@@ -55,7 +55,9 @@ WorldParams prepare_world(const Settings& scenario, const Terrain& terrain, Cont
           .prior = to_log_odds(prior),
           .class_prior = to_log_odds(class_prior) / kLeastEvidence * kLeastEvidence,
           .prior_doubt = mark::doubt(entropy, certainty < certainty_for(done_entropy)),
-          .prior_fine_entropy = only_if(contents.fine_entropy, fine_part(entropy))};
+          .prior_fine_entropy =
+              only_if(contents.fine_entropy,
+                      mark::fine_doubt(entropy, certainty < certainty_for(done_entropy)))};
 }
 
 CellId start_cell(const Json& start, const Terrain& terrain) try {

@@ -45,10 +45,18 @@ class Draws {
   template <class Word>
   [[nodiscard]] SORTIE_INLINE PhiloxBlock<Word> block(Purpose purpose, std::int64_t step,
                                                       Word place) const {
-    return philox<Word>(*key_, {.a = place,
-                                .b = static_cast<std::uint32_t>(step),
-                                .c = static_cast<std::uint32_t>(mission_),
-                                .d = tags(purpose, step)});
+    return blocks(purpose, step, std::array<Word, 1>{place})[0];
+  }
+
+  template <class Word, std::size_t kCount>
+  [[nodiscard]] SORTIE_INLINE auto blocks(Purpose purpose, std::int64_t step,
+                                          const std::array<Word, kCount>& places) const {
+    return philox(*key_, generated<kCount>([&](std::size_t index) SORTIE_LAMBDA {
+      return PhiloxBlock<Word>{.a = places[index],
+                               .b = static_cast<std::uint32_t>(step),
+                               .c = static_cast<std::uint32_t>(mission_),
+                               .d = tags(purpose, step)};
+    }));
   }
 
   /// The block at place 0 for each lane's own mission, which is `later` missions after this one.
@@ -81,39 +89,15 @@ class Draws {
 /// the eight halves below it. The parity is independent of any seven halves, so each draw is
 /// exactly uniform, and two outcomes can depend on each other only with probability 2^-32.
 template <class Word>
-class EightDraws {
- public:
-  SORTIE_INLINE explicit EightDraws(const PhiloxBlock<Word>& block)
-      : block_(block), parity_(fold(block.a ^ block.b ^ block.c ^ block.d)) {}
-
-  SORTIE_INLINE auto operator[](int index) const {
-    const Word early = index < 2 ? block_.a : block_.b;
-    const Word late = index < 6 ? block_.c : block_.d;
-    const Word word = index < 4 ? early : late;
-    return as_signed((index % 2 == 0 ? word & 0xFFFF0000U : word << 16) | parity_);
-  }
-
- private:
-  SORTIE_INLINE static Word fold(Word word) { return (word ^ (word >> 16)) & 0xFFFFU; }
-
-  PhiloxBlock<Word> block_;
-  Word parity_;
-};
-
-/// One draw a step, for consecutive steps. A block serves its own step and the next three.
-class DrawSequence {
- public:
-  SORTIE_INLINE std::int32_t next(const Draws& draws, Purpose purpose, std::int64_t step) {
-    if (taken_++ % 4 == 0) unused_ = draws.block(purpose, step, std::uint32_t{0});
-    const std::uint32_t word = unused_.a;
-    unused_ = {.a = unused_.b, .b = unused_.c, .c = unused_.d, .d = 0};
-    return as_signed(word);
-  }
-
- private:
-  PhiloxBlock<std::uint32_t> unused_{};
-  std::uint32_t taken_ = 0;
-};
+SORTIE_INLINE auto eight_draws(const PhiloxBlock<Word>& block) {
+  const std::array<Word, 4> words{block.a, block.b, block.c, block.d};
+  const Word all = block.a ^ block.b ^ block.c ^ block.d;
+  const Word parity = (all ^ (all >> 16)) & 0xFFFFU;
+  return generated<8>([&](std::size_t index) SORTIE_LAMBDA {
+    const Word word = words[index / 2];
+    return as_signed((index % 2 == 0 ? word & 0xFFFF0000U : word << 16) | parity);
+  });
+}
 
 /// A probability, to within 2^-33. Both 0 and 1 are exact.
 class Chance {

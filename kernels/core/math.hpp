@@ -65,12 +65,29 @@ SORTIE_INLINE auto fixed_exp2_negative(Int x) {
   }
 }
 
+/// c0 + c1·x + ..., by Estrin's scheme, whose steps do not wait for each other.
+template <std::size_t kCount>
+SORTIE_INLINE double series_of(double x, const std::array<double, kCount>& terms) {
+  if constexpr (kCount == 1) {
+    return terms[0];
+  } else {
+    return series_of(x * x, generated<(kCount + 1) / 2>([&](std::size_t pair) SORTIE_LAMBDA {
+                       return 2 * pair + 1 < kCount ? terms[2 * pair] + x * terms[2 * pair + 1]
+                                                    : terms[2 * pair];
+                     }));
+  }
+}
+template <class... Terms>
+SORTIE_INLINE double series(double x, Terms... terms) {
+  return series_of(x, std::array<double, sizeof...(terms)>{static_cast<double>(terms)...});
+}
+
 /// ln(1 + x) for x in [-1/3, 1/2], in double precision.
 SORTIE_INLINE double log1p_near_zero(double x) {
   const double z = x / (2 + x);
-  double series = 0;
-  for (int odd = 23; odd >= 1; odd -= 2) series = series * z * z + 1.0 / odd;
-  return 2 * z * series;
+  return 2 * z * series_of(z * z, generated<12>([](std::size_t k) SORTIE_LAMBDA {
+                             return 1 / (2 * static_cast<double>(k) + 1);
+                           }));
 }
 
 /// ln(x) for a normal x > 0, in double precision.
@@ -81,17 +98,21 @@ SORTIE_INLINE double log(double x) {
   return static_cast<double>(exponent) * kLn2 + log1p_near_zero(reduced - 1);
 }
 
+/// The nearest whole number, for |x| < 2^51.
+SORTIE_INLINE double nearest_whole(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
+
 /// e^x for |x| < 700, in double precision.
 SORTIE_INLINE double exp(double x) {
   constexpr double kLn2High =
       6.93147180369123816490e-01;  // Its product with the exponent is exact.
   constexpr double kLn2Low = 1.90821492927058770002e-10;
-  const auto exponent = static_cast<std::int64_t>(x / kLn2 + (x < 0 ? -0.5 : 0.5));
-  const auto whole = static_cast<double>(exponent);
+  const double whole = nearest_whole(x * (1 / kLn2));
+  const auto exponent = static_cast<std::int64_t>(whole);
   const double reduced = (x - whole * kLn2High) - whole * kLn2Low;
-  double series = 1;
-  for (int order = 13; order >= 1; --order) series = 1 + series * reduced * (1.0 / order);
-  return series * same_bits<double>((exponent + 1023) << 52);
+  const double rest =
+      series(reduced, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320,
+             1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800);
+  return (1 + reduced * rest) * same_bits<double>((exponent + 1023) << 52);
 }
 
 }  // namespace sortie::math

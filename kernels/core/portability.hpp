@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <ctime>
 
+// A SORTIE_TEAM_FN is a template on its team, which a CPU compiles on its own: its speed must not
+// hang on how much else the compiler has inlined.
+//
 // Kernel code is compiled once per instruction set. A function that is not a template on its team
 // must always be inlined, or the linker could hand its AVX-512 copy to a processor without it.
 #ifdef __CUDACC__
@@ -10,7 +13,7 @@
 #define SORTIE_TEAM_FN __host__ __device__ __forceinline__
 #else
 #define SORTIE_INLINE [[gnu::always_inline]] inline
-#define SORTIE_TEAM_FN inline
+#define SORTIE_TEAM_FN [[gnu::noinline]]
 #endif
 
 #define SORTIE_LAMBDA __attribute__((always_inline))
@@ -25,6 +28,8 @@
 
 namespace sortie {
 
+__extension__ using Uint128 = unsigned __int128;
+
 template <class To, class From>
 SORTIE_INLINE To same_bits(From value) {
   static_assert(sizeof(To) == sizeof(From));
@@ -33,12 +38,12 @@ SORTIE_INLINE To same_bits(From value) {
   return result;
 }
 
-/// The upper half of the 64-bit product.
-SORTIE_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+/// The place of the lowest bit that is set. There must be one.
+SORTIE_INLINE int lowest_bit(std::uint64_t bits) {
 #ifdef __CUDA_ARCH__
-  return __umulhi(a, b);
+  return __ffsll(static_cast<long long>(bits)) - 1;
 #else
-  return static_cast<std::uint32_t>((std::uint64_t{a} * b) >> 32);
+  return __builtin_ctzll(bits);
 #endif
 }
 

@@ -4,9 +4,12 @@
 // agree on. cpu/vector_lanes.hpp gives the same names to vectors, so a formula is written once for
 // both. Each is exactly rounded, so it gives the same bits on every processor.
 
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "kernels/core/portability.hpp"
 
@@ -14,6 +17,19 @@ namespace sortie {
 
 template <class T>
 concept Scalar = std::is_arithmetic_v<T>;
+
+/// {make(0), make(1), ...}. Lanes have no value by default, so an array of them is made whole.
+template <std::size_t kCount, class Make>
+SORTIE_INLINE auto generated(const Make& make) {
+  return [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) SORTIE_LAMBDA {
+    return std::array<decltype(make(0)), kCount>{make(kIndex)...};
+  }(std::make_index_sequence<kCount>());
+}
+
+template <std::size_t kCount, class T>
+SORTIE_INLINE std::array<T, kCount> filled(T value) {
+  return generated<kCount>([&](std::size_t /*index*/) SORTIE_LAMBDA { return value; });
+}
 
 template <Scalar T>
 SORTIE_INLINE T select(bool condition, T yes, T no) {
@@ -60,12 +76,22 @@ SORTIE_INLINE std::uint32_t as_unsigned(std::int32_t value) {
   return static_cast<std::uint32_t>(value);
 }
 
+// Words that have room for their 64-bit products, which one lane always has.
+SORTIE_INLINE std::uint32_t widened(std::uint32_t word) { return word; }
+SORTIE_INLINE std::uint32_t narrowed(std::uint32_t word) { return word; }
+SORTIE_INLINE std::uint64_t full_product(std::uint32_t a, std::uint32_t b) {
+  return std::uint64_t{a} * b;
+}
+SORTIE_INLINE std::uint32_t high_half(std::uint64_t product) {
+  return static_cast<std::uint32_t>(product >> 32);
+}
+SORTIE_INLINE std::uint32_t low_half(std::uint64_t product) {
+  return static_cast<std::uint32_t>(product);
+}
+
 SORTIE_INLINE bool any_lane(bool condition) { return condition; }
 
-/// Calls `visit` with the index of each lane where `condition` holds.
-template <class Visit>
-SORTIE_INLINE void for_each_lane(bool condition, const Visit& visit) {
-  if (condition) visit(0);
-}
+/// A bit for each lane where `condition` holds.
+SORTIE_INLINE unsigned lane_bits(bool condition) { return static_cast<unsigned>(condition); }
 
 }  // namespace sortie

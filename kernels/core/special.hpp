@@ -15,19 +15,6 @@ inline constexpr double kDegree = kPi / 180;
 
 SORTIE_INLINE double square(double x) { return x * x; }
 
-/// c0 + x·(c1 + x·(...)).
-template <class... Higher>
-SORTIE_INLINE double series(double x, double constant, Higher... higher) {
-  if constexpr (sizeof...(higher) == 0) {
-    return constant;
-  } else {
-    return constant + x * series(x, higher...);
-  }
-}
-
-/// The nearest whole number, for |x| < 2^51.
-SORTIE_INLINE double nearest_whole(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
-
 /// x less the nearest multiple of `period`.
 SORTIE_INLINE double wrapped(double x, double period) {
   return x - period * nearest_whole(x / period);

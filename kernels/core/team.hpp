@@ -15,6 +15,7 @@
 //
 // The loops, `once` and `sort` hold all the barriers, so mission code has none.
 
+#include <array>
 #include <cstdint>
 
 #include "kernels/core/scalar_lanes.hpp"
@@ -60,36 +61,37 @@ struct Strip {
     Team::store(words, select(live, value, Team::load(words)));
   }
 
+  /// A GPU must unroll it, to keep the rows' draws in registers. A CPU would run out of them.
   template <class Visit>
   SORTIE_INLINE void for_each_row(const Visit& visit) const {
-    SORTIE_UNROLL
-    for (int row = 0; row < kStripRows; ++row) {
-      if (row >= rows) break;
-      visit(row);
-    }
-  }
-
-  /// Calls `visit(row, compute(row))`. A CPU computes four rows before it visits any, so that their
-  /// long chains of arithmetic overlap; it may compute the last row again to make up the four.
-  template <class Compute, class Visit>
-  SORTIE_INLINE void for_each_row(const Compute& compute, const Visit& visit) const {
     if constexpr (Team::kHidesLatency) {
-      for (int row = 0; row < rows; ++row) visit(row, compute(row));
-    } else {
       SORTIE_UNROLL
-      for (int row = 0; row < kStripRows; row += 4) {
+      for (int row = 0; row < kStripRows; ++row) {
         if (row >= rows) break;
-        const auto first = compute(row);
-        const auto second = compute(lesser(row + 1, rows - 1));
-        const auto third = compute(lesser(row + 2, rows - 1));
-        const auto fourth = compute(lesser(row + 3, rows - 1));
-        visit(row, first);
-        if (row + 1 < rows) visit(row + 1, second);
-        if (row + 2 < rows) visit(row + 2, third);
-        if (row + 3 < rows) visit(row + 3, fourth);
+        visit(row);
       }
+    } else {
+      for (int row = 0; row < rows; ++row) visit(row);
     }
   }
 };
+
+/// Calls `visit(x, y)` for each cell of `box` where `test(strip, y)` holds, in any order. It suits
+/// a test that few cells pass, since a strip's rows share one branch.
+template <class Team, class Test, class Visit>
+SORTIE_INLINE void for_each_cell_where(const Team& team, Box box, const Test& test,
+                                       const Visit& visit) {
+  team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+    Uint128 passed = 0;
+    for (int y = strip.y + strip.rows - 1; y >= strip.y; --y)
+      passed = passed << kMostLanes | lane_bits(strip.live && test(strip, y));
+    for (; passed != 0; passed &= passed - 1) {
+      const auto low = static_cast<std::uint64_t>(passed);
+      const int bit =
+          low != 0 ? lowest_bit(low) : 64 + lowest_bit(static_cast<std::uint64_t>(passed >> 64));
+      visit(strip.x + bit % kMostLanes, strip.y + bit / kMostLanes);
+    }
+  });
+}
 
 }  // namespace sortie

@@ -13,6 +13,7 @@ struct SoloTeam {
   using Word = std::uint32_t;
   using Float = float;
   using Mask = bool;
+  static constexpr bool kHidesLatency = false;
 
   template <class Visit>
   static void for_each_strip(Box box, const Visit& visit) {

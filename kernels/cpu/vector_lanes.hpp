@@ -98,7 +98,11 @@ SORTIE_INLINE std::array<T, kLanes> to_array(Lanes<T> value) {
 
 SORTIE_INLINE Int magnitude(Int value) { return hn::Abs(value.raw); }
 SORTIE_INLINE Int count_if(Int count, Mask condition) {
+#if HWY_TARGET <= HWY_AVX3
+  return select(condition, count + 1, count);
+#else
   return count - Int(hn::VecFromMask(Tag<std::int32_t>(), condition.raw));
+#endif
 }
 
 SORTIE_INLINE Float multiply_add(Float a, Float b, Float c) {
@@ -113,18 +117,41 @@ SORTIE_INLINE Float multiply_add(Float a, Float b, Float c) {
 #endif
 }
 
-SORTIE_INLINE Word multiply_high(Word a, std::uint32_t b) {
 #if HWY_TARGET == HWY_SCALAR
-  return sortie::multiply_high(hn::GetLane(a.raw), b);
+SORTIE_INLINE std::uint32_t widened(Word word) { return hn::GetLane(word.raw); }
 #else
-  const Tag<std::uint32_t> words;
-  const hn::Repartition<std::uint64_t, Tag<std::uint32_t>> pairs;
-  const auto odd_lanes = hn::BitCast(words, hn::ShiftRight<32>(hn::BitCast(pairs, a.raw)));
-  const auto even = hn::MulEven(a.raw, hn::Set(words, b));
-  const auto odd = hn::MulEven(odd_lanes, hn::Set(words, b));
-  return hn::OddEven(hn::BitCast(words, odd), hn::BitCast(words, hn::ShiftRight<32>(even)));
+/// Each word is the low half of a 64-bit lane, whose high half may hold anything.
+struct WideWord {
+  using Pairs = hn::Repartition<std::uint64_t, Tag<std::uint32_t>>;
+  Word even, odd;
+
+  SORTIE_INLINE static Word upper(Word pairs) {
+    return hn::BitCast(Tag<std::uint32_t>(), hn::ShiftRight<32>(hn::BitCast(Pairs(), pairs.raw)));
+  }
+
+  SORTIE_INLINE friend WideWord operator^(WideWord a, WideWord b) {
+    return {a.even ^ b.even, a.odd ^ b.odd};
+  }
+  SORTIE_INLINE friend WideWord operator^(WideWord a, std::uint32_t b) {
+    return {a.even ^ b, a.odd ^ b};
+  }
+  SORTIE_INLINE friend WideWord high_half(WideWord a) { return {upper(a.even), upper(a.odd)}; }
+  SORTIE_INLINE friend WideWord low_half(WideWord a) { return a; }
+
+  SORTIE_INLINE friend WideWord full_product(WideWord a, Word b) {
+    const Tag<std::uint32_t> words;
+    return {hn::BitCast(words, hn::MulEven(a.even.raw, b.raw)),
+            hn::BitCast(words, hn::MulEven(a.odd.raw, b.raw))};
+  }
+  SORTIE_INLINE friend Word narrowed(WideWord a) {
+    return hn::OddEven(
+        hn::BitCast(Tag<std::uint32_t>(), hn::ShiftLeft<32>(hn::BitCast(Pairs(), a.odd.raw))),
+        a.even.raw);
+  }
+};
+
+SORTIE_INLINE WideWord widened(Word word) { return {.even = word, .odd = WideWord::upper(word)}; }
 #endif
-}
 
 SORTIE_INLINE Float square_root(Float value) { return hn::Sqrt(value.raw); }
 
@@ -152,12 +179,10 @@ SORTIE_INLINE bool any_lane(Mask condition) {
   return !hn::AllFalse(Tag<std::int32_t>(), condition.raw);
 }
 
-template <class Visit>
-SORTIE_INLINE void for_each_lane(Mask condition, const Visit& visit) {
+SORTIE_INLINE unsigned lane_bits(Mask condition) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(Tag<std::int32_t>(), condition.raw, bytes.data());
-  for (unsigned bits = bytes[0] | bytes[1] << 8U; bits != 0; bits &= bits - 1)
-    visit(std::countr_zero(bits));
+  return bytes[0] | bytes[1] << 8U;
 }
 
 }  // namespace sortie::cpu::SORTIE_ISA

@@ -99,7 +99,7 @@ SORTIE_OUTLINED void bury_mines(const RealMission<Team>& mission, const Area& ar
 /// Takes the window out of the domain, so that all that follows is about the rest.
 template <class Team>
 SORTIE_OUTLINED void close_window(const RealMission<Team>& mission, Box window) {
-  search::EntropyChange<RealMission<Team>> change;
+  search::EntropyChange change(mission);
   mission.team.for_each_strip(window, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
     for (int y = strip.y; y < strip.y + strip.rows; ++y) {
       std::int32_t* marks = mission.world.marks(strip.x, y);
@@ -107,9 +107,9 @@ SORTIE_OUTLINED void close_window(const RealMission<Team>& mission, Box window) 
       strip.store(mission.world.belief(strip.x, y), -kSaturation);
       strip.store(mission.world.sites(strip.x, y), 0);
     }
-    change.refresh(mission, strip);
+    change.refresh(strip);
   });
-  change.apply(mission);
+  change.apply();
 }
 
 }  // namespace sortie::guided

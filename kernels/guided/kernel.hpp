@@ -19,6 +19,7 @@ enum class Metric : std::uint8_t {
   kObjects,
   kDistance,
   kSeconds,
+  kObservations,
   kCompleted,
   kMisses,
   kFalseAlarms,

@@ -237,6 +237,7 @@ class Mission {
       row.set(Metric::kSeconds,
               static_cast<double>(state_.search.clock.steps - state_.survey_steps) *
                   limits.step_seconds);
+      row.set(Metric::kObservations, search_.world.ledger().observations);
       row.set(Metric::kCompleted, end == search::Progress::kComplete);
       row.set(Metric::kMisses, score.misses);
       row.set(Metric::kFalseAlarms, score.false_alarms);

@@ -28,7 +28,8 @@ struct RowPhase {
 class Bench {
  public:
   SORTIE_INLINE Bench(Arena& arena, const Capacity& capacity)
-      : arc_(arena.take<ArcPoint>(capacity.columns())),
+      : evaluations_(arena.take<std::uint32_t>(1)),
+        arc_(arena.take<ArcPoint>(capacity.columns())),
         steps_(arena.take<FilterStep<kWithJacobian>>(capacity.columns())),
         mines_(arena.take<Gaussian>(capacity.columns())),
         offers_(arena.take<Offer>(capacity.rows())),
@@ -96,6 +97,9 @@ class Bench {
   [[nodiscard]] SORTIE_INLINE Offer* offers() const { return offers_; }
   [[nodiscard]] SORTIE_INLINE RowPhase* phases() const { return phases_; }
 
+  /// Of the exact likelihood, on this bench.
+  [[nodiscard]] SORTIE_INLINE std::uint32_t& evaluations() const { return *evaluations_; }
+
   /// A copy to work on. A bench has room for one.
   [[nodiscard]] SORTIE_INLINE Fit draft_of(const Fit& fit) const {
     Fit draft = fit;
@@ -105,6 +109,7 @@ class Bench {
   }
 
  private:
+  std::uint32_t* evaluations_;
   ArcPoint* arc_;
   FilterStep<kWithJacobian>* steps_;
   Gaussian* mines_;
@@ -133,6 +138,20 @@ class Benches {
       Bench bench(arena, capacity_);
       for (int task = member; task < tasks; task += used) work(task, bench);
     });
+  }
+
+  template <class Team>
+  SORTIE_INLINE void forget_evaluations(const Team& team) const {
+    for_each_task(team, kCount, [](int, Bench& bench) SORTIE_LAMBDA { bench.evaluations() = 0; });
+  }
+  template <class Team>
+  [[nodiscard]] SORTIE_INLINE int take_evaluations(const Team& team) const {
+    std::uint32_t count = 0;
+    for_each_task(team, kCount, [&](int, Bench& bench) SORTIE_LAMBDA {
+      count += bench.evaluations();
+      bench.evaluations() = 0;
+    });
+    return team.sum(as_signed(count));
   }
 
  private:

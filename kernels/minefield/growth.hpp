@@ -85,14 +85,6 @@ struct GrowthRules {
         last_column(static_cast<float>(settings.max_columns - 1)) {}
 };
 
-/// Lanes have no value by default.
-template <std::size_t kCount, class T>
-SORTIE_INLINE std::array<T, kCount> filled(T value) {
-  return [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) SORTIE_LAMBDA {
-    return std::array<T, kCount>{(static_cast<void>(kIndex), value)...};
-  }(std::make_index_sequence<kCount>());
-}
-
 template <class Team>
 class Growth {
  public:

@@ -36,6 +36,7 @@ enum class Metric : std::uint8_t {
   kErrorTurnDeg,
   kErrorOriginX,
   kErrorOriginY,
+  kLikelihoodEvaluations,
   kCount
 };
 

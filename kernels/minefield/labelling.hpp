@@ -15,10 +15,11 @@ struct Problem {
   const PointIndex& index;
 };
 
-/// A label that one point may not have.
+/// A label that one point may not have, and rows that have chosen already.
 struct Ban {
   int point = kEmpty;
   Label label{};
+  int first_row = 0, rows = 0;
 };
 
 namespace labelling {
@@ -34,8 +35,8 @@ SORTIE_INLINE int reach(const Row& row) {
            (::fabs(column * row.pattern.turn) < kMostTurn && near.contains(row.mean(column)));
   };
   int last = row.columns - 1;
-  while (last > 0 && !is_in_reach(last)) --last;
-  return lesser(last + 2, row.columns);
+  while (last >= 0 && !is_in_reach(last)) --last;
+  return last < 0 ? 0 : lesser(last + 2, row.columns);
 }
 
 /// 2 ln(x) for x > 1, never too low and at most 0.12 too high.
@@ -51,11 +52,14 @@ SORTIE_OUTLINED void bid(const Problem& problem, const Fit& fit, const Bench& be
   const double odds_per_density =
       survey.detection_probability / (survey.stray_density() * survey.rough_miss_chance());
   Offer best{.odds = 1, .point = kEmpty, .column = 0, .reach = bench.offers()[index].reach};
+  bench.offers()[index] = best;
+  if (best.reach == 0) return;
   Row row = bench.row(survey, fit.pattern, index);
   if (!row.backward) row.columns = best.reach;
 
   // The smoother goes backwards, but the tight slots that settle the matter tend to come first.
   Gaussian* mines = bench.mines();
+  const PointIndex::Bands bands(survey);
   smooth(row, row.lone_start(), bench.steps<kResidualAlone>(),
          [&](int column, const Gaussian& mine, const Vec&) SORTIE_LAMBDA { mines[column] = mine; });
   for (int column = 0; column < row.columns; ++column) {
@@ -69,7 +73,7 @@ SORTIE_OUTLINED void bid(const Problem& problem, const Fit& fit, const Bench& be
     const Matrix<2> precision = inverse(mine.covariance);
     const double band = ::sqrt(nearest * mine.covariance(0, 0));
     problem.index.for_each_between(
-        survey, mine.mean.x() - band, mine.mean.x() + band, [&](int point) SORTIE_LAMBDA {
+        bands, mine.mean.x() - band, mine.mean.x() + band, [&](int point) SORTIE_LAMBDA {
           const Vec offset = survey.points[point] - mine.mean;
           const double chi_square = offset.dot(precision * offset);
           if (!(chi_square < nearest) || fit.labels[point].is_mine()) return;
@@ -96,6 +100,8 @@ SORTIE_OUTLINED void label_points(const Problem& problem, Fit& fit, Bench& bench
   bench.lay_out(fit, columns);
   Offer* offers = bench.offers();
   for (int row = first; row <= last; ++row) {
+    offers[row] = {.odds = 1, .point = kEmpty, .column = 0, .reach = 0};
+    if (row >= ban.first_row && row < ban.first_row + ban.rows) continue;
     offers[row].reach = labelling::reach(bench.row(problem.survey, fit.pattern, row));
     labelling::bid(problem, fit, bench, row, ban);
   }
@@ -125,7 +131,7 @@ SORTIE_OUTLINED void relabel(const Problem& problem, Fit& fit, Bench& bench) {
   const int margin =
       lesser(greater(2, rows / 3), (problem.settings.max_rows - rows) / 2 + kSpareRows);
   keep_rows(fit, -margin, rows - 1 + margin);
-  label_points(problem, fit, bench, 0, fit.pattern.rows - 1);
+  label_points(problem, fit, bench, 0, fit.pattern.rows - 1, {.first_row = margin, .rows = rows});
 }
 
 }  // namespace sortie::minefield

@@ -55,6 +55,7 @@ SORTIE_OUTLINED Likelihoods likelihoods(const Survey& survey, const Fit& fit, Be
                             survey.clutter_density * survey.window.area() +
                             only_if(fit.pattern.far_end > 0, survey.prior.log_odds_of_alternating);
 
+  ++bench.evaluations();
   bench.lay_out(fit, fit.pattern.columns);
   RowRun run{.first = 0, .last = -1, .log_likelihood = of_no_rows};
   Likelihoods result{.of_all_rows = of_no_rows,

@@ -144,6 +144,7 @@ class Mission {
     sample_model_coverage(team_, field_, forecast(field_.survey, truth, nullptr),
                           kernel_.curve_points, flight_.curves);
 
+    restart_counts();
     if (is_blind()) {
       begin_blind(team_, memory_.fit, memory_.blind, state_.blind, {}, field_.survey.points,
                   field_.survey.count, kernel_.capacity.settings);
@@ -162,13 +163,21 @@ class Mission {
     const Fit* fit = fitter_.best();
     state_.truth_started = fit == nullptr ? kNoFit : fit->log_likelihood;
     state_.fit = {};
+    restart_counts();
     state_.phase = Phase::kFit;
+  }
+
+  SORTIE_INLINE void restart_counts() const {
+    memory_.fit.benches.forget_evaluations(team_);
+    team_.once([&]() SORTIE_LAMBDA { *memory_.fit.scan.scored = 0; });
   }
 
   SORTIE_INLINE void judge() {
     constexpr double kAsLikely = 0.01;
     const Fit* fit = best();
     report(Metric::kFitted, fit != nullptr);
+    report(Metric::kLikelihoodEvaluations, static_cast<double>(*memory_.fit.scan.scored) +
+                                               memory_.fit.benches.take_evaluations(team_));
     if (is_blind()) {
       report(Metric::kSaidPattern, memory_.blind.finding->verdict == Verdict::kPattern);
       report(Metric::kSaidNone, fit == nullptr);

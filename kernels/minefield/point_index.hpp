@@ -18,6 +18,21 @@ SORTIE_INLINE int index_in(std::uint64_t key) { return static_cast<int>(key & 0x
 /// Cuts the window into as many bands as there are points.
 class PointIndex {
  public:
+  class Bands {
+   public:
+    SORTIE_INLINE explicit Bands(const Survey& survey)
+        : left_(survey.window.low.x()),
+          per_metre_(survey.count / (survey.window.high.x() - left_)),
+          last_(survey.count - 1.0) {}
+
+    [[nodiscard]] SORTIE_INLINE int at(double x) const {
+      return static_cast<int>(lesser(greater(0.0, (x - left_) * per_metre_), last_));
+    }
+
+   private:
+    double left_, per_metre_, last_;
+  };
+
   SORTIE_INLINE PointIndex(Arena& arena, int most_points)
       : keys_(arena.take<std::uint64_t>(most_points)),
         firsts_(arena.take<std::int32_t>(most_points + 1)) {}
@@ -25,7 +40,7 @@ class PointIndex {
   template <class Team>
   SORTIE_INLINE void build(const Team& team, const Survey& survey) const {
     team.for_each_index(survey.count, [&](int point) SORTIE_LAMBDA {
-      keys_[point] = sort_key(band(survey, survey.points[point].x()), point);
+      keys_[point] = sort_key(Bands(survey).at(survey.points[point].x()), point);
     });
     team.sort(keys_, survey.count);
     team.for_each_index(survey.count + 1, [&](int rank) SORTIE_LAMBDA {
@@ -37,19 +52,13 @@ class PointIndex {
 
   /// Visits every point with x from `low` to `high`, and a few more.
   template <class Visit>
-  SORTIE_INLINE void for_each_between(const Survey& survey, double low, double high,
+  SORTIE_INLINE void for_each_between(const Bands& bands, double low, double high,
                                       const Visit& visit) const {
-    const int end = firsts_[band(survey, high) + 1];
-    for (int rank = firsts_[band(survey, low)]; rank < end; ++rank) visit(index_in(keys_[rank]));
+    const int end = firsts_[bands.at(high) + 1];
+    for (int rank = firsts_[bands.at(low)]; rank < end; ++rank) visit(index_in(keys_[rank]));
   }
 
  private:
-  SORTIE_INLINE static int band(const Survey& survey, double x) {
-    const Window& window = survey.window;
-    const double place = (x - window.low.x()) * (survey.count / (window.high.x() - window.low.x()));
-    return static_cast<int>(lesser(greater(0.0, place), survey.count - 1.0));
-  }
-
   std::uint64_t* keys_;   // By band.
   std::int32_t* firsts_;  // Where each band begins among them.
 };

@@ -35,6 +35,7 @@ struct ScanMemory {
         by_distance(arena.take<std::uint64_t>(capacity.points)),
         patch(arena.take<Eigen::Vector2f>(kPatchPoints)),
         claimed(arena.take<std::int32_t>(1)),
+        scored(arena.take<std::uint32_t>(1)),
         claims(arena.take<Claims>(cells(capacity.settings))),
         table(arena, cells(capacity.settings) * kStartsPerCell) {}
 
@@ -51,7 +52,8 @@ struct ScanMemory {
   std::uint64_t* by_distance;
   Eigen::Vector2f* patch;
   std::int32_t* claimed;
-  Claims* claims;  // Of each cell.
+  std::uint32_t* scored;  // A running count of the starts.
+  Claims* claims;         // Of each cell.
   StartTable table;
 };
 
@@ -166,6 +168,7 @@ SORTIE_OUTLINED void scan_anchor(const Team& team, const Survey& survey,
     });
   });
 
+  team.once([&]() SORTIE_LAMBDA { *memory.scored += as_unsigned(*memory.claimed); });
   team.for_each_strip(
       {.right = *memory.claimed, .top = 1}, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
         score_starts(strip, memory.table, patch, rules, survey.window, settings.min_columns);

@@ -113,16 +113,37 @@ SORTIE_INLINE Team::Float slots_in_view(const Growth<Team>& growth, const Filled
                                         typename Team::Float cos, typename Team::Float sin) {
   using Float = Team::Float;
   const Float last_column = greater(slots.last_column, Float(static_cast<float>(min_columns - 1)));
+  // A slot's place is its column's in row 0, plus its row's in column 0, less the origin.
+  const auto from_anchor = [&](Float row, Float column) SORTIE_LAMBDA {
+    const auto [along, across] = growth.place_of({.row = row, .column = column});
+    return std::array<Float, 2>{cos * along - sin * across, sin * along + cos * across};
+  };
+  const auto [origin_x, origin_y] = from_anchor(0.0F, 0.0F);
+  const auto [first_x, first_y] = from_anchor(slots.first_row, 0.0F);
+  const auto [second_x, second_y] = from_anchor(slots.first_row + 1.0F, 0.0F);
+  const auto [pair_x, pair_y] = from_anchor(2.0F, 0.0F);
+  const Window::Around view = window.around_point(patch.anchor);
+  int rows = 0;
+  while (any_lane(slots.first_row + to_float(rows) <= slots.last_row)) ++rows;
+
   Float count = 0.0F;
-  for (int i = 0; any_lane(slots.first_row + to_float(i) <= slots.last_row); ++i) {
-    const Float row = slots.first_row + to_float(i);
-    for (int j = 0; any_lane(last_column >= to_float(j)); ++j) {
-      const auto [along, across] = growth.place_of({.row = row, .column = to_float(j)});
-      const auto in_view = along * along + across * across < patch.radius_squared &&
-                           window.contains_offset(patch.anchor, cos * along - sin * across,
-                                                  sin * along + cos * across);
-      count = count +
-              only_if(in_view && row <= slots.last_row && last_column >= to_float(j), Float(1.0F));
+  for (Float column = 0.0F; any_lane(column <= last_column); column = column + 1.0F) {
+    const auto [column_x, column_y] = from_anchor(0.0F, column);
+    Float x = column_x + (first_x - origin_x);
+    Float y = column_y + (first_y - origin_y);
+    Float next_x = column_x + (second_x - origin_x);
+    Float next_y = column_y + (second_y - origin_y);
+    Float rows_left = select(column <= last_column, slots.last_row - slots.first_row, Float(-1.0F));
+    for (int row = 0; row < rows; ++row, rows_left = rows_left - 1.0F) {
+      count =
+          select(rows_left >= 0.0F && x * x + y * y < patch.radius_squared && view.contains(x, y),
+                 count + 1.0F, count);
+      const Float later_x = x + (pair_x - origin_x);
+      const Float later_y = y + (pair_y - origin_y);
+      x = next_x;
+      y = next_y;
+      next_x = later_x;
+      next_y = later_y;
     }
   }
   return count;

@@ -74,23 +74,33 @@ struct Window {
            point.y() <= high.y() && (outline.count == 0 || encloses(outline, point));
   }
 
-  /// For each lane's offset (x, y) from `point`.
-  template <class Float>
-  [[nodiscard]] SORTIE_INLINE auto contains_offset(const Vec& point, Float x, Float y) const {
-    const Eigen::Vector2f least = (low - point).cast<float>();
-    const Eigen::Vector2f most = (high - point).cast<float>();
-    const auto in_box = x >= least.x() && x <= most.x() && y >= least.y() && y <= most.y();
-    if (outline.count == 0 || !any_lane(in_box)) return in_box;
-    auto outside = in_box;
-    for (int index = 0; index < outline.count; ++index) {
-      const Eigen::Vector2f from = (outline.edges[index].from - point).cast<float>();
-      const Eigen::Vector2f to = (outline.edges[index].to - point).cast<float>();
-      const auto rises = y < to.y();
-      const auto on_left =
-          (y - from.y()) * (to.x() - from.x()) > (x - from.x()) * (to.y() - from.y());
-      outside = outside != (rises != (y < from.y()) && rises == on_left);
+  /// The window in single precision, as offsets from a point.
+  struct Around {
+    const Window& window;
+    const Vec& point;
+    Eigen::Vector2f least, most;
+
+    template <class Float>
+    [[nodiscard]] SORTIE_INLINE auto contains(Float x, Float y) const {
+      const auto in_box = x >= least.x() && x <= most.x() && y >= least.y() && y <= most.y();
+      if (window.outline.count == 0 || !any_lane(in_box)) return in_box;
+      auto outside = in_box;
+      for (int index = 0; index < window.outline.count; ++index) {
+        const Eigen::Vector2f from = (window.outline.edges[index].from - point).cast<float>();
+        const Eigen::Vector2f to = (window.outline.edges[index].to - point).cast<float>();
+        const auto rises = y < to.y();
+        const auto on_left =
+            (y - from.y()) * (to.x() - from.x()) > (x - from.x()) * (to.y() - from.y());
+        outside = outside != (rises != (y < from.y()) && rises == on_left);
+      }
+      return in_box && !outside;
     }
-    return in_box && !outside;
+  };
+  [[nodiscard]] SORTIE_INLINE Around around_point(const Vec& point) const {
+    return {.window = *this,
+            .point = point,
+            .least = (low - point).cast<float>(),
+            .most = (high - point).cast<float>()};
   }
 
   /// The chance of falling inside. For a box it is taken as the product of the two marginal

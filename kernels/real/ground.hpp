@@ -16,11 +16,11 @@ SORTIE_OUTLINED void lay_ground(const RealMission<Team>& mission) {
   const GroundParams& ground = mission.real.ground;
   world.reset(tile::kLookedAt);
 
-  EntropyChange<RealMission<Team>> change;
+  EntropyChange change(mission);
   mission.team.for_each_strip(params.extent.box(), [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-    const auto objects = world.strip_draws(Purpose::kObjects, 0, strip);
-    const auto kinds = world.strip_draws(Purpose::kClasses, 0, strip);
-    const auto luck = world.strip_draws(Purpose::kVisibility, 0, strip);
+    const auto objects = world.truth_draws(Purpose::kObjects, strip);
+    const auto kinds = world.truth_draws(Purpose::kClasses, strip);
+    const auto luck = world.truth_draws(Purpose::kVisibility, strip);
     strip.for_each_row([&](int row) SORTIE_LAMBDA {
       const int y = strip.y + row;
       const auto mapped = [&](Table<std::int32_t> table) SORTIE_LAMBDA {
@@ -38,28 +38,43 @@ SORTIE_OUTLINED void lay_ground(const RealMission<Team>& mission) {
       if (params.layout.has_fine_entropy())
         strip.store(world.belief(strip.x, y) + params.layout.fine_entropy, 0);
     });
-    change.refresh(mission, strip);
+    change.refresh(strip);
   });
-  change.apply(mission);
+  change.apply();
 }
+
+/// Any sensor, from its table.
+template <class Team>
+class TableSensing {
+ public:
+  SORTIE_INLINE explicit TableSensing(const RealMission<Team>& mission)
+      : table_(mission.real.real_sensor(Task::kSearch).looks),
+        tables_(mission.flight.tables),
+        place_(mission.state.vehicle.place),
+        most_squared_(mission.params.search_sensor.footprint.most_squared) {}
+
+  template <class Take>
+  SORTIE_INLINE void for_each_row(const Strip<Team>& strip, const Take& take) const {
+    RowDistances distances(place_, strip.column, strip.y);
+    strip.for_each_row([&](int row) SORTIE_LAMBDA {
+      const auto distance_squared = distances.next();
+      take(row, distance_squared <= most_squared_,
+           [&](Team::Mask truth, Team::Int draw)
+               SORTIE_LAMBDA { return table_.outcome(tables_, distance_squared, truth, draw); });
+    });
+  }
+
+ private:
+  SensorTable table_;
+  const std::byte* tables_;
+  Place place_;
+  float most_squared_;
+};
 
 template <class Team>
 SORTIE_OUTLINED void look_at_ground(const RealMission<Team>& mission) {
-  const RealSensor& sensor = mission.real.real_sensor(Task::kSearch);
-  if (!sensor.is_tabulated) return look(mission);
-  const Place place = mission.state.vehicle.place;
-  const float most_squared = mission.params.search_sensor.footprint.most_squared;
-  look(mission,
-       [&](const Strip<Team>& strip, StripUpdate<RealMission<Team>>& update) SORTIE_LAMBDA {
-         strip.for_each_row([&](int row) SORTIE_LAMBDA {
-           const auto distance_squared = place.distance_squared(strip.column, strip.y + row);
-           update.take(row, distance_squared <= most_squared,
-                       [&](Team::Mask truth, Team::Int draw) SORTIE_LAMBDA {
-                         return sensor.looks.outcome(mission.flight.tables, distance_squared, truth,
-                                                     draw);
-                       });
-         });
-       });
+  mission.real.real_sensor(Task::kSearch).is_tabulated ? look_by<TableSensing<Team>>(mission)
+                                                       : look(mission);
 }
 
 }  // namespace sortie::search

@@ -48,6 +48,12 @@ struct RealMission : PaperMission<Team> {
         sector(params.sectors.in(flight.tables)[vehicle]) {}
 
   [[nodiscard]] SORTIE_INLINE Box own(Box box) const { return box.within(sector.box); }
+  [[nodiscard]] SORTIE_INLINE Team::Mask own(Team::Mask cells, const Strip<Team>& strip,
+                                             int y) const {
+    const bool is_own_row = y >= sector.box.bottom && y < sector.box.top;
+    return cells && strip.column >= sector.box.left &&
+           strip.column < only_if(is_own_row, sector.box.right);
+  }
   [[nodiscard]] SORTIE_INLINE LogOdds present_above() const { return real.present_above; }
   [[nodiscard]] SORTIE_INLINE Point position() const { return this->state.vehicle.position; }
 

@@ -19,29 +19,46 @@ struct ScoredCell {
   }
 };
 
-/// The cell of `box` with the lowest `score_row(strip, y)`. A tie goes to the lowest cell index.
+/// The lowest score that the lanes are offered. A tie goes to the lowest cell index.
+template <class Team>
+class Lowest {
+ public:
+  using Int = Team::Int;
+
+  SORTIE_INLINE void offer(Int score, Int cell) {
+    const auto better = score < score_ || (score == score_ && cell < cell_);
+    score_ = lesser(score, score_);
+    cell_ = select(better, cell, cell_);
+  }
+
+  [[nodiscard]] SORTIE_INLINE ScoredCell of(const Team& team) const {
+    const std::int32_t score = team.least(score_);
+    if (score == kNoScore) return {};
+    return {.score = score, .cell = team.least(select(score_ == score, cell_, Int(kNoCell)))};
+  }
+
+ private:
+  Int score_ = kNoScore;
+  Int cell_ = kNoCell;
+};
+
+/// The cell of `box` with the lowest `score_row(strip, y)`.
 template <class Team, class ScoreRow>
 SORTIE_INLINE ScoredCell lowest_scoring(const Team& team, Box box, const ScoreRow& score_row) {
   using Int = Team::Int;
-  Int best_score = kNoScore;
-  Int best_cell = kNoCell;
+  Lowest<Team> lowest;
   team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
     Int score = kNoScore;
-    Int row = 0;
-    for (int y = strip.y; y < strip.y + strip.rows; ++y) {
+    Int cell = kNoCell;
+    Int each = cell_id(strip.column, strip.y);
+    for (int y = strip.y; y < strip.y + strip.rows; ++y, each = cell_id(each, 1)) {
       const Int next = score_row(strip, y);
-      row = select(next < score, Int(cell_id(0, y)), row);
+      cell = select(next < score, each, cell);
       score = lesser(next, score);
     }
-    const Int cell = row + strip.column;
-    const auto better =
-        strip.live && (score < best_score || (score == best_score && cell < best_cell));
-    best_score = select(better, score, best_score);
-    best_cell = select(better, cell, best_cell);
+    lowest.offer(select(strip.live, score, Int(kNoScore)), cell);
   });
-  const std::int32_t score = team.least(best_score);
-  if (score == kNoScore) return {};
-  return {.score = score, .cell = team.least(select(best_score == score, best_cell, Int(kNoCell)))};
+  return lowest.of(team);
 }
 
 }  // namespace sortie::search

@@ -28,19 +28,17 @@ SORTIE_TEAM_FN void queue_found_cells(const Mission& mission) {
   if (gate.radius > mission.params.search_sensor.footprint.radius) world.touch(box, tile::kStarted);
 
   team.once([&]() SORTIE_LAMBDA { *world.queue_size() = 0; });
-  team.for_each_strip(box, [&](const Mission::Strip& strip) SORTIE_LAMBDA {
-    for (int y = strip.y; y < strip.y + strip.rows; ++y) {
-      const auto wanted =
-          strip.live && place.distance_squared(strip.column, y) <= gate.most_squared &&
-          team.load(world.belief(strip.x, y)) >= mission.params.decision.found_from &&
-          unsettled(team.load(world.classes(strip.x, y)), mission.state.uncertainty);
-      for_each_lane(wanted, [&](int lane) SORTIE_LAMBDA {
-        const int x = strip.x + lane;
+  for_each_cell_where(
+      team, box,
+      [&](const Mission::Strip& strip, int y) SORTIE_LAMBDA {
+        return place.distance_squared(strip.column, y) <= gate.most_squared &&
+               team.load(world.belief(strip.x, y)) >= mission.params.decision.found_from &&
+               unsettled(team.load(world.classes(strip.x, y)), mission.state.uncertainty);
+      },
+      [&](int x, int y) SORTIE_LAMBDA {
         const std::uint64_t distance = as_unsigned(float_bits(place.distance_squared(x, y)));
         world.queue()[team.claim(world.queue_size())] = distance << 32 | as_unsigned(cell_id(x, y));
       });
-    }
-  });
 
   ClassifyQueue& queue = mission.state.queue;
   queue = {.size = *world.queue_size()};
@@ -61,8 +59,7 @@ template <class Mission, class Ends>
 SORTIE_INLINE bool classify(const Mission& mission, CellId cell, const Ends& ends) {
   State& state = mission.state;
   std::int32_t& stored = *mission.world.classes(x_of(cell), y_of(cell));
-  const std::int32_t draw =
-      state.queue.draws.next(mission.world.draws(), Purpose::kClassifyLook, state.clock.steps);
+  const std::int32_t draw = mission.world.class_draw(state.vehicle.class_looks++);
   const LogOdds ratio =
       mission.outcome(Task::kClassify, cell, (stored & class_word::kIsF) != 0, draw);
   const std::int32_t word =

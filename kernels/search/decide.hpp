@@ -25,24 +25,23 @@ SORTIE_TEAM_FN void decide(const Mission& mission) {
   int new_misses = 0;
   int new_false_alarms = 0;
 
-  team.for_each_strip(mission.box_of(gate), [&](const Mission::Strip& strip) SORTIE_LAMBDA {
-    for (int y = strip.y; y < strip.y + strip.rows; ++y) {
-      const Int marked = team.load(mission.world.marks(strip.x, y));
-      const auto leans_wrong = (team.load(mission.world.belief(strip.x, y)) >
-                                mission.present_above()) != mark::has_object(marked);
-      const auto would_change = strip.live &&
-                                place.distance_squared(strip.column, y) <= gate.most_squared &&
-                                leans_wrong == ((marked & mark::kStandsWrong) == 0);
-      for_each_lane(would_change, [&](int lane) SORTIE_LAMBDA {
-        if (undecided(mission, strip.x + lane, y)) return;
-        std::int32_t& word = *mission.world.marks(strip.x + lane, y);
+  for_each_cell_where(
+      team, mission.box_of(gate),
+      [&](const Mission::Strip& strip, int y) SORTIE_LAMBDA {
+        const Int marked = team.load(mission.world.marks(strip.x, y));
+        const auto leans_wrong = (team.load(mission.world.belief(strip.x, y)) >
+                                  mission.present_above()) != mark::has_object(marked);
+        return place.distance_squared(strip.column, y) <= gate.most_squared &&
+               leans_wrong == ((marked & mark::kStandsWrong) == 0);
+      },
+      [&](int x, int y) SORTIE_LAMBDA {
+        if (undecided(mission, x, y)) return;
+        std::int32_t& word = *mission.world.marks(x, y);
         word ^= mark::kStandsWrong;
         const int change = (word & mark::kStandsWrong) != 0 ? 1 : -1;
         new_misses += only_if(mark::has_object(word), change);
         new_false_alarms += only_if(!mark::has_object(word), change);
       });
-    }
-  });
 
   new_misses = team.sum(new_misses);
   new_false_alarms = team.sum(new_false_alarms);

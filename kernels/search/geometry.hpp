@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "kernels/core/team.hpp"
 
@@ -63,6 +64,30 @@ struct Place {
     const float dy = to_float(cell_y - y) - y_rest;
     return dx * dx + dy * dy;
   }
+};
+
+/// `Place::distance_squared` for one row after another, with nothing passed from a scalar to the
+/// lanes.
+template <class Int>
+class RowDistances {
+ public:
+  using Float = decltype(to_float(std::declval<Int>()));
+
+  SORTIE_INLINE RowDistances(Place place, Int column, int first_y)
+      : across_(to_float(column - place.x) - place.x_rest),
+        rows_(to_float(Int(first_y - place.y))),
+        rest_(place.y_rest) {
+    across_ = across_ * across_;
+  }
+
+  SORTIE_INLINE Float next() {
+    const Float dy = rows_ - rest_;
+    rows_ = rows_ + 1.0F;
+    return across_ + dy * dy;
+  }
+
+ private:
+  Float across_, rows_, rest_;
 };
 
 struct Extent {

@@ -22,7 +22,7 @@ SORTIE_TEAM_FN void start(const PaperMission<Team>& mission) {
                       only_if(world.prior > 0, tile::kMayBeUnsettled));
   const std::int64_t cells = world.cells;
   state.uncertainty.open_cells = only_if(open, world.cells);
-  state.uncertainty.entropy = {.whole = cells * (world.prior_doubt >> 1),
+  state.uncertainty.entropy = {.whole = cells * world.prior_doubt,
                                .fine = cells * world.prior_fine_entropy};
   place_vehicle(mission);
   sample_if_due(mission);

@@ -12,30 +12,13 @@ struct Course {
   double share = 1;
 };
 
-/// Equation (19). The highest entropy is the lowest |ℓ|.
-template <class Mission>
-SORTIE_TEAM_FN ScoredCell most_uncertain_in_reach(const Mission& mission) {
-  using Int = Mission::Int;
-  const Disc reach = mission.params.vehicle.reach;
-  const Place place = mission.state.vehicle.place;
-  return lowest_scoring(mission.team, mission.own(mission.box_of(reach)),
-                        [&](const Mission::Strip& strip, int y) SORTIE_LAMBDA {
-                          return select(
-                              place.distance_squared(strip.column, y) <= reach.most_squared,
-                              magnitude(mission.team.load(mission.world.belief(strip.x, y))),
-                              Int(kNoScore));
-                        });
-}
-
 /// Equation (18): the nominal law, or else the perturbation law. No target: the mission is
 /// complete.
 template <class Mission>
 SORTIE_INLINE Course choose_course(const Mission& mission) {
   const Params& params = mission.params;
-  if (mission.state.vehicle.open_in_sight) {
-    const ScoredCell best = most_uncertain_in_reach(mission);
-    if (best.score < params.decision.open_below) return {.target = best.cell};
-  }
+  if (mission.state.vehicle.most_uncertain != kNoCell)
+    return {.target = mission.state.vehicle.most_uncertain};
   const ScoredCell nearest = nearest_pending(mission);
   if (!nearest.exists()) return {};
   const bool in_sight =
@@ -60,8 +43,9 @@ SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, doub
 /// A cell of `box`, each as likely as any other.
 SORTIE_INLINE CellId random_cell(const Draws& draws, Purpose purpose, std::int64_t step, Box box) {
   const auto draw = draws.block(purpose, step, std::uint32_t{0});
-  return cell_id(box.left + as_signed(multiply_high(draw.a, as_unsigned(box.width()))),
-                 box.bottom + as_signed(multiply_high(draw.b, as_unsigned(box.height()))));
+  return cell_id(
+      box.left + as_signed(high_half(full_product(draw.a, as_unsigned(box.width())))),
+      box.bottom + as_signed(high_half(full_product(draw.b, as_unsigned(box.height())))));
 }
 
 template <class Mission>

@@ -19,14 +19,6 @@ SORTIE_INLINE bool nearer_than(ScoredCell best, int distance) {
   return best.score < distance_score(to_float(distance) * to_float(distance));
 }
 
-/// The tiles under a box that is not empty.
-SORTIE_INLINE Box tiles_under(Box box) {
-  return {.left = box.left / kTileSide,
-          .bottom = box.bottom / kTileSide,
-          .right = (box.right - 1) / kTileSide + 1,
-          .top = (box.top - 1) / kTileSide + 1};
-}
-
 /// The vehicle's nearest own cell in `box` for which `wanted(strip, y)` holds.
 template <class Mission, class Wanted>
 SORTIE_TEAM_FN ScoredCell nearest_in(const Mission& mission, Box box, const Wanted& wanted) {

@@ -10,13 +10,23 @@
 
 namespace sortie::search {
 
-inline constexpr int kTileSide = 16;
+inline constexpr int kTileBits = 4;
+inline constexpr int kTileSide = 1 << kTileBits;
+inline constexpr int kClassDrawsAtOnce = 4 * kMostLanes;
+
+/// The tiles under a box that is not empty.
+SORTIE_INLINE Box tiles_under(Box box) {
+  return {.left = box.left >> kTileBits,
+          .bottom = box.bottom >> kTileBits,
+          .right = ((box.right - 1) >> kTileBits) + 1,
+          .top = ((box.top - 1) >> kTileBits) + 1};
+}
 
 /// Where each array lies in a flight's workspace, in 32-bit words.
 struct Layout {
   int pitch = 0;  // From one row of cells to the next.
   int marks = 0, classes = 0, tiles = 0, queue_size = 0, ledger = 0;
-  int queues = 0, queue_words = 0;  // One for each vehicle.
+  int queues = 0, queue_words = 0;  // For each vehicle: its class draws, and its queue.
   int fine_entropy = 0;             // Kept only where ε is too small for whole entropy units.
   int sites = 0, seats = 0, weights = 0, tile_scores = 0;  // Of a real mission alone.
   int words = 0;

@@ -40,7 +40,7 @@ SORTIE_TEAM_FN ScoredCell nearest_pending(const Mission& mission) {
   ScoredCell best;
 
   // Most often it is close by, unless the last look has just shown that it is not.
-  constexpr int kCloseRadius = 3;
+  constexpr int kCloseRadius = 7;
   if (state.uncertainty.done() || state.vehicle.open_in_sight) {
     best = nearest_in(
         mission, mission.params.world.extent.around(state.vehicle.place, kCloseRadius), pending);

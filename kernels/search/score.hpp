@@ -140,14 +140,14 @@ SORTIE_TEAM_FN void add_unstarted_tiles(const Mission& mission, Score& score) {
     if (started) return;
     cells += box.area();
     mission.team.for_each_strip(box, [&](const Mission::Strip& strip) SORTIE_LAMBDA {
-      const auto objects = mission.world.strip_draws(Purpose::kObjects, 0, strip);
+      const auto objects = mission.world.truth_draws(Purpose::kObjects, strip);
       const auto has_object = [&](int row) SORTIE_LAMBDA {
         return strip.live && world.has_object.happens(objects[row]);
       };
       strip.for_each_row(
           [&](int row) SORTIE_LAMBDA { lane_objects = count_if(lane_objects, has_object(row)); });
       if (!present) return;
-      const auto kinds = mission.world.strip_draws(Purpose::kClasses, 0, strip);
+      const auto kinds = mission.world.truth_draws(Purpose::kClasses, strip);
       strip.for_each_row([&](int row) SORTIE_LAMBDA {
         lane_f = count_if(lane_f, has_object(row) && world.is_f.happens(kinds[row]));
       });

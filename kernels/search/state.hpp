@@ -11,8 +11,10 @@ struct Vehicle {
   Point position;
   Place place;
   CellId classified = kNoCell;  // By its last step, unless that was a search step.
-  bool dwelling = true;         // It skips its next move.
-  bool open_in_sight = false;   // Its last look's box holds an open cell.
+  std::int64_t class_looks = 0;
+  CellId most_uncertain = kNoCell;  // Of the open cells within one move, as of its last look.
+  bool dwelling = true;             // It skips its next move.
+  bool open_in_sight = false;       // Its last look's box holds an open cell.
 
   SORTIE_INLINE void jump_to(Point point) {
     position = point;
@@ -34,7 +36,6 @@ struct Uncertainty {
 /// The cells that may be classified from here, nearest first.
 struct ClassifyQueue {
   int next = 0, size = 0;
-  DrawSequence draws{};
 
   [[nodiscard]] SORTIE_INLINE bool is_empty() const { return next == size; }
 };
@@ -82,6 +83,7 @@ struct PaperMission {
 
   /// The part of a box that is this vehicle's to search.
   SORTIE_INLINE static Box own(Box box) { return box; }
+  SORTIE_INLINE static Mask own(Mask cells, const Strip& /*strip*/, int /*y*/) { return cells; }
 
   /// The belief above which a cell is declared present.
   SORTIE_INLINE static LogOdds present_above() { return 0; }

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "kernels/search/state.hpp"
+#include "kernels/search/most_uncertain.hpp"
 
 namespace sortie::search {
 
@@ -25,57 +25,64 @@ SORTIE_INLINE void reprice(const DecisionParams& decision, const std::byte* tabl
 template <class Mission>
 class EntropyChange {
  public:
+  using Team = Mission::Team;
   using Int = Mission::Int;
 
+  SORTIE_INLINE explicit EntropyChange(const Mission& mission) : mission_(mission) {}
+
   /// Brings the marks of a strip in line with its beliefs.
-  SORTIE_INLINE void refresh(const Mission& mission, const Mission::Strip& strip) {
-    const Layout layout = mission.params.world.layout;
-    const Int open_below = mission.params.decision.open_below;
+  SORTIE_INLINE void refresh(const Mission::Strip& strip) {
+    const Layout layout = mission_.params.world.layout;
+    const Int open_below = mission_.params.decision.open_below;
     const Int live_doubt = only_if(strip.live, Int(mark::kDoubt));
-    LogOdds* const beliefs = mission.world.belief(strip.x, strip.y);
-    const auto certainty = [&](int row) SORTIE_LAMBDA {
-      return magnitude(mission.team.load(beliefs + row * layout.pitch));
-    };
+    LogOdds* belief = mission_.world.belief(strip.x, strip.y);
+    typename MostUncertain<Mission>::Rows rows(mission_, strip);
     Int whole = 0;
     Int fine = 0;
-    strip.for_each_row(
-        [&](int row) SORTIE_LAMBDA { return quick_entropy(certainty(row)); },
-        [&](int row, Mission::Float entropy) SORTIE_LAMBDA {
-          std::int32_t* const marks = beliefs + row * layout.pitch + layout.marks;
-          const auto open = strip.live && certainty(row) < open_below;
-          const Int marked = mission.team.load(marks);
-          const Int before = marked & live_doubt;
-          const Int after = mark::doubt(entropy, open) & live_doubt;
-          mission.team.store(marks, marked + (after - before));
-          whole = whole + ((after >> 1) - (before >> 1));
-          open_before_ = open_before_ + (before & mark::kOpen);
-          open_after_ = count_if(open_after_, open);
-          if (!layout.has_fine_entropy()) return;
-          std::int32_t* const rest = beliefs + row * layout.pitch + layout.fine_entropy;
-          const Int change = only_if(strip.live, fine_part(entropy) - mission.team.load(rest));
-          mission.team.store(rest, mission.team.load(rest) + change);
-          fine = fine + change;
-        });
+    for (int y = strip.y; y < strip.y + strip.rows; ++y, belief += layout.pitch) {
+      const Int certainty = magnitude(Team::load(belief));
+      const auto entropy = quick_entropy(certainty);
+      const auto open = strip.live && certainty < open_below;
+      const Int marked = Team::load(belief + layout.marks);
+      const Int before = marked & live_doubt;
+      const Int change = only_if(strip.live, mark::doubt(entropy, open) - before);
+      Team::store(belief + layout.marks, marked + change);
+      whole = whole + change;
+      open_before_ = open_before_ + (before & mark::kOpen);
+      open_after_ = count_if(open_after_, open);
+      rows.take(certainty, mission_.own(open, strip, y));
+      if (!layout.has_fine_entropy()) continue;
+      const Int rest = Team::load(belief + layout.fine_entropy);
+      const Int finer = only_if(strip.live, mark::fine_doubt(entropy, open) - rest);
+      Team::store(belief + layout.fine_entropy, rest + finer);
+      fine = fine + finer;
+    }
     whole_ += whole;
     if (layout.has_fine_entropy()) fine_ += fine;
+    most_uncertain_.take(strip, rows);
   }
 
-  SORTIE_INLINE void apply(const Mission& mission) const {
-    const auto& team = mission.team;
-    Uncertainty& uncertainty = mission.state.uncertainty;
+  SORTIE_INLINE void apply() const {
+    const Team& team = mission_.team;
+    Uncertainty& uncertainty = mission_.state.uncertainty;
+    Vehicle& vehicle = mission_.state.vehicle;
+    vehicle.most_uncertain = most_uncertain_.cell(team);
     uncertainty.entropy.whole += team.sum(whole_);
-    if (mission.params.world.layout.has_fine_entropy()) uncertainty.entropy.fine += team.sum(fine_);
+    if (mission_.params.world.layout.has_fine_entropy())
+      uncertainty.entropy.fine += team.sum(fine_);
     const int still_open = team.sum(open_after_);
     uncertainty.open_cells += still_open - team.sum(open_before_);
-    mission.state.vehicle.open_in_sight = still_open > 0;
-    reprice(mission.params.decision, mission.flight.tables, uncertainty);
+    vehicle.open_in_sight = still_open > 0;
+    reprice(mission_.params.decision, mission_.flight.tables, uncertainty);
   }
 
  private:
-  Mission::Team::Total whole_{};
-  Mission::Team::Total fine_{};
+  const Mission& mission_;
+  Team::Total whole_{};
+  Team::Total fine_{};
   Int open_before_ = 0;
   Int open_after_ = 0;
+  MostUncertain<Mission> most_uncertain_;
 };
 
 }  // namespace sortie::search

@@ -6,11 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/core/fixed_sum.hpp"
+#include "kernels/core/strip_draws.hpp"
 #include "kernels/search/params.hpp"
 
 namespace sortie::search {
 
-/// A cell's mark: three flags, over its search entropy in whole units, over whether it is open.
+/// A cell's mark: three flags, over its search entropy in whole units, whose last bit says whether
+/// it is open.
 namespace mark {
 inline constexpr std::int32_t kOpen = 1;
 inline constexpr std::int32_t kDoubt = (1 << 29) - 1;  // The entropy and kOpen.
@@ -25,7 +28,14 @@ SORTIE_INLINE auto has_object(Int word) {
 
 template <class Float, class Mask>
 SORTIE_INLINE auto doubt(Float entropy, Mask open) {
-  return count_if(truncate(entropy) << 1, open);
+  const auto whole = truncate(entropy);
+  return select(open, whole | kOpen, (whole + 1) & ~kOpen);  // The nearest odd or even number.
+}
+
+/// What `doubt` is off by, in fine units.
+template <class Float, class Mask>
+SORTIE_INLINE auto fine_doubt(Float entropy, Mask open) {
+  return truncate((entropy - to_float(doubt(entropy, open))) * kFineUnits);
 }
 }  // namespace mark
 
@@ -81,7 +91,7 @@ class World {
       : team_(team),
         params_(params),
         draws_(*flight.key, flight.first_mission, vehicle),
-        queue_(params.layout.queues + vehicle * params.layout.queue_words),
+        queue_(params.layout.queues + kClassDrawsAtOnce + vehicle * params.layout.queue_words),
         words_(reinterpret_cast<std::int32_t*>(flight.workspace)) {}
 
   [[nodiscard]] SORTIE_INLINE LogOdds* belief(int x, int y) const {
@@ -115,9 +125,28 @@ class World {
   }
 
   [[nodiscard]] SORTIE_INLINE const Draws& draws() const { return draws_; }
-  [[nodiscard]] SORTIE_INLINE auto strip_draws(Purpose purpose, std::int64_t step,
-                                               const Strip<Team>& strip) const {
-    return EightDraws(draws_.block(purpose, step, as_unsigned(cell_id(strip.column, strip.y))));
+  /// What lays a strip's truth.
+  [[nodiscard]] SORTIE_INLINE auto truth_draws(Purpose purpose, const Strip<Team>& strip) const {
+    return strip_draws(draws_, purpose, 0, strip);
+  }
+
+  /// The draw of a vehicle's `number`th look at a class. They must be taken in order.
+  [[nodiscard]] SORTIE_INLINE std::int32_t class_draw(std::int64_t number) const {
+    constexpr int kBlocks = kClassDrawsAtOnce / 4;
+    std::int32_t* const draws = words_ + (queue_ - kClassDrawsAtOnce);
+    const auto index = static_cast<int>(number & (kClassDrawsAtOnce - 1));
+    if (index == 0) {
+      team_.for_each_strip(
+          {.right = kBlocks, .top = 1}, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+            const auto [a, b, c, d] =
+                draws_.block(Purpose::kClassifyLook, number, as_unsigned(strip.column));
+            team_.store(draws + strip.x, as_signed(a));
+            team_.store(draws + strip.x + kBlocks, as_signed(b));
+            team_.store(draws + strip.x + 2 * kBlocks, as_signed(c));
+            team_.store(draws + strip.x + 3 * kBlocks, as_signed(d));
+          });
+    }
+    return draws[index];
   }
 
   [[nodiscard]] SORTIE_INLINE Box tile_box(int tile_x, int tile_y) const {
@@ -140,6 +169,17 @@ class World {
 
   /// Starts the tiles under `box`, and adds `flags` to their summaries.
   SORTIE_INLINE void touch(Box box, std::int32_t flags) const {
+    const Box tiles = tiles_under(box);
+    const std::int32_t* low = &summary(0, tiles.bottom);
+    const std::int32_t* high = &summary(0, tiles.top - 1);
+    const std::int32_t at_corners =
+        low[tiles.left] & low[tiles.right - 1] & high[tiles.left] & high[tiles.right - 1];
+    if (tiles.width() > 2 || tiles.height() > 2 || (at_corners & flags) != flags)
+      touch_each(box, flags);
+  }
+
+ private:
+  SORTIE_TEAM_FN void touch_each(Box box, std::int32_t flags) const {
     for (int tile_y = box.bottom / kTileSide; tile_y * kTileSide < box.top; ++tile_y) {
       for (int tile_x = box.left / kTileSide; tile_x * kTileSide < box.right; ++tile_x) {
         std::int32_t& known = summary(tile_x, tile_y);
@@ -150,11 +190,10 @@ class World {
     }
   }
 
- private:
   SORTIE_TEAM_FN void start(Box box) const {
     team_.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-      const auto objects = strip_draws(Purpose::kObjects, 0, strip);
-      const auto kinds = strip_draws(Purpose::kClasses, 0, strip);
+      const auto objects = truth_draws(Purpose::kObjects, strip);
+      const auto kinds = truth_draws(Purpose::kClasses, strip);
       strip.for_each_row([&](int row) SORTIE_LAMBDA {
         const int y = strip.y + row;
         strip.store(belief(strip.x, y), params_.prior);

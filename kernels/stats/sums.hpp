@@ -10,8 +10,6 @@
 
 namespace sortie {
 
-__extension__ using Uint128 = unsigned __int128;
-
 /// A metric's values fall into bins by their sign, exponent and first 8 fraction bits. Bins are
 /// ordered as their values are, and each is at most 1/256 of its values wide.
 using Bin = std::int32_t;

@@ -67,7 +67,7 @@ TEST(EightDraws, AnyDrawIsIndependentOfAnothersTopAndOfItsOwnBottom) {
     const int second = pair % 8;
     std::array<int, kCells> counts{};
     for (std::uint32_t place = 0; place < kBlocks; ++place) {
-      const EightDraws draws(Draws(key, pair).block(Purpose::kSearchLook, 0, place));
+      const auto draws = eight_draws(Draws(key, pair).block(Purpose::kSearchLook, 0, place));
       const std::uint32_t other = as_unsigned(draws[second]) >> (first == second ? 12 : 28);
       ++counts.at((as_unsigned(draws[first]) >> 28) * 16 + other % 16);
     }

@@ -51,6 +51,16 @@ TEST(Emulator, ALongMissionCarriesOnOverManyLaunches) {
   EXPECT_GT(gpu->launches(), 2);
 }
 
+TEST(Emulator, MakesTheBenchmarksDrawsAsTheCpuDoes) {
+  const Plan plan{.kernel = DrawKernel()};
+  const auto gpu = std::make_shared<EmulatedGpu>();
+  Yield emulated(plan);
+  Yield expected(plan);
+  gpu_worker(gpu, gpu->limits())->fly(plan, 1, {.first = 0, .count = 3}, emulated);
+  cpu_workers(1).front()->fly(plan, 1, {.first = 0, .count = 3}, expected);
+  EXPECT_TRUE(emulated.tally == expected.tally);
+}
+
 TEST(Emulator, FitsGivenPointsAsTheCpuDoes) {
   std::vector<Vec> points(16);
   for (int index = 0; Vec& point : points) {

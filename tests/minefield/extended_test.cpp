@@ -101,8 +101,8 @@ TEST(Outline, HasHolesForPointsAndGaussians) {
   for (const auto& [point, inside] :
        {std::pair{Vec(1, 5), true}, {Vec(5, 5), false}, {Vec(5, 7), true}, {Vec(11, 5), false}}) {
     EXPECT_EQ(window.contains(point), inside);
-    EXPECT_EQ(window.contains_offset(Vec(1, 1), static_cast<float>(point.x() - 1),
-                                     static_cast<float>(point.y() - 1)),
+    EXPECT_EQ(window.around_point(Vec(1, 1)).contains(static_cast<float>(point.x() - 1),
+                                                      static_cast<float>(point.y() - 1)),
               inside);
   }
   EXPECT_NEAR(window.mass({.mean = {3.9, 5}, .covariance = Matrix<2>::Identity() / 100}), 0.841345,

@@ -155,6 +155,20 @@ TEST_F(Page, OfAGuidedSearchShowsItsPath) {
   EXPECT_THAT(text_of("main"), HasSubstr("after the survey"));
 }
 
+TEST_F(Page, OfBenchmarksComparesTwoMachines) {
+  output_of(folder, "bench --seconds 0.2 --isa portable --backend cpu --out one");
+  EXPECT_THAT(open("one/report.html"), Contains("Scaling"));
+  Json twice = Json::parse(folder.read("one/bench.json"));
+  for (Json& result : twice["backends"][0]["results"])
+    result["missions_per_second"]["median"] =
+        2 * result["missions_per_second"]["median"].get<double>();
+  std::filesystem::create_directory(folder.path() / "two");
+  folder.write("two/bench.json", twice.dump());
+  output_of(folder, "report one two");
+  open("comparison.html");
+  EXPECT_THAT(text_of("#answer"), HasSubstr("2 ×"));
+}
+
 TEST_F(Page, OfASweepDrawsEveryMetricAgainstEveryKey) {
   folder.write(
       "study.json",

@@ -81,7 +81,7 @@ class ReferenceMission {
   [[nodiscard]] double cell_draw(Purpose purpose, int x, int y, int bottom) const {
     const int row = (y - bottom) % 8;
     return uniform(
-        EightDraws(draws_.block(purpose, steps_, as_unsigned((y - row) * 65536 + x)))[row]);
+        eight_draws(draws_.block(purpose, steps_, as_unsigned((y - row) * 65536 + x)))[row]);
   }
 
   [[nodiscard]] double optional_number(const char* key, double otherwise) const {
@@ -154,8 +154,10 @@ class ReferenceMission {
 
   void classify(Cell& cell) {
     const double accuracy = beta(classify_, cell);
-    const bool wrong =
-        uniform(class_draws_.next(draws_, Purpose::kClassifyLook, steps_)) < 1 - accuracy;
+    const auto [batch, index] = std::div(class_looks_++, 64);
+    const auto [a, b, c, d] =
+        draws_.block(Purpose::kClassifyLook, 64 * batch, as_unsigned(index % 16));
+    const bool wrong = uniform(as_signed(std::array{a, b, c, d}[index / 16])) < 1 - accuracy;
     cell.kind = cell.kind.after(cell.is_f != wrong, accuracy);
     if (!is_candidate(cell)) cell.stands_f = cell.kind.leans_yes();
   }
@@ -184,7 +186,6 @@ class ReferenceMission {
       }
     }
     ++out_.metrics["search_steps"];
-    class_draws_ = {};
   }
 
   template <class Term>
@@ -240,7 +241,7 @@ class ReferenceMission {
   const Settings& scenario_;
   PhiloxKey key_;
   Draws draws_;
-  DrawSequence class_draws_;
+  int class_looks_ = 0;
   ReferenceSensor search_ = sensor("search_sensor");
   ReferenceSensor classify_ = sensor("classify_sensor");
   double gamma_ = scenario_.number("decision.gamma");

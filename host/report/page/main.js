@@ -1,6 +1,7 @@
 // Draws the view that host/report/page.cpp names.
 
 import { answerSection } from "./answer.js";
+import { benchPage } from "./bench.js";
 import { cellFigures, cellReplay, riskPage } from "./cell.js";
 import { claimsSection } from "./claims.js";
 import { comparisonPage } from "./comparison.js";
@@ -82,6 +83,7 @@ queueMicrotask(() => {
     replay: replayPage,
     risk: riskPage,
     fit: fitPage,
+    bench: benchPage,
   };
   const footer = h(
     "footer",
