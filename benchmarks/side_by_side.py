@@ -107,9 +107,7 @@ def main() -> None:
             ratios.append(compare(programs, args.seconds, args.rounds))
     if args.peers and len(ratios) > 1:
         mean = statistics.geometric_mean(ratios)
-        print(
-            f"\nOver the fastest peer: a geometric mean of {mean:.1f}x, and at least {min(ratios):.1f}x"
-        )
+        print(f"\nOver the fastest peer: {mean:.1f}x (geometric mean), at least {min(ratios):.1f}x")
 
 
 if __name__ == "__main__":

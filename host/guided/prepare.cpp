@@ -74,9 +74,7 @@ Plan prepare(const Settings& scenario) {
   kernel.capacity.points = 2 * field.most_mines + 32;
   kernel.capacity.spare_rows = 2;
   prepare_curve(scenario, kernel.search, plan);
-  Arena arena;
-  [[maybe_unused]] const MissionMemory measured(arena, kernel);
-  kernel.workspace_bytes = arena.used();
+  kernel.workspace_bytes = bytes_for<MissionMemory>(kernel);
   plan.kernel = kernel;
   return plan;
 }

@@ -16,8 +16,7 @@ namespace {
 using minefield::describe;
 
 MissionMemory memory_of(const LoneFlight& lone) {
-  Arena arena(lone.flight().workspace);
-  return {arena, lone.kernel<Kernel>()};
+  return memory_in<MissionMemory>(lone.flight().workspace, lone.kernel<Kernel>());
 }
 
 class Recorder {

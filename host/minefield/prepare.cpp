@@ -172,9 +172,7 @@ Plan prepare(const Settings& settings) {
     capacity.settings = blind_limits(capacity.settings.max_rows, capacity.settings.max_columns);
     capacity.behind = kMostLead;
   }
-  Arena arena;
-  [[maybe_unused]] const MissionMemory measured(arena, kernel);
-  kernel.workspace_bytes = arena.used();
+  kernel.workspace_bytes = bytes_for<MissionMemory>(kernel);
 
   Plan plan{.kernel = kernel, .curve_units = {1}};
   plan.curve_x.resize(kernel.curve_points);

@@ -83,8 +83,7 @@ Json describe_density(const Survey& survey, const DensityGrid& grid) {
 }
 
 MissionMemory memory_of(const LoneFlight& lone) {
-  Arena arena(lone.flight().workspace);
-  return {arena, lone.kernel<Kernel>()};
+  return memory_in<MissionMemory>(lone.flight().workspace, lone.kernel<Kernel>());
 }
 
 /// The same field, scanned in finer cells than a search needs.

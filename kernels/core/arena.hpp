@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/core/outlined.hpp"
 #include "kernels/core/portability.hpp"
 
 namespace sortie {
@@ -30,5 +31,19 @@ class Arena {
   std::byte* workspace_;
   std::size_t used_ = 0;
 };
+
+/// The arrays that `Memory(arena, sizes)` cuts from a workspace.
+template <class Memory, class Sizes>
+SORTIE_OUTLINED Memory memory_in(std::byte* workspace, const Sizes& sizes) {
+  Arena arena(workspace);
+  return {arena, sizes};
+}
+
+template <class Memory, class Sizes>
+SORTIE_INLINE std::size_t bytes_for(const Sizes& sizes) {
+  Arena arena;
+  [[maybe_unused]] const Memory measured(arena, sizes);
+  return arena.used();
+}
 
 }  // namespace sortie

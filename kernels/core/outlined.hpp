@@ -1,10 +1,15 @@
 #pragma once
 
-// For a free function that is too large to inline wherever it is called. Each instruction set gets
-// a private copy, with all that it calls of Eigen and the standard library folded in, so the linker
-// has nothing to share between the sets.
+// SORTIE_OUTLINED is for a free function that is too large to inline wherever it is called. Each
+// instruction set gets a private copy, with all that it calls of Eigen and the standard library
+// folded in, so the linker has nothing to share between the sets.
+//
+// SORTIE_STAGE is the same for a member of a template on the team. A GPU shares one thread's
+// registers along a whole chain of calls, so a caller should hold little while a stage runs.
 #ifdef __CUDACC__
 #define SORTIE_OUTLINED [[maybe_unused]] static __host__ __device__ __noinline__
+#define SORTIE_STAGE __host__ __device__ __noinline__
 #else
 #define SORTIE_OUTLINED [[maybe_unused, gnu::noinline, gnu::flatten]] static
+#define SORTIE_STAGE [[gnu::noinline, gnu::flatten]]
 #endif

@@ -13,7 +13,7 @@
 #define SORTIE_TEAM_FN __host__ __device__ __forceinline__
 #else
 #define SORTIE_INLINE [[gnu::always_inline]] inline
-#define SORTIE_TEAM_FN [[gnu::noinline]]
+#define SORTIE_TEAM_FN [[gnu::noinline, gnu::flatten]]
 #endif
 
 #define SORTIE_LAMBDA __attribute__((always_inline))
@@ -24,6 +24,13 @@
 #define SORTIE_UNROLL
 #else
 #define SORTIE_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// For a loop whose arrays would take too many of a GPU's registers if it were unrolled.
+#ifdef __CUDA_ARCH__
+#define SORTIE_ROLLED_ON_GPU _Pragma("unroll 1")
+#else
+#define SORTIE_ROLLED_ON_GPU SORTIE_UNROLL
 #endif
 
 namespace sortie {

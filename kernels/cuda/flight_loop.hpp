@@ -77,13 +77,19 @@ SORTIE_INLINE void fly_flights(const Kind& kind, const Launch& launch, std::byte
   const std::size_t in_grid = Simt::block() * teams_per_block(kTeam) + in_block;
   const std::size_t bytes = kind.needs().workspace_bytes;
   std::byte* const home = launch.workspaces + in_grid * bytes;
-  std::byte* const workspace =
-      kMemory == Memory::kShared ? shared + kExchangeBytes + in_block * bytes : home;
-  Slot<Kind>& saved = reinterpret_cast<Slot<Kind>*>(launch.slots)[in_grid];
+  Slot<Kind>* const slots = reinterpret_cast<Slot<Kind>*>(launch.slots);
 
-  Slot<Kind> slot = saved;
-  if (kMemory == Memory::kShared && slot.busy) copy_words(team, workspace, home, bytes);
-  const std::uint64_t deadline = Simt::nanoseconds() + launch.nanoseconds;
+  // A large kind's state lies in memory. As one object with it, the rest takes no registers either.
+  struct {
+    Slot<Kind> slot;
+    Slot<Kind>* saved;
+    std::byte* workspace;
+    std::uint64_t deadline;
+  } own{slots[in_grid], slots + in_grid,
+        kMemory == Memory::kShared ? shared + kExchangeBytes + in_block * bytes : home,
+        Simt::nanoseconds() + launch.nanoseconds};
+  Slot<Kind>& slot = own.slot;
+  if (kMemory == Memory::kShared && slot.busy) copy_words(team, own.workspace, home, bytes);
   for (bool in_time = true; in_time;) {
     if (!slot.busy) {
       slot.flight =
@@ -92,12 +98,13 @@ SORTIE_INLINE void fly_flights(const Kind& kind, const Launch& launch, std::byte
       slot.state = {};
     }
     slot.busy =
-        !kind.advance(team, flight_of(kind, launch.batch, slot.flight, workspace), slot.state);
+        !kind.advance(team, flight_of(kind, launch.batch, slot.flight, own.workspace), slot.state);
     if (!slot.busy) team.once([&]() SORTIE_LAMBDA { Team::claim(&launch.counters->finished); });
-    in_time = team.from_one([&]() SORTIE_LAMBDA { return Simt::nanoseconds() < deadline; }) != 0;
+    in_time =
+        team.from_one([&]() SORTIE_LAMBDA { return Simt::nanoseconds() < own.deadline; }) != 0;
   }
-  if (kMemory == Memory::kShared && slot.busy) copy_words(team, home, workspace, bytes);
-  team.once([&]() SORTIE_LAMBDA { saved = slot; });
+  if (kMemory == Memory::kShared && slot.busy) copy_words(team, home, own.workspace, bytes);
+  team.once([&]() SORTIE_LAMBDA { *own.saved = slot; });
 }
 
 /// Calls `run.operator()<team, memory>()` for the shape's choice of each.

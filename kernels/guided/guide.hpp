@@ -147,7 +147,7 @@ class Guide {
             .high = area_.in_metres({cells.right - 0.5, cells.top - 0.5})};
   }
 
-  [[nodiscard]] SORTIE_INLINE minefield::Forecast fresh_forecast() const {
+  [[nodiscard]] SORTIE_STAGE minefield::Forecast fresh_forecast() const {
     if (steering_.is_stale) {
       forecast_of(mission_.team, *memory_.survey, fit(), memory_.fits[1], *memory_.information,
                   minefield::open_reach(capacity_), memory_.fitting.benches, memory_.forecast);
@@ -181,7 +181,7 @@ class Guide {
   }
 
   /// The least distance for each mine expected: to get there, and to search its ellipse.
-  [[nodiscard]] SORTIE_INLINE int cheapest_slot(const minefield::Forecast& forecast) const {
+  [[nodiscard]] SORTIE_STAGE int cheapest_slot(const minefield::Forecast& forecast) const {
     const Vec here = area_.in_metres(mission_.position());
     const double swath = area_.params.policy.spacing * area_.params.world.cell_size;
     return best_slot(forecast, [&](const minefield::Prediction& slot) SORTIE_LAMBDA {
@@ -192,7 +192,7 @@ class Guide {
   }
 
   /// The highest chance for the distance, among the cells that are still worth a look.
-  [[nodiscard]] SORTIE_INLINE search::CellId likeliest_cell(
+  [[nodiscard]] SORTIE_STAGE search::CellId likeliest_cell(
       const minefield::Prediction& slot) const {
     using Int = Team::Int;
     const double log_lift = math::log(greater(lift_of(slot), 1e-300));
@@ -227,7 +227,7 @@ class Guide {
   }
 
   /// An empty slot beyond the fit's own makes it less likely that the field reaches so far.
-  SORTIE_INLINE void give_up(const minefield::Forecast& forecast, int failed) const {
+  SORTIE_STAGE void give_up(const minefield::Forecast& forecast, int failed) const {
     const auto is_as_far_out = [](int index, int edge, int count) SORTIE_LAMBDA {
       return (edge >= 0 || index <= edge) && (edge < count || index >= edge);
     };

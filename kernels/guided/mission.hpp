@@ -27,10 +27,19 @@ SORTIE_OUTLINED search::Score score_of(const RealMission<Team>& mission) {
 }
 
 template <class Team>
+SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const Flight& flight,
+                              const MissionMemory& memory) {
+  const Draws draws(*flight.key, flight.first_mission);
+  lay_field(team, kernel.field, minefield::Values(kernel.field, draws), draws, memory.field);
+  team.once([&]()
+                SORTIE_LAMBDA { outline_area(kernel.search, *memory.field.field, *memory.area); });
+}
+
+template <class Team>
 class Mission {
  public:
-  SORTIE_INLINE Mission(const Team& team, const Kernel& kernel, const Flight& flight,
-                        const MissionMemory& memory, Kernel::State& state)
+  SORTIE_STAGE Mission(const Team& team, const Kernel& kernel, const Flight& flight,
+                       const MissionMemory& memory, Kernel::State& state)
       : kernel_(kernel),
         memory_(memory),
         area_(*memory.area),
@@ -38,20 +47,9 @@ class Mission {
         search_(team, area_.params, flight, state.search, 0),
         guide_(search_, area_, kernel.capacity, memory.guide, state.steering) {}
 
-  SORTIE_INLINE bool advance() {
-    if (state_.phase == Phase::kLay) begin_survey();
-    if (state_.phase == Phase::kFit) {
-      if (advance_blind(search_.team, memory_.guide.fitting, memory_.guide.blind, state_.blind))
-        end_fit();
-      return false;
-    }
-    for (int left = steps_per_slice(area_.params, search_.flight);
-         left > 0 && state_.phase != Phase::kFit; --left) {
-      const search::Progress progress = step();
-      if (progress == search::Progress::kFlying) continue;
-      finish(progress);
-      return true;
-    }
+  SORTIE_STAGE bool advance() {
+    if (state_.phase != Phase::kFit) return fly();
+    fit_further();
     return false;
   }
 
@@ -69,7 +67,24 @@ class Mission {
   }
   [[nodiscard]] SORTIE_INLINE search::Vehicle& vehicle() const { return state_.search.vehicle; }
 
-  SORTIE_INLINE void begin_survey() {
+  SORTIE_STAGE bool fly() {
+    if (state_.phase == Phase::kLay) begin_survey();
+    for (int left = steps_per_slice(area_.params, search_.flight);
+         left > 0 && state_.phase != Phase::kFit; --left) {
+      const search::Progress progress = step();
+      if (progress == search::Progress::kFlying) continue;
+      finish(progress);
+      return true;
+    }
+    return false;
+  }
+
+  SORTIE_STAGE void fit_further() {
+    if (advance_blind(search_.team, memory_.guide.fitting, memory_.guide.blind, state_.blind))
+      end_fit();
+  }
+
+  SORTIE_STAGE void begin_survey() {
     search_.team.for_each_index(kMetricCount<Kernel>, [&](int metric) SORTIE_LAMBDA {
       search_.flight.metrics[metric] = kAbsent;
     });
@@ -105,7 +120,7 @@ class Mission {
     return {};
   }
 
-  SORTIE_INLINE search::Progress step() {
+  SORTIE_STAGE search::Progress step() {
     const bool surveying = state_.phase == Phase::kSurvey;
     Order order = Order::stay(search_);
     bool sweeps = false;
@@ -138,7 +153,7 @@ class Mission {
 
   /// The vehicle dwells while a look pays at a cell whose belief has risen. If it then believes the
   /// cell present, that is a find.
-  SORTIE_INLINE void decide() {
+  SORTIE_STAGE void decide() {
     const search::Disc footprint = area_.params.search_sensor.footprint;
     vehicle().dwelling = false;
     for (search::CellId cell = -1;;) {
@@ -175,7 +190,7 @@ class Mission {
     take_find(guide_);
   }
 
-  SORTIE_INLINE search::Progress end_survey() {
+  SORTIE_STAGE search::Progress end_survey() {
     const int misses_before = score_of(search_).misses;
     close_window(search_, area_.window);
     const search::Score rest = score_of(search_);
@@ -192,14 +207,14 @@ class Mission {
     return search::Progress::kFlying;
   }
 
-  SORTIE_INLINE void end_fit() {
+  SORTIE_STAGE void end_fit() {
     guide_.end_fit();
     if (state_.fits == 1) report(Metric::kSaidPattern, state_.steering.has_pattern ? 1 : 0);
     state_.phase = Phase::kSearch;
   }
 
   /// After the survey, and whenever the finds have grown by half, or doubled under a pattern.
-  SORTIE_INLINE void fit_if_due() {
+  SORTIE_STAGE void fit_if_due() {
     const int due = state_.finds_fitted +
                     greater(state_.finds_fitted / (state_.steering.has_pattern ? 1 : 2), 5);
     if (!kernel_.is_guided || (state_.fits > 0 && state_.finds < due)) return;
@@ -222,7 +237,7 @@ class Mission {
       report_milestone(metres_flown(search_), true);
   }
 
-  SORTIE_INLINE void finish(search::Progress end) {
+  SORTIE_STAGE void finish(search::Progress end) {
     const search::Score score = score_of(search_);
     const search::VehicleParams& limits = area_.params.vehicle;
     while (state_.mines > 0 && state_.milestones < kMilestones)
@@ -258,22 +273,10 @@ class Mission {
 };
 
 template <class Team>
-SORTIE_OUTLINED bool advance_mission(const Team& team, const Kernel& kernel, const Flight& flight,
-                                     Kernel::State& state) {
-  Arena arena(flight.workspace);
-  const MissionMemory memory(arena, kernel);
-  if (state.phase == Kernel::State::Phase::kLay) {
-    const Draws draws(*flight.key, flight.first_mission);
-    lay_field(team, kernel.field, minefield::Values(kernel.field, draws), draws, memory.field);
-    team.once(
-        [&]() SORTIE_LAMBDA { outline_area(kernel.search, *memory.field.field, *memory.area); });
-  }
-  return Mission<Team>(team, kernel, flight, memory, state).advance();
-}
-
-template <class Team>
 SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const Flight& flight, State& state) const {
-  return advance_mission(team, *this, flight, state);
+  const auto memory = memory_in<MissionMemory>(flight.workspace, *this);
+  if (state.phase == State::Phase::kLay) lay_area(team, *this, flight, memory);
+  return Mission<Team>(team, *this, flight, memory, state).advance();
 }
 
 }  // namespace sortie::guided

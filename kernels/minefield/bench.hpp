@@ -125,7 +125,7 @@ class Benches {
  public:
   SORTIE_INLINE Benches(Arena& arena, const Capacity& capacity)
       : capacity_(capacity),
-        bytes_(bytes_of_one(capacity)),
+        bytes_(static_cast<std::int64_t>(bytes_for<Bench>(capacity))),
         memory_(arena.take<std::byte>(kCount * bytes_)) {}
 
   /// Shares `work(task, bench)` for each task below `tasks` among the team's members.
@@ -134,9 +134,17 @@ class Benches {
     // A team of vector lanes has one member, whose one bench stays in the cache.
     const int used = Scalar<typename Team::Int> ? kCount : 1;
     team.for_each_index(lesser(used, tasks), [&](int member) SORTIE_LAMBDA {
-      Arena arena(memory_ + member * bytes_);
-      Bench bench(arena, capacity_);
+      auto bench = memory_in<Bench>(memory_ + member * bytes_, capacity_);
       for (int task = member; task < tasks; task += used) work(task, bench);
+    });
+  }
+
+  /// One member does `work(bench)`.
+  template <class Team, class Work>
+  SORTIE_INLINE void once(const Team& team, const Work& work) const {
+    team.once([&]() SORTIE_LAMBDA {
+      auto bench = memory_in<Bench>(memory_, capacity_);
+      work(bench);
     });
   }
 
@@ -156,12 +164,6 @@ class Benches {
 
  private:
   static constexpr int kCount = 32;
-
-  SORTIE_INLINE static std::int64_t bytes_of_one(const Capacity& capacity) {
-    Arena arena;
-    [[maybe_unused]] const Bench measured(arena, capacity);
-    return static_cast<std::int64_t>(arena.used());
-  }
 
   Capacity capacity_;
   std::int64_t bytes_;

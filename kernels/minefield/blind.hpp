@@ -101,7 +101,7 @@ class BlindFitter {
   }
 
   /// Tight rows, rough ones, and rough ones that start anywhere.
-  SORTIE_INLINE void begin_search() {
+  SORTIE_STAGE void begin_search() {
     const std::array<double, BlindMemory::kGuesses> sizes{0.04, 0.1, 0.06};
     const double size = sizes[progress_.step];
     const double d = problem_.scale;
@@ -119,7 +119,7 @@ class BlindFitter {
   }
 
   /// Each leader is a candidate twice: in the paper's model, and in the extended one.
-  SORTIE_INLINE void end_search() {
+  SORTIE_STAGE void end_search() {
     team_.for_each_index(2 * progress_.fit.leaders, [&](int twin) SORTIE_LAMBDA {
       const int index = 2 * BlindMemory::kLeaders * progress_.step + twin;
       const bool extended = twin % 2 == 1;
@@ -140,7 +140,7 @@ class BlindFitter {
   }
 
   /// Estimates all that is not known, and scores the result.
-  SORTIE_INLINE void appraise(int index, Bench& bench) const {
+  SORTIE_STAGE void appraise(int index, Bench& bench) const {
     Candidate& candidate = memory_.candidates[index];
     Fit& fit = memory_.fits[index];
     candidate.score = kNoFit;
@@ -181,7 +181,7 @@ class BlindFitter {
   }
 
   /// Those that copy a better one, and those too far behind to catch up.
-  SORTIE_INLINE void drop_laggards() const {
+  SORTIE_STAGE void drop_laggards() const {
     team_.once([&]() SORTIE_LAMBDA {
       const double top = memory_.candidates[greater(best_candidate(), 0)].score;
       for (int index = 0; index < kCandidates; ++index) {
@@ -198,22 +198,26 @@ class BlindFitter {
     });
   }
 
-  SORTIE_INLINE void mature() {
-    fit_memory_.benches.for_each_task(
-        team_, kCandidates, [&](int index, Bench& bench) SORTIE_LAMBDA {
-          if (memory_.candidates[index].score == kNoFit) return;
-          if (progress_.step == 0 ||
-              refine(problem_of(memory_.candidates[index]), memory_.fits[index], bench) ||
-              progress_.step == 1)
-            appraise(index, bench);
-        });
+  /// After the first round, it refines the candidate.
+  SORTIE_STAGE bool wants_appraisal(int index, Bench& bench) const {
+    const Candidate& candidate = memory_.candidates[index];
+    return candidate.score != kNoFit &&
+           (progress_.step == 0 || refine(problem_of(candidate), memory_.fits[index], bench) ||
+            progress_.step == 1);
+  }
+
+  SORTIE_STAGE void mature() {
+    fit_memory_.benches.for_each_task(team_, kCandidates,
+                                      [&](int index, Bench& bench) SORTIE_LAMBDA {
+                                        if (wants_appraisal(index, bench)) appraise(index, bench);
+                                      });
     drop_laggards();
     if (++progress_.step <= kMaturingRounds) return;
     enter(Stage::kClimb);
     begin_climb();
   }
 
-  SORTIE_INLINE void begin_climb() {
+  SORTIE_STAGE void begin_climb() {
     progress_.climber =
         best_candidate([](const Candidate& candidate) SORTIE_LAMBDA { return !candidate.climbed; });
     if (progress_.climber < 0 || progress_.step++ == kClimbers) return enter(Stage::kJudge);
@@ -224,9 +228,9 @@ class BlindFitter {
     fitter_.start_from(memory_.fits[progress_.climber], problem_.survey.count > 300 ? 1 : 4);
   }
 
-  SORTIE_INLINE void end_climb() {
+  SORTIE_STAGE void end_climb() {
     if (const Fit* fit = fitter_.best()) {
-      fit_memory_.benches.for_each_task(team_, 1, [&](int, Bench& bench) SORTIE_LAMBDA {
+      fit_memory_.benches.once(team_, [&](Bench& bench) SORTIE_LAMBDA {
         memory_.fits.store(progress_.climber, *fit);
         appraise(progress_.climber, bench);
       });
@@ -235,7 +239,7 @@ class BlindFitter {
     begin_climb();
   }
 
-  SORTIE_INLINE void judge() {
+  SORTIE_STAGE void judge() {
     Finding& finding = *memory_.finding;
     team_.once([&]() SORTIE_LAMBDA { rank(finding); });
     fit_memory_.benches.for_each_task(
@@ -253,7 +257,7 @@ class BlindFitter {
   }
 
   /// The same labels in the other model are no rival.
-  SORTIE_INLINE void rank(Finding& finding) const {
+  SORTIE_STAGE void rank(Finding& finding) const {
     bool contested = false;
     bool reversible = false;
     double total = 0;
@@ -309,8 +313,8 @@ SORTIE_OUTLINED void begin_blind(const Team& team, const FitMemory& fit_memory,
 }
 
 template <class Team>
-SORTIE_OUTLINED bool advance_blind(const Team& team, const FitMemory& fit_memory,
-                                   const BlindMemory& memory, BlindProgress& progress) {
+SORTIE_INLINE bool advance_blind(const Team& team, const FitMemory& fit_memory,
+                                 const BlindMemory& memory, BlindProgress& progress) {
   return BlindFitter<Team>(team, fit_memory, memory, progress).advance();
 }
 

@@ -116,20 +116,27 @@ SORTIE_INLINE Reach open_reach(const Capacity& capacity) {
           .goes_on = 0.95};
 }
 
-/// A part of the map, in `fit`, which all members share. Its pattern is solved again, under the
-/// part's own survey.
+/// False if it has no solution, and is then as the rival's.
 template <class Team>
-SORTIE_OUTLINED Forecast forecast_of(const Team& team, const Survey& survey, const Fit& rival,
-                                     Fit& fit, Information& information, const Reach& reach,
-                                     const Benches& benches, const ForecastMemory& memory) {
+SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const Fit& rival, Fit& fit,
+                                 Information& information, const Benches& benches) {
   int solved = 0;
-  benches.for_each_task(team, 1, [&](int, Bench& bench) SORTIE_LAMBDA {
+  benches.once(team, [&](Bench& bench) SORTIE_LAMBDA {
     fit = rival;
     solved = static_cast<int>(solve_pattern(survey, fit, bench, kFineStep, information));
     if (solved == 0) fit = rival;
   });
-  return predict(team, survey, fit, team.sum(solved) > 0 ? &information : nullptr, reach, benches,
-                 memory);
+  return team.sum(solved) > 0;
+}
+
+/// A part of the map, in `fit`, which all members share. Its pattern is solved again, under the
+/// part's own survey.
+template <class Team>
+SORTIE_INLINE Forecast forecast_of(const Team& team, const Survey& survey, const Fit& rival,
+                                   Fit& fit, Information& information, const Reach& reach,
+                                   const Benches& benches, const ForecastMemory& memory) {
+  const bool solved = solve_again(team, survey, rival, fit, information, benches);
+  return predict(team, survey, fit, solved ? &information : nullptr, reach, benches, memory);
 }
 
 }  // namespace sortie::minefield

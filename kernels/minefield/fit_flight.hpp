@@ -35,8 +35,7 @@ SORTIE_OUTLINED void write_result(const FitKernel& kernel, const Flight& flight,
 template <class Team>
 SORTIE_OUTLINED bool advance_fit(const Team& team, const FitKernel& kernel, const Flight& flight,
                                  FitKernel::State& state) {
-  Arena arena(flight.workspace);
-  const FitFlightMemory memory(arena, kernel.capacity);
+  const auto memory = memory_in<FitFlightMemory>(flight.workspace, kernel.capacity);
   if (!state.begun) {
     Knowledge known = *kernel.known.in(flight.tables);
     known.searched.edges = kernel.searched.in(flight.tables);

@@ -55,12 +55,12 @@ class Fitter {
         progress_(progress) {}
 
   /// In place of the scan: the best fit near a given one, such as the truth.
-  SORTIE_INLINE void start_from(const Fit& fit, int climbs) {
+  SORTIE_STAGE void start_from(const Fit& fit, int climbs) {
     progress_ = {
         .stage = Stage::kDone, .climbs = climbs, .trials = 1, .leaders = 0, .step = 0, .round = 0};
     if (problem_.survey.count < kLeastMines || !admits(problem_.settings, fit.pattern)) return;
     problem_.index.build(team_, problem_.survey);
-    memory_.benches.for_each_task(team_, 1, [&](int, Bench& bench) SORTIE_LAMBDA {
+    memory_.benches.once(team_, [&](Bench& bench) SORTIE_LAMBDA {
       memory_.trials.store(0, fit);
       settle(problem_, memory_.trials[0], bench, kRoughStep);
       memory_.rising[0] = true;
@@ -121,7 +121,7 @@ class Fitter {
     progress_.round = 0;
   }
 
-  SORTIE_INLINE void begin() {
+  SORTIE_STAGE void begin() {
     progress_.climbs = problem_.settings.climbs;
     if (problem_.survey.count < kLeastMines) return enter(Stage::kDone);
     problem_.index.build(team_, problem_.survey);
@@ -129,7 +129,7 @@ class Fitter {
     enter(Stage::kScan);
   }
 
-  SORTIE_INLINE void take_best_starts() {
+  SORTIE_STAGE void take_best_starts() {
     const int groups = ScanMemory::groups(problem_.settings);
     const ScoredStart* starts = memory_.scan.best;
     int taken = 0;
@@ -149,7 +149,7 @@ class Fitter {
   }
 
   /// A round for each trial that is still rising. False once none is.
-  SORTIE_INLINE bool refine_trials(double hopeless) {
+  SORTIE_STAGE bool refine_trials(double hopeless) {
     int rising = 0;
     memory_.benches.for_each_task(
         team_, progress_.trials, [&](int trial, Bench& bench) SORTIE_LAMBDA {
@@ -177,7 +177,7 @@ class Fitter {
     return false;
   }
 
-  SORTIE_INLINE void choose_leaders() {
+  SORTIE_STAGE void choose_leaders() {
     int leaders = 0;
     team_.once([&]() SORTIE_LAMBDA {
       for (int seen = 0; seen < progress_.trials && leaders < problem_.settings.climbed; ++seen) {
@@ -235,16 +235,17 @@ class Fitter {
     return team_.sum(awake) > 0;
   }
 
+  SORTIE_STAGE void try_extents() {
+    try_moves([&](Fit& trial, Bench& bench, int move) SORTIE_LAMBDA {
+      const double before = trial.log_likelihood;
+      move_extent(problem_, trial, bench, move);
+      return trial.log_likelihood > before - kHopeless;
+    });
+  }
+
   SORTIE_INLINE void climb() {
-    const double top = best()->log_likelihood;
-    if (progress_.round == 0) {
-      try_moves([&](Fit& trial, Bench& bench, int move) SORTIE_LAMBDA {
-        const double before = trial.log_likelihood;
-        move_extent(problem_, trial, bench, move);
-        return trial.log_likelihood > before - kHopeless;
-      });
-    }
-    if (refine_trials(top - kHopeless)) return;
+    if (progress_.round == 0) try_extents();
+    if (refine_trials(best()->log_likelihood - kHopeless)) return;
     progress_.round = 0;
     if (!adopt_trials(climbing_moves()) || ++progress_.step == progress_.climbs) begin_polish();
   }
@@ -254,7 +255,7 @@ class Fitter {
     enter(Stage::kPolish);
   }
 
-  SORTIE_INLINE void polish() {
+  SORTIE_STAGE void polish() {
     const int points = problem_.survey.count;
     const int first = progress_.step++ * kPerLeader;
     if (first < problem_.settings.polish_sweeps * points) {
@@ -269,7 +270,7 @@ class Fitter {
   }
 
   /// The search settles roughly. A leader at the edge of what is admitted keeps that pattern.
-  SORTIE_INLINE void finish() {
+  SORTIE_STAGE void finish() {
     memory_.benches.for_each_task(
         team_, progress_.leaders, [&](int leader, Bench& bench) SORTIE_LAMBDA {
           Fit draft = bench.draft_of(memory_.leaders[leader]);

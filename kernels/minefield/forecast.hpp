@@ -67,6 +67,15 @@ struct ForecastMemory {
   LinkedStart* starts;      // Given the points of all other rows.
 };
 
+/// What a forecast is made from.
+struct Grounds {
+  const Survey& survey;
+  const Fit& fit;
+  const Information* information;  // Without it, the pattern is taken as exact.
+  const Benches& benches;
+  const ForecastMemory& memory;
+};
+
 /// For the fit's own rows, and one more.
 SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, Bench& bench,
                                  const ForecastMemory& memory) {
@@ -99,55 +108,76 @@ SORTIE_INLINE LinkedStart start_of(const Row& row, const ForecastMemory& memory)
   return start;
 }
 
-/// With `information`, each covariance gains G M⁻¹ Gᵀ for the uncertainty of the pattern itself
-/// (Laplace's method), where G is how the slot's conditional mean moves with the pattern. Returns
-/// the law of the row's start.
-SORTIE_OUTLINED LinkedStart predict_row(const Row& row, const LinkedStart& start,
-                                        const Information* information, const Bench& bench,
-                                        Prediction* slots) {
-  for (int column = row.first; column < row.columns; ++column) {
-    if (!row.is_seen(column)) continue;
-    slots[column] = {
-        .mine = {.mean = row.survey.points[row.occupants[column]], .covariance = Matrix<2>::Zero()},
-        .miss_chance = 0,
-        .presence = 1};
+/// The laws of the unseen mines, leaving out the first `skipped` that were laid. Afterwards `start`
+/// is given the row's points too.
+SORTIE_OUTLINED void place_mines(const Row& row, int skipped, LinkedStart& start,
+                                 const Bench& bench, Prediction* slots) {
+  start = smooth(row, start, bench.steps<kWithJacobian>(),
+                 [&](int column, const Gaussian& mine) SORTIE_LAMBDA {
+                   if (magnitude(column - row.column_laid(0)) >= skipped) slots[column].mine = mine;
+                 });
+}
+
+/// G M⁻¹ Gᵀ, the uncertainty of the pattern itself (Laplace's method), where G is how the slot's
+/// conditional mean moves with the pattern.
+SORTIE_OUTLINED Matrix<2> doubt_of_pattern(const Row& row, int column,
+                                           const Matrix<2, kWithJacobian>& drift,
+                                           const Information& information) {
+  const Matrix<2, kParameters> slope = row.jacobian(column) - drift.rightCols<kParameters>();
+  Matrix<kParameters, 2> spread;
+  spread.col(0) = information.whiten(slope.row(0).transpose());
+  spread.col(1) = information.whiten(slope.row(1).transpose());
+  return spread.transpose() * spread;
+}
+
+/// Completes the slots that `place_mines` has just begun.
+SORTIE_OUTLINED void finish_slots(const Row& row, int skipped, const Information* information,
+                                  const Bench& bench, Prediction* slots) {
+  for (int order = skipped; order < row.length(); ++order) {
+    const int column = row.column_laid(order);
+    Prediction& slot = slots[column];
+    slot.presence = 1;
+    if (row.is_seen(column)) {
+      slot.mine = {.mean = row.survey.points[row.occupants[column]],
+                   .covariance = Matrix<2>::Zero()};
+      slot.miss_chance = 0;
+      continue;
+    }
+    if (information != nullptr)
+      slot.mine.covariance +=
+          doubt_of_pattern(row, column, bench.steps<kWithJacobian>()[order].drift, *information);
+    slot.miss_chance = row.survey.miss_chance(slot.mine);
   }
-  return smooth(
-      row, start, bench.steps<kWithJacobian>(),
-      [&](int column, Gaussian mine, const Matrix<2, kWithJacobian>& drift) SORTIE_LAMBDA {
-        if (information != nullptr) {
-          const Matrix<2, kParameters> slope =
-              row.jacobian(column) - drift.rightCols<kParameters>();
-          Matrix<kParameters, 2> spread;
-          spread.col(0) = information->whiten(slope.row(0).transpose());
-          spread.col(1) = information->whiten(slope.row(1).transpose());
-          mine.covariance.noalias() += spread.transpose() * spread;
-        }
-        slots[column] = {.mine = mine, .miss_chance = row.survey.miss_chance(mine), .presence = 1};
-      });
+}
+
+SORTIE_INLINE void predict_row(const Row& row, int skipped, LinkedStart& start,
+                               const Information* information, const Bench& bench,
+                               Prediction* slots) {
+  filter(row, start, bench.steps<kWithJacobian>());
+  place_mines(row, skipped, start, bench, slots);
+  finish_slots(row, skipped, information, bench, slots);
 }
 
 /// Behind its start a row drifts likewise, the other way.
-SORTIE_OUTLINED void predict_both_ways(const Survey& survey, const Fit& fit,
-                                       const Information* information, const Forecast& forecast,
-                                       int index, const Bench& bench,
-                                       const ForecastMemory& memory) {
+SORTIE_OUTLINED void predict_both_ways(const Grounds& grounds, const Forecast& forecast, int index,
+                                       const Bench& bench) {
+  const auto& [survey, fit, information, benches, memory] = grounds;
   const Reach& reach = forecast.reach;
   Prediction* slots = &forecast.at(index, 0);
   const Row row =
       bench.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/true);
-  const LinkedStart start = predict_row(row, start_of(row, memory), information, bench, slots);
+  LinkedStart start = start_of(row, memory);
+  predict_row(row, 0, start, information, bench, slots);
   if (row.length() == forecast.pitch()) return;
 
   const int pivot = row.column_laid(0);
-  const Prediction at_pivot = slots[pivot];
+
   Row mirrored =
       bench.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/false);
   mirrored.first = row.backward ? pivot : -reach.behind;
   mirrored.columns = row.backward ? reach.columns : 1;
   mirrored.backward = !row.backward;
-  predict_row(mirrored, start, information, bench, slots);
-  slots[pivot] = at_pivot;
+  predict_row(mirrored, 1, start, information, bench, slots);
 }
 
 /// A further line of slots is there if the field goes on, and none of its mines was detected.
@@ -186,21 +216,27 @@ SORTIE_OUTLINED void weigh_spare_slots(const Forecast& forecast, int columns) {
   }
 }
 
-/// Without `information` the pattern is taken as exact.
 template <class Team>
-SORTIE_OUTLINED Forecast predict(const Team& team, const Survey& survey, const Fit& fit,
-                                 const Information* information, const Reach& reach,
-                                 const Benches& benches, const ForecastMemory& memory) {
+SORTIE_OUTLINED void predict_slots(const Team& team, const Grounds& grounds,
+                                   const Forecast& forecast) {
+  if (grounds.survey.noise.links_rows())
+    grounds.benches.once(team, [&](Bench& bench) SORTIE_LAMBDA {
+      link_starts(grounds.survey, grounds.fit, bench, grounds.memory);
+    });
+  grounds.benches.for_each_task(team, forecast.rows + 2 * forecast.reach.spare_rows,
+                                [&](int task, Bench& bench) SORTIE_LAMBDA {
+                                  predict_both_ways(grounds, forecast,
+                                                    task - forecast.reach.spare_rows, bench);
+                                });
+  team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, grounds.fit.pattern.columns); });
+}
+
+template <class Team>
+SORTIE_INLINE Forecast predict(const Team& team, const Survey& survey, const Fit& fit,
+                               const Information* information, const Reach& reach,
+                               const Benches& benches, const ForecastMemory& memory) {
   const Forecast forecast{.slots = memory.slots, .rows = fit.pattern.rows, .reach = reach};
-  if (survey.noise.links_rows())
-    benches.for_each_task(
-        team, 1, [&](int, Bench& bench) SORTIE_LAMBDA { link_starts(survey, fit, bench, memory); });
-  benches.for_each_task(team, forecast.rows + 2 * reach.spare_rows,
-                        [&](int task, Bench& bench) SORTIE_LAMBDA {
-                          predict_both_ways(survey, fit, information, forecast,
-                                            task - reach.spare_rows, bench, memory);
-                        });
-  team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, fit.pattern.columns); });
+  predict_slots(team, {survey, fit, information, benches, memory}, forecast);
   return forecast;
 }
 

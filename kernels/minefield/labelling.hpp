@@ -60,8 +60,10 @@ SORTIE_OUTLINED void bid(const Problem& problem, const Fit& fit, const Bench& be
   // The smoother goes backwards, but the tight slots that settle the matter tend to come first.
   Gaussian* mines = bench.mines();
   const PointIndex::Bands bands(survey);
-  smooth(row, row.lone_start(), bench.steps<kResidualAlone>(),
-         [&](int column, const Gaussian& mine, const Vec&) SORTIE_LAMBDA { mines[column] = mine; });
+  const RowStart<kResidualAlone> start = row.lone_start();
+  filter(row, start, bench.steps<kResidualAlone>());
+  smooth(row, start, bench.steps<kResidualAlone>(),
+         [&](int column, const Gaussian& mine) SORTIE_LAMBDA { mines[column] = mine; });
   for (int column = 0; column < row.columns; ++column) {
     if (row.is_seen(column)) continue;
     const Gaussian& mine = mines[column];

@@ -28,8 +28,8 @@ SORTIE_OUTLINED NormalEquations normal_equations(const Survey& survey, const Pat
 }
 
 /// False if it is not positive definite.
-SORTIE_INLINE bool inform(const Prior& prior, const NormalEquations& equations,
-                          Information& information) {
+SORTIE_OUTLINED bool inform(const Prior& prior, const NormalEquations& equations,
+                            Information& information) {
   Matrix<kParameters> curvature = equations.sums.bottomRightCorner<kParameters, kParameters>();
   for (int k = 0; k < kParameters; ++k) curvature(k, k) += prior.precision(k);
   return information.factor(curvature);

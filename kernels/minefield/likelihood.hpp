@@ -16,9 +16,10 @@ struct RowTerms {
 SORTIE_OUTLINED RowTerms row_terms(const Row& row, const Bench& bench) {
   FilterStep<kResidualAlone>* steps = bench.steps<kResidualAlone>();
   math::LogProduct misses;
-  smooth(row, row.lone_start(), steps, [&](int, const Gaussian& mine, const Vec&) SORTIE_LAMBDA {
-    misses *= row.survey.miss_chance(mine);
-  });
+  const RowStart<kResidualAlone> start = row.lone_start();
+  filter(row, start, steps);
+  smooth(row, start, steps,
+         [&](int, const Gaussian& mine) SORTIE_LAMBDA { misses *= row.survey.miss_chance(mine); });
 
   int mines = 0;
   double chi_square = 0;

@@ -96,8 +96,8 @@ class Clearance {
 
   /// Adds one component of the map.
   template <class Team>
-  SORTIE_INLINE void add(const Team& team, const Field& field, const Forecast& forecast,
-                         double weight) const {
+  SORTIE_STAGE void add(const Team& team, const Field& field, const Forecast& forecast,
+                        double weight) const {
     paint(team, *grid_, forecast, weight);
     team.for_each_index(field.mine_count(), [&](int mine) SORTIE_LAMBDA {
       if (is_beyond(field, mine))

@@ -69,27 +69,29 @@ class Mission {
         brief_(*memory.brief),
         fitter_(team, brief_.survey, brief_.settings, memory.fit, state.fit) {}
 
-  SORTIE_INLINE bool advance() {
+  SORTIE_STAGE bool advance() {
     switch (state_.phase) {
       case Phase::kLay:
         lay();
+        test_true_pattern();
+        begin_fit();
         state_.phase = is_blind() ? Phase::kFit : Phase::kFitFromTruth;
         break;
       case Phase::kFitFromTruth:
       case Phase::kFit:
-        if (is_blind() ? advance_blind(team_, memory_.fit, memory_.blind, state_.blind)
-                       : fitter_.advance())
-          end_fit();
+        if (is_blind() ? fit_blind() : fit_further()) end_fit();
         break;
       case Phase::kJudge:
         judge();
         state_.phase = Phase::kMap;
         break;
       case Phase::kMap:
-        if (!map_next_component()) state_.phase = Phase::kScore;
+        if (best() == nullptr || !(is_blind() ? map_next_rival() : map_next_component()))
+          state_.phase = Phase::kScore;
         break;
       case Phase::kScore:
         score_map();
+        if (best() != nullptr && state_.recovered) score_plug_in();
         return true;
     }
     return false;
@@ -118,12 +120,12 @@ class Mission {
                    memory_.fit.benches, memory_.forecast);
   }
 
-  SORTIE_INLINE void lay() {
+  SORTIE_STAGE void lay() {
     const Scenario& scenario = kernel_.scenario;
     const Draws draws(*flight_.key, flight_.first_mission);
     const Values values(scenario, draws);
     lay_field(team_, scenario, values, draws, memory_.field);
-    memory_.fit.benches.for_each_task(team_, 1, [&](int, Bench& bench) SORTIE_LAMBDA {
+    memory_.fit.benches.once(team_, [&](Bench& bench) SORTIE_LAMBDA {
       brief_ = {.survey = field_.survey, .settings = fit_settings(scenario.model, values)};
       Prior& prior = brief_.survey.prior;
       if (brief_.settings.max_turn == 0) prior.pin(kTurn, 0);
@@ -136,23 +138,32 @@ class Mission {
     team_.for_each_index(kMetricCount<Kernel>,
                          [&](int metric) SORTIE_LAMBDA { flight_.metrics[metric] = kAbsent; });
     report(Metric::kPoints, static_cast<double>(field_.survey.count));
+  }
 
+  SORTIE_STAGE void test_true_pattern() const {
     report(Metric::kCoverageTrueParameters,
            coverage(team_, field_, forecast(field_.survey, field_.truth, nullptr), Renumbering{}));
     Fit truth = field_.truth;
     truth.points = 0;
     sample_model_coverage(team_, field_, forecast(field_.survey, truth, nullptr),
                           kernel_.curve_points, flight_.curves);
+  }
 
+  SORTIE_STAGE void begin_fit() {
     restart_counts();
     if (is_blind()) {
       begin_blind(team_, memory_.fit, memory_.blind, state_.blind, {}, field_.survey.points,
                   field_.survey.count, kernel_.capacity.settings);
     } else {
-      truth = field_.truth;
-      if (scenario.model == Model::kNoDrift) truth.pattern.turn = 0;
+      Fit truth = field_.truth;
+      if (kernel_.scenario.model == Model::kNoDrift) truth.pattern.turn = 0;
       fitter_.start_from(truth, /*climbs=*/0);
     }
+  }
+
+  SORTIE_STAGE bool fit_further() { return fitter_.advance(); }
+  SORTIE_STAGE bool fit_blind() {
+    return advance_blind(team_, memory_.fit, memory_.blind, state_.blind);
   }
 
   SORTIE_INLINE void end_fit() {
@@ -172,7 +183,7 @@ class Mission {
     team_.once([&]() SORTIE_LAMBDA { *memory_.fit.scan.scored = 0; });
   }
 
-  SORTIE_INLINE void judge() {
+  SORTIE_STAGE void judge() {
     constexpr double kAsLikely = 0.01;
     const Fit* fit = best();
     report(Metric::kFitted, fit != nullptr);
@@ -204,9 +215,7 @@ class Mission {
   }
 
   /// False once there is none left.
-  SORTIE_INLINE bool map_next_component() {
-    if (best() == nullptr) return false;
-    if (is_blind()) return map_next_rival();
+  SORTIE_STAGE bool map_next_component() {
     const Mixture& mixture = memory_.mixture;
     while (state_.component < kComponents && mixture.weights[state_.component] == 0)
       ++state_.component;
@@ -221,7 +230,7 @@ class Mission {
   }
 
   /// The ellipses are the first part's.
-  SORTIE_INLINE bool map_next_rival() {
+  SORTIE_STAGE bool map_next_rival() {
     const Finding& finding = *memory_.blind.finding;
     const int index = state_.component++;
     if (index == 2 * finding.count) return false;
@@ -237,7 +246,7 @@ class Mission {
   }
 
   /// With no fit the map is blank: it covers no mine, and all the ground must be searched.
-  SORTIE_INLINE void score_map() const {
+  SORTIE_STAGE void score_map() const {
     const Fit* fit = best();
     const Renumbering numbers = fit == nullptr ? Renumbering{} : renumbering(team_, field_, *fit);
     const double covered = coverage(team_, field_, memory_.ellipses, numbers);
@@ -248,13 +257,18 @@ class Mission {
     report(Metric::kCoverage50, coverage(team_, field_, memory_.ellipses, numbers, 0.5));
     report(Metric::kCoverage80, coverage(team_, field_, memory_.ellipses, numbers, 0.8));
     report(Metric::kCoverage99, coverage(team_, field_, memory_.ellipses, numbers, 0.99));
+    report(Metric::kFirstColumnExact, numbers.columns.even == 0 && numbers.columns.odd == 0);
+    report_errors(fit->pattern, numbers);
+  }
+
+  /// With the fitted pattern taken as exact.
+  SORTIE_STAGE void score_plug_in() const {
     const Survey survey = is_blind()
                               ? memory_.blind.problem->map_part(*memory_.blind.finding, 0).survey
                               : brief_.survey;
+    const Forecast plug_in = forecast(survey, *best(), nullptr);
     report(Metric::kCoveragePlugIn,
-           coverage(team_, field_, forecast(survey, *fit, nullptr), numbers));
-    report(Metric::kFirstColumnExact, numbers.columns.even == 0 && numbers.columns.odd == 0);
-    report_errors(fit->pattern, numbers);
+           coverage(team_, field_, plug_in, renumbering(team_, field_, *best())));
   }
 
   SORTIE_INLINE void report_errors(Pattern fitted, const Renumbering& numbers) const {
@@ -281,21 +295,14 @@ class Mission {
 };
 
 template <class Team>
-SORTIE_OUTLINED bool advance_mission(const Team& team, const Kernel& kernel, const Flight& flight,
-                                     Kernel::State& state) {
-  const bool fitting = state.phase == Kernel::State::Phase::kFit;
+SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const Flight& flight, State& state) const {
+  const bool fitting = state.phase == State::Phase::kFit;
   const std::uint64_t start = nanoseconds();
-  Arena arena(flight.workspace);
-  const MissionMemory memory(arena, kernel);
-  const bool done = Mission<Team>(team, kernel, flight, memory, state).advance();
+  const auto memory = memory_in<MissionMemory>(flight.workspace, *this);
+  const bool done = Mission<Team>(team, *this, flight, memory, state).advance();
   state.stopwatch.add(nanoseconds() - start, fitting);
   if (done) team.once([&]() SORTIE_LAMBDA { state.stopwatch.report(flight.stopwatch); });
   return done;
-}
-
-template <class Team>
-SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const Flight& flight, State& state) const {
-  return advance_mission(team, *this, flight, state);
 }
 
 }  // namespace sortie::minefield

@@ -88,8 +88,8 @@ class BlendedEllipses {
   }
 
   template <class Team>
-  SORTIE_INLINE void add(const Team& team, const Forecast& forecast, Lead lead,
-                         double weight) const {
+  SORTIE_STAGE void add(const Team& team, const Forecast& forecast, Lead lead,
+                        double weight) const {
     team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
       const int row = forecast.row_of(slot);
       Blend* blend = find(row, forecast.column_of(slot) - lead.of_row(row));

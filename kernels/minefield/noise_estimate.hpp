@@ -38,33 +38,48 @@ SORTIE_INLINE Noise largest_noise(double scale) {
           .slip = 0.3 * scale};
 }
 
+inline constexpr double kNoiseNudge = 0.01;
+
+/// What one round of MacKay's iteration multiplies a term by.
+SORTIE_OUTLINED double noise_factor(const Deviance& here, const Deviance& nudged) {
+  const double seen = greater(here.misfit - nudged.misfit, 0.0) / (2 * kNoiseNudge) + 1;
+  const double expected = greater(nudged.volume - here.volume, 1e-9) / (2 * kNoiseNudge);
+  return lesser(greater(::sqrt(seen / expected), 0.3), 2.0);
+}
+
+/// Moves the noise by a round's factors. False once it has settled.
+SORTIE_OUTLINED bool rescale_noise(Noise& noise, const Noise& factors, const Knowledge& known,
+                                   double scale) {
+  constexpr double kSettled = 1.08;
+  const Noise largest = largest_noise(scale);
+  bool moved = false;
+  for (int term = 0; term < Noise::kTerms; ++term) {
+    if (factors[term] == 0) continue;
+    const double next =
+        lesser(greater(factors[term] * noise[term], 1e-3 * largest[term]), largest[term]);
+    moved = moved || next >= kSettled * noise[term] || noise[term] >= kSettled * next;
+    noise[term] = next;
+  }
+  noise.placement = greater(noise.placement, known.position_error);
+  return moved;
+}
+
 /// MacKay's iteration towards the mode of the log of each term that is neither known nor zero. In
 /// logs, that lies near the largest value that the points allow, and never at zero.
 SORTIE_OUTLINED void estimate_noise(Survey& survey, const Fit& fit, Bench& bench,
                                     const Knowledge& known, double scale, int rounds) {
-  constexpr double kNudge = 0.01;
-  constexpr double kSettled = 1.08;
-  const Noise largest = largest_noise(scale);
   bench.lay_out(fit, occupied(fit).columns);
-  for (bool settled = false; !settled && rounds-- > 0;) {
+  for (bool moved = true; moved && rounds-- > 0;) {
     const Deviance here = deviance(survey, fit.pattern, bench);
-    const Noise noise = survey.noise;
-    Noise next = noise;
-    settled = true;
+    Noise factors{};
     for (int term = 0; term < Noise::kTerms; ++term) {
-      if (known.noise[term] != kUnknown || noise[term] == 0) continue;
-      survey.noise[term] *= 1 + kNudge;
-      const Deviance there = deviance(survey, fit.pattern, bench);
-      survey.noise = noise;
-      const double seen = greater(here.misfit - there.misfit, 0.0) / (2 * kNudge) + 1;
-      const double expected = greater(there.volume - here.volume, 1e-9) / (2 * kNudge);
-      const double factor = lesser(greater(::sqrt(seen / expected), 0.3), 2.0);
-      next[term] = lesser(greater(factor * noise[term], 1e-3 * largest[term]), largest[term]);
-      settled =
-          settled && next[term] < kSettled * noise[term] && noise[term] < kSettled * next[term];
+      const double own = survey.noise[term];
+      if (known.noise[term] != kUnknown || own == 0) continue;
+      survey.noise[term] = own * (1 + kNoiseNudge);
+      factors[term] = noise_factor(here, deviance(survey, fit.pattern, bench));
+      survey.noise[term] = own;
     }
-    next.placement = greater(next.placement, known.position_error);
-    survey.noise = next;
+    moved = rescale_noise(survey.noise, factors, known, scale);
   }
 }
 
@@ -95,16 +110,22 @@ SORTIE_OUTLINED void estimate_detection(Survey& survey, const Fit& fit, Bench& b
     survey.clutter_density = (survey.count - mines + 0.5) / survey.window.area();
 }
 
-/// The log of the odds of a fit against points scattered at random. Half a nat of each labelled
-/// point is held back, since points that only keep their distance gain as much.
-SORTIE_OUTLINED double evidence(const Survey& survey, const Fit& fit, Bench& bench) {
+/// The terms of `evidence` other than the mines' places. It lays the fit out.
+SORTIE_OUTLINED double evidence_of_labels(const Survey& survey, const Fit& fit, Bench& bench) {
   const int mines = occupied(fit).mines;
   const Likelihoods terms = likelihoods(survey, fit, bench);
-  const auto [misfit, volume] = deviance(survey, fit.pattern, bench);
-  const double of_places = -(misfit + volume) / 2 - mines * math::log(2 * math::kPi);
   const double of_scatter = survey.count * (math::log(survey.count / survey.window.area()) - 1);
-  return terms.of_all_rows - terms.gaussian + of_places - of_scatter - mines / 2.0 -
+  return terms.of_all_rows - terms.gaussian - of_scatter -
+         mines * (0.5 + math::log(2 * math::kPi)) -
          only_if(fit.pattern.far_end > 0, greater(survey.prior.log_odds_of_alternating, 0.0));
+}
+
+/// The log of the odds of a fit against points scattered at random. Half a nat of each labelled
+/// point is held back, since points that only keep their distance gain as much.
+SORTIE_INLINE double evidence(const Survey& survey, const Fit& fit, Bench& bench) {
+  const double of_labels = evidence_of_labels(survey, fit, bench);
+  const auto [misfit, volume] = deviance(survey, fit.pattern, bench);
+  return of_labels - (misfit + volume) / 2;
 }
 
 }  // namespace sortie::minefield

@@ -133,55 +133,61 @@ SORTIE_OUTLINED void filter(const Row& row, const RowStart<kWidth>& start,
     step.covariance = of_position;
     if (!row.is_seen(column)) continue;
 
-    Matrix<2, kWidth> innovation;
-    innovation.col(0) = row.survey.points[row.occupants[column]] - row.mean(column);
+    Matrix<2, kWidth> data;
+    data.col(0) = row.survey.points[row.occupants[column]] - row.mean(column);
     if constexpr (kWidth == kWithJacobian)
-      innovation.template rightCols<kParameters>() = row.jacobian(column);
-    innovation -= drift.template topRows<2>();
+      data.template rightCols<kParameters>() = row.jacobian(column);
+
     const Matrix<2> precision = inverse(of_position.leftCols<2>() + row.placement_covariance());
     const Matrix<3, 2> gain = of_position.transpose() * precision;
-    drift.noalias() += gain * innovation;
+
+    SORTIE_ROLLED_ON_GPU
+    for (int j = 0; j < kWidth; ++j) {
+      const Vec innovation = data.col(j) - drift.col(j).template head<2>();
+      step.innovation.col(j) = innovation;
+      drift.col(j).noalias() += gain * innovation;
+    }
     // P - K H P, whose first two columns are σ² K. That form does not cancel where σ is small.
     covariance(2, 2) -= gain.row(2).dot(of_position.col(2));
     covariance.leftCols<2>() = math::square(noise.placement) * gain;
     covariance(1, 0) = covariance(0, 1);
     covariance.col(2).head<2>() = covariance.row(2).head<2>().transpose();
-    step.innovation = innovation;
     step.precision = precision;
     step.gain = gain;
   }
 }
 
-/// Filters the row, then calls `visit(column, mine, drift)` for each unseen column, the last laid
-/// first: the law of its mine, and the drift of the data, given all of the row's points. This is
-/// the Bryson-Frazier form, which never inverts P; P is singular in the first two columns.
+/// After `filter`, calls `visit(column, mine)` for each unseen column, the last laid first: the
+/// law of its mine, given all of the row's points. Its step's drift is then given them all too.
+/// This is the Bryson-Frazier form, which never inverts P; P is singular in the first two columns.
 /// Returns the law of the start, given those points.
 template <int kWidth, class Visit>
 SORTIE_INLINE RowStart<kWidth> smooth(const Row& row, const RowStart<kWidth>& start,
                                       FilterStep<kWidth>* steps, const Visit& visit) {
-  filter(row, start, steps);
   Matrix<3, kWidth> pull = Matrix<3, kWidth>::Zero();  // b
   Matrix<3> information = Matrix<3>::Zero();           // B
   bool later_points = false;
   for (int order = row.length() - 1; order >= 0; --order) {
     const int column = row.column_laid(order);
-    const FilterStep<kWidth>& step = steps[order];
+    FilterStep<kWidth>& step = steps[order];
     if (row.is_seen(column)) {
-      pull.template topRows<2>() += step.precision * step.innovation - step.gain.transpose() * pull;
+      SORTIE_ROLLED_ON_GPU
+      for (int j = 0; j < kWidth; ++j)
+        pull.col(j).template head<2>() +=
+            step.precision * step.innovation.col(j) - step.gain.transpose() * pull.col(j);
       information.leftCols<2>() -= information * step.gain;
       information.topRows<2>() -= step.gain.transpose() * information;
       information.topLeftCorner<2, 2>() += step.precision;
       later_points = true;
     } else {
-      Matrix<2, kWidth> drift = step.drift;
       Matrix<2> covariance = step.covariance.template leftCols<2>() + row.placement_covariance();
       if (later_points) {
         const Matrix<2, 3> weighted = step.covariance * information;
-        drift.noalias() += step.covariance * pull;
+        step.drift.noalias() += step.covariance * pull;
         covariance.noalias() -= weighted * step.covariance.transpose();
       }
-      visit(column, Gaussian{.mean = row.mean(column) + drift.col(0), .covariance = covariance},
-            drift);
+      visit(column,
+            Gaussian{.mean = row.mean(column) + step.drift.col(0), .covariance = covariance});
     }
     if (!later_points || order == 0) continue;
     const Vec lever = row.lever(column);

@@ -17,11 +17,8 @@ struct NormalEquations {
   }
 };
 
-/// Adds a row's points, with its start taken as known but for its own error.
-SORTIE_OUTLINED void add_row(Row row, FilterStep<kWithJacobian>* steps,
-                             NormalEquations& equations) {
-  while (!row.backward && row.length() > 0 && !row.is_seen(row.columns - 1)) --row.columns;
-  filter<kWithJacobian>(row, {.covariance = row.own_start_covariance()}, steps);
+SORTIE_OUTLINED void add_filtered(const Row& row, const FilterStep<kWithJacobian>* steps,
+                                  NormalEquations& equations) {
   for (int order = 0; order < row.length(); ++order) {
     if (!row.is_seen(row.column_laid(order))) continue;
     const FilterStep<kWithJacobian>& step = steps[order];
@@ -34,6 +31,13 @@ SORTIE_OUTLINED void add_row(Row row, FilterStep<kWithJacobian>* steps,
         equations.sums(i, j) += step.innovation.col(i).dot(weighted);
     }
   }
+}
+
+/// Adds a row's points, with its start taken as known but for its own error.
+SORTIE_INLINE void add_row(Row row, FilterStep<kWithJacobian>* steps, NormalEquations& equations) {
+  while (!row.backward && row.length() > 0 && !row.is_seen(row.columns - 1)) --row.columns;
+  filter<kWithJacobian>(row, {.covariance = row.own_start_covariance()}, steps);
+  add_filtered(row, steps, equations);
 }
 
 using LinkedStart = RowStart<kWithJacobian>;
@@ -77,6 +81,7 @@ SORTIE_OUTLINED void add_linked_row(const Row& row, FilterStep<kWithJacobian>* s
   const StartEvidence evidence = StartEvidence::of(own);
   const LinkedStart given = evidence.applied_to(start);
   const Matrix<2, kWithJacobian> surprise = evidence.pull - evidence.information * start.mean;
+  SORTIE_ROLLED_ON_GPU
   for (int j = 0; j < kWithJacobian; ++j) {
     for (int i = j; i < kWithJacobian; ++i)
       equations.sums(i, j) += own.sums(i, j) - evidence.pull.col(i).dot(start.mean.col(j)) -
