@@ -2,7 +2,7 @@
 
 JOBS ?= $(shell nproc)
 
-.PHONY: build run test clean
+.PHONY: build run test package clean
 
 build:
 	@scripts/setup build
@@ -18,5 +18,8 @@ test:
 	cmake --build --preset test --parallel $(JOBS)
 	ctest --preset test --parallel $(JOBS)
 
+package: build
+	cmake --build --preset package --parallel $(JOBS)
+
 clean:
-	rm -rf build build-cpu
+	rm -rf build build-*

@@ -7,10 +7,16 @@ file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/nvcc.options nvcc_options)
 separate_arguments(nvcc_options)
 
 add_library(sortie_options INTERFACE)
-target_include_directories(sortie_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(sortie_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(sortie_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra>"
   "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
+# A project that fetches Sortie may have no build type.
+target_compile_options(sortie_options INTERFACE "$<$<CONFIG:>:-O2;-DNDEBUG>")
+if(SORTIE_SANITIZE)
+  target_compile_options(sortie_options INTERFACE -fsanitize=${SORTIE_SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(sortie_options INTERFACE -fsanitize=${SORTIE_SANITIZE})
+endif()
 if(SORTIE_WERROR)
   target_compile_options(sortie_options INTERFACE
     $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)

@@ -1,14 +1,16 @@
 # Puts plotly.js and the sources of host/report/page into one file, SORTIE_PAGE_FILE, for the program to hold.
 
 set(SORTIE_PLOTLY_JS "" CACHE FILEPATH "A plotly.min.js to use, instead of the one that pip fetches")
-set(plotly_version 7.3.0)  # Of the Python package, which holds plotly.js 4.4.0.
+set(plotly_version 7.3.0)  # Of the Python package, which holds plotly.js 4.4.0. Also in pyproject.toml.
 set(plotly_sha256 b8f1723ead232c788fd26f1d49d2635d99f0040fc3b4a2544c4d90c490af6e95)
 
 set(plotly_js ${SORTIE_PLOTLY_JS})
-if(NOT plotly_js)
+if(NOT plotly_js AND SKBUILD)  # There is no pip in a wheel's build, so pyproject.toml asks for the package.
+  execute_process(COMMAND ${Python_EXECUTABLE} -c "import importlib.metadata as m; print(m.distribution('plotly').locate_file(''), end='')"
+    OUTPUT_VARIABLE plotly_folder COMMAND_ERROR_IS_FATAL ANY)
+elseif(NOT plotly_js)
   set(plotly_folder ${PROJECT_BINARY_DIR}/plotly-${plotly_version})
-  set(plotly_js ${plotly_folder}/plotly/package_data/plotly.min.js)
-  if(NOT EXISTS ${plotly_js})
+  if(NOT EXISTS ${plotly_folder}/plotly)
     message(STATUS "Sortie: fetching plotly ${plotly_version} with pip")
     file(WRITE ${plotly_folder}/requirements.txt "plotly==${plotly_version} --hash=sha256:${plotly_sha256}\n")
     execute_process(COMMAND python3 -m pip download --quiet --disable-pip-version-check --no-deps -r requirements.txt
@@ -19,6 +21,9 @@ if(NOT plotly_js)
     file(ARCHIVE_EXTRACT INPUT ${plotly_folder}/plotly-${plotly_version}-py3-none-any.whl DESTINATION ${plotly_folder}
       PATTERNS plotly/package_data/plotly.min.js */LICENSE.txt)
   endif()
+endif()
+if(NOT plotly_js)
+  set(plotly_js ${plotly_folder}/plotly/package_data/plotly.min.js)
   file(READ ${plotly_folder}/plotly-${plotly_version}.dist-info/licenses/LICENSE.txt plotly_licence)
 endif()
 file(READ ${plotly_js} plotly)

@@ -12,7 +12,7 @@ endforeach()
 file(CONFIGURE OUTPUT generated/bundled_studies.inc CONTENT "@literals@" @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/host/(cli/[^/]*|backend/no_cuda.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/host/((api|cli)/[^/]*|backend/no_cuda.cpp)$")
 add_library(sortie_host STATIC ${sources})
 if(SORTIE_WITH_CUDA)
   target_sources(sortie_host PRIVATE backend/cuda_gpu.cu)
@@ -27,6 +27,20 @@ target_link_libraries(sortie_host
   PUBLIC sortie_kernels Boost::headers fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE ${GEOGRAPHICLIB_LIBRARY} ${CMAKE_DL_LIBS})
 
+# The public interface. Whatever links it keeps the static libraries' symbols to itself.
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
+add_library(sortie_api OBJECT ${sources})
+target_link_libraries(sortie_api PUBLIC sortie_host)
+target_link_options(sortie_api INTERFACE LINKER:--exclude-libs,ALL)
+
+add_library(sortie_library SHARED)
+add_library(sortie::sortie ALIAS sortie_library)
+target_link_libraries(sortie_library PRIVATE sortie_api)
+target_include_directories(sortie_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(sortie_library INTERFACE cxx_std_20)
+set_target_properties(sortie_library PROPERTIES OUTPUT_NAME sortie EXPORT_NAME sortie
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(sortie ${sources})
 target_link_libraries(sortie PRIVATE sortie_host CLI11::CLI11)
@@ -35,10 +49,11 @@ target_link_libraries(sortie PRIVATE sortie_host CLI11::CLI11)
 if(MPI_CXX_FOUND)
   add_library(sortie_mpi MODULE cluster/mpi/module.cpp)
   target_link_libraries(sortie_mpi PRIVATE sortie_options MPI::MPI_CXX)
-  set_target_properties(sortie_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set_target_properties(sortie_mpi PROPERTIES CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(sortie sortie_mpi)
 endif()
 set_target_properties(sortie PROPERTIES BUILD_RPATH $ORIGIN)
 
 sortie_compile_by_folder(sortie_host)
+sortie_compile_by_folder(sortie_api)
 sortie_compile_by_folder(sortie)

@@ -9,11 +9,11 @@
 namespace sortie {
 
 /// Something that the user can mend. The message names the key, its value and the remedy.
-class InputError : public std::runtime_error {
+class InputError : public std::invalid_argument {
  public:
   template <class... Args>
   explicit InputError(fmt::format_string<Args...> message, Args&&... args)
-      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+      : std::invalid_argument(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
 /// Runs `read`, and puts the name of the file or option that it reads, if any, ahead of any

@@ -16,7 +16,7 @@ sortie_compile_by_folder(sortie_test_support)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(support|emulator)/[^/]*$")
 add_executable(sortie_tests ${sources})
-target_link_libraries(sortie_tests PRIVATE sortie_test_support)
+target_link_libraries(sortie_tests PRIVATE sortie_test_support sortie_api)
 target_include_directories(sortie_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 find_program(SORTIE_BROWSER NAMES chromium google-chrome)
 if(SORTIE_BROWSER)
@@ -29,6 +29,10 @@ add_dependencies(sortie_tests sortie)
 sortie_compile_by_folder(sortie_tests)
 gtest_discover_tests(sortie_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
+if(SORTIE_SANITIZE STREQUAL thread)  # It cannot be joined with the emulator's.
+  return()
+endif()
+
 # The CUDA back end under the warp emulator, where AddressSanitizer guards every device allocation.
 file(GLOB sources CONFIGURE_DEPENDS emulator/*.cpp)
 add_executable(sortie_emulator_tests ${sources})
@@ -40,8 +44,19 @@ set_source_files_properties(emulator/emulated_gpu.cpp PROPERTIES
 target_link_options(sortie_emulator_tests PRIVATE -fsanitize=address)
 gtest_discover_tests(sortie_emulator_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
+# The Python package, the installed files and the manual's examples.
+if(SORTIE_PYTHON)
+  file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
+  foreach(module IN LISTS modules)
+    cmake_path(GET module STEM name)
+    add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -m pytest --quiet -p no:cacheprovider ${module})
+    set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT_MODIFICATION
+      "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${PROJECT_BINARY_DIR}")
+  endforeach()
+endif()
+
 foreach(isa avx2 avx512)
-  if(TARGET sortie_${isa})
+  if(TARGET sortie_${isa} AND NOT SORTIE_SANITIZE)
     add_test(NAME Build.SharesNoCodeFrom_${isa}
       COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-isa-symbols ${isa} $<TARGET_OBJECTS:sortie_${isa}>)
   endif()

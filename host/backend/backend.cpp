@@ -83,10 +83,14 @@ Demand::Demand(const Study& study)
       at_once(std::min(missions, study.stop() ? study.stop()->min_missions : kMostMissions)) {}
 
 unsigned BackendOptions::cpu_threads() const {
+  if (threads && (*threads < 1 || *threads > kMostThreads))
+    throw InputError("--threads is {}; give from 1 to {}", *threads, kMostThreads);
   return threads.value_or(available_cores(seat.count));
 }
 
 Backend choose_backend(const BackendOptions& options, const Demand& demand, const Plan& largest) {
+  if (options.backend != "auto" && options.backend != "cpu" && options.backend != "cuda")
+    throw InputError("--backend is {}; give auto, cpu or cuda", options.backend);
   const InstructionSet& isa = instruction_set(options.isa);
   const unsigned threads = options.cpu_threads();
   const std::uint64_t flights = largest.flights_for(demand.missions) * demand.cases;

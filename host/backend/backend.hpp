@@ -24,6 +24,9 @@ struct BackendOptions {
   Seat seat{};                        // It gets its share of the cores and devices.
   std::function<FoundGpus()> gpus = find_gpus;
 
+  static constexpr unsigned kMostThreads = 4096;
+
+  /// Throws InputError past the limits.
   [[nodiscard]] unsigned cpu_threads() const;
 };
 

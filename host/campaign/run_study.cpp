@@ -1,9 +1,12 @@
 #include "host/campaign/run_study.hpp"
 
+#include <cmath>
 #include <optional>
 
 #include "host/campaign/publish.hpp"
+#include "host/error.hpp"
 #include "host/results/records.hpp"
+#include "host/timer.hpp"
 #include "host/version.hpp"
 
 namespace sortie {
@@ -31,10 +34,22 @@ Json describe_run(const Roster& roster, const Effort& effort) {
   return run;
 }
 
+/// Shards of one study must not share a folder.
+std::filesystem::path folder_for(const Study& study, const RunOptions& options) {
+  if (!options.folder.empty()) return options.folder;
+  const auto [index, count] = options.shard;
+  return default_folder(study.name())
+      .concat(count == 1 ? "" : fmt::format("-shard-{}-of-{}", index, count));
+}
+
 }  // namespace
 
 RunResult run_study(const Study& study, const Roster& roster, const RunOptions& options) {
-  const ResultsFolder folder(options.folder);
+  const Timer timer;
+  const double max_seconds = options.max_seconds.value_or(INFINITY);
+  if (std::isnan(max_seconds) || max_seconds <= 0)
+    throw InputError("--max-seconds is {}; give a number above 0", max_seconds);
+  const ResultsFolder folder(folder_for(study, options));
   if (options.overwrite) folder.clear();
   Checkpoint checkpoint = folder.starting_point({.study = study.resolved(),
                                                  .shard = options.shard,
@@ -45,6 +60,10 @@ RunResult run_study(const Study& study, const Roster& roster, const RunOptions& 
   if (checkpoint.identity.records) spool.emplace(folder / kSpoolFolder);
 
   Campaign campaign{.study = study, .shard = options.shard, .watchers = options.watchers};
+  campaign.watchers.should_stop = [&] {
+    return timer.seconds() > max_seconds ||
+           (options.watchers.should_stop && options.watchers.should_stop());
+  };
   if (spool)
     campaign.records = [&](std::size_t index, const std::string& rows) {
       spool->append(index, rows);
@@ -57,7 +76,8 @@ RunResult run_study(const Study& study, const Roster& roster, const RunOptions& 
   const Effort effort = fly_campaign(campaign, roster.fliers, checkpoint.squads);
 
   const Json run = describe_run(roster, effort);
-  return {.digest = publish_results(
+  return {.folder = folder.path(),
+          .digest = publish_results(
               folder, study, std::move(checkpoint),
               {.record_files = {folder / kMissionsCsv}, .run = run, .threads = options.threads}),
           .run = run,

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 
 #include "host/campaign/campaign.hpp"
 #include "host/campaign/roster.hpp"
@@ -10,8 +11,9 @@
 namespace sortie {
 
 struct RunOptions {
-  std::filesystem::path folder{};
+  std::filesystem::path folder{};  // results/<name> if empty.
   Shard shard{};
+  std::optional<double> max_seconds{};
   bool records = false;
   bool overwrite = false;
   unsigned threads = 1;              // For writing the results.
@@ -20,6 +22,7 @@ struct RunOptions {
 };
 
 struct RunResult {
+  std::filesystem::path folder;
   Digest digest;
   Json run;  // Null if nothing was flown.
   bool finished = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What each command does, once main.cpp has read its options.
+// What each command does, once command_line.cpp has read its options.
 
 #include <cstdint>
 #include <filesystem>

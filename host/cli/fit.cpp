@@ -4,7 +4,6 @@
 #include "host/cli/terminal_summary.hpp"
 #include "host/cli/text.hpp"
 #include "host/fit/run_fit.hpp"
-#include "host/results/folder.hpp"
 
 namespace sortie::cli {
 namespace {
@@ -45,13 +44,10 @@ void print_pattern(const Json& found) {
 }  // namespace
 
 void fit_points(const FitArguments& arguments) {
-  const std::filesystem::path folder =
-      arguments.out.empty() ? default_folder(arguments.points.stem().string() + "-fit")
-                            : arguments.out;
-  const Json found = fit::run_fit(
-      fit::read_reports(arguments.points, arguments.columns, arguments.crs),
+  const auto [folder, found] = fitting::run_fit(
+      fitting::read_reports(arguments.points, arguments.columns, arguments.crs),
       {.source = arguments.points.string(),
-       .folder = folder,
+       .folder = arguments.out,
        .searched = arguments.searched,
        .area = arguments.area,
        .position_error = arguments.position_error,

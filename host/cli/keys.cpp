@@ -33,7 +33,7 @@ void print_kind(const MissionKind& kind) {
 
 void print_fit() {
   fmt::print("## `sortie fit`\n\nWhat is not given with `--set` is estimated from the points.\n");
-  print_keys(fit::fit_kind().keys);
+  print_keys(fitting::fit_kind().keys);
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ void keys(const std::string& mission) {
       "# Keys and metrics\n\n`sortie keys` prints this page. A mission's keys go under `scenario`, "
       "or after `--set`.\n\n## A study\n");
   print_keys(study_keys());
-  const Domain metric = shaped("the name of one of the mission's metrics", &Json::is_string);
+  const Domain metric = shaped("the name of one of the mission's metrics", Json::value_t::string);
   fmt::print("\n### `stop`\n");
   print_keys(stop_keys(metric));
   fmt::print("\n### Each of `require`\n");

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "host/campaign/run_study.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/dry_run.hpp"
@@ -11,9 +9,7 @@
 #include "host/cli/text.hpp"
 #include "host/cluster/ranks.hpp"
 #include "host/error.hpp"
-#include "host/results/folder.hpp"
 #include "host/study/json_text.hpp"
-#include "host/timer.hpp"
 
 namespace sortie::cli {
 namespace {
@@ -26,13 +22,6 @@ Study read_study(const RunArguments& arguments) {
   for (const std::string& assignment : arguments.assignments)
     reading("--set", [&] { study.set_in_scenario(assignment); });
   return study;
-}
-
-/// Shards of one study must not share a folder.
-std::filesystem::path folder_for(const RunArguments& arguments, const Study& study, Shard shard) {
-  if (!arguments.out.empty()) return arguments.out;
-  return default_folder(study.name())
-      .concat(shard.count == 1 ? "" : fmt::format("-shard-{}-of-{}", shard.index, shard.count));
 }
 
 std::string announcement(const Study& study, const Roster& roster, Shard shard) {
@@ -48,7 +37,7 @@ std::string announcement(const Study& study, const Roster& roster, Shard shard) 
   return text;
 }
 
-void print_result(const RunResult& result, const std::filesystem::path& folder) {
+void print_result(const RunResult& result) {
   fmt::print("{}\n", terminal_summary(result.digest));
   if (!result.run.is_null()) {
     fmt::print("Flown in {}: {} a second.\n", duration_text(result.run.at("seconds").get<double>()),
@@ -58,14 +47,12 @@ void print_result(const RunResult& result, const std::filesystem::path& folder) 
   }
   if (!result.finished)
     fmt::print("Interrupted, and saved. Run the same command, without --overwrite, to carry on.\n");
-  fmt::print("{}", whereabouts(folder));
+  fmt::print("{}", whereabouts(result.folder));
 }
 
 int lead(const RunArguments& arguments, const BackendOptions& backend, Leader* leader) {
-  const Timer timer;
   const Shard shard = Shard::parse(arguments.shard);
-  if (arguments.max_seconds && !(*arguments.max_seconds > 0))
-    throw InputError("--max-seconds is {}; give a number above 0", *arguments.max_seconds);
+
   const Study study = read_study(arguments);
   Roster roster = local_roster(study, backend);
   if (leader != nullptr) leader->enlist(study, roster);
@@ -77,21 +64,18 @@ int lead(const RunArguments& arguments, const BackendOptions& backend, Leader* l
 
   catch_signals();
   ProgressBar bar;
-  const std::filesystem::path folder = folder_for(arguments, study, shard);
+
   const RunResult result = run_study(
       study, roster,
-      {.folder = folder,
+      {.folder = arguments.out,
        .shard = shard,
+       .max_seconds = arguments.max_seconds,
        .records = arguments.records,
        .overwrite = arguments.overwrite,
        .threads = backend.cpu_threads(),
        .on_start = [&] { fmt::print(stderr, "Flying {}\n", announcement(study, roster, shard)); },
        .watchers = {
-           .should_stop =
-               [&] {
-                 return caught_signal() != 0 ||
-                        timer.seconds() > arguments.max_seconds.value_or(INFINITY);
-               },
+           .should_stop = [&] { return caught_signal() != 0; },
            .progress = [&](std::uint64_t flown, std::uint64_t left) { bar.show(flown, left); },
            .warn =
                [&](const std::string& warning) {
@@ -99,7 +83,7 @@ int lead(const RunArguments& arguments, const BackendOptions& backend, Leader* l
                  fmt::print(stderr, "sortie: {}\n", warning);
                }}});
   bar.erase();
-  print_result(result, folder);
+  print_result(result);
   return caught_signal();
 }
 

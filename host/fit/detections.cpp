@@ -8,7 +8,7 @@
 #include "host/study/json_text.hpp"
 #include "host/table/sheet.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 namespace {
 
 bool comes_first(const Vec& a, const Vec& b) {
@@ -94,6 +94,11 @@ void check_count(std::size_t count, std::string_view what) {
                      kMostPoints);
 }
 
+std::optional<Crs> crs_if_given(const std::string& name) {
+  if (name.empty()) return std::nullopt;
+  return reading("--crs", [&] { return Crs::named(name); });
+}
+
 Ring box_corners(const std::string& source) {
   const Json edges = Json::parse("[" + source + "]", nullptr, /*allow_exceptions=*/false);
   if (!edges.is_array() || edges.size() != 4 || !std::ranges::all_of(edges, &Json::is_number) ||
@@ -107,17 +112,30 @@ Ring box_corners(const std::string& source) {
 
 }  // namespace
 
-Reports read_reports(const std::filesystem::path& file, const std::vector<std::string>& columns,
-                     const std::string& crs) {
-  const std::optional<Crs> given =
-      crs.empty() ? std::nullopt : std::optional(reading("--crs", [&] { return Crs::named(crs); }));
+Reports reports_in(std::string_view text, const std::vector<std::string>& columns,
+                   const std::string& crs) {
+  const std::optional<Crs> given = crs_if_given(crs);
   if (!columns.empty() && columns.size() != 2)
     throw InputError("--columns needs two names; give x and then y, as in --columns east,north");
-  return reading(file.string(), [&] {
-    const std::string text = read_text_file(file);
-    return is_geojson(text) ? reports_in_geojson(text, given)
-                            : reports_in_table(text, columns, given);
-  });
+  return is_geojson(text) ? reports_in_geojson(text, given)
+                          : reports_in_table(text, columns, given);
+}
+
+Reports read_reports(const std::filesystem::path& file, const std::vector<std::string>& columns,
+                     const std::string& crs) {
+  return reading(file.string(), [&] { return reports_in(read_text_file(file), columns, crs); });
+}
+
+Reports reports_at(std::span<const std::array<double, 2>> positions, const std::string& crs) {
+  Reports reports{
+      .crs = crs_if_given(crs).value_or(Crs()), .positions = {}, .origins = {}, .note = "an array"};
+  for (const auto [x, y] : positions) {
+    reports.origins.push_back(fmt::format("index {}", reports.origins.size()));
+    if (!reports.positions.emplace_back(x, y).allFinite())
+      throw InputError("points: {} is ({}, {}); mend it, or delete it", reports.origins.back(), x,
+                       y);
+  }
+  return reports;
 }
 
 Detections locate(const Reports& reports, double position_error) {
@@ -174,8 +192,10 @@ Detections locate(const Reports& reports, double position_error) {
 
 Region read_region(const std::string& source, const Frame& frame) {
   Geometries found;
-  if (std::error_code ignored; std::filesystem::exists(source, ignored)) {
-    found = read_geojson(read_text_file(source));
+  std::error_code ignored;
+  if (const bool is_file = std::filesystem::exists(source, ignored);
+      is_file || is_geojson(source)) {
+    found = read_geojson(is_file ? read_text_file(source) : source);
     if (found.polygons.empty()) throw InputError("it holds no polygon; draw one around the ground");
   } else {
     found = {.crs = frame.crs(),
@@ -195,4 +215,4 @@ Region read_region(const std::string& source, const Frame& frame) {
   return united(found.polygons);
 }
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

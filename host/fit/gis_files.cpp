@@ -8,7 +8,7 @@
 #include "host/fit/summary.hpp"
 #include "host/results/csv.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 namespace {
 
 struct Ellipse {
@@ -128,4 +128,4 @@ std::string density_notice() {
       kNotice);
 }
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

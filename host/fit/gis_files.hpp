@@ -8,7 +8,7 @@
 #include "host/fit/mine_map.hpp"
 #include "host/geo/crs.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 
 /// The ground that a place lies in, for its reader.
 struct Standing {
@@ -27,4 +27,4 @@ std::string density_asc(const Raster& raster);
 /// GDAL's side file, which is where a grid can carry the notice.
 std::string density_notice();
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

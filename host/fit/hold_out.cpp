@@ -7,7 +7,7 @@
 #include "host/fit/detections.hpp"
 #include "host/fit/mine_map.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 namespace {
 
 constexpr double kLeastShareHit = 0.85;
@@ -74,4 +74,4 @@ Json hold_out(const Question& question, const Solution& solution, const Workers&
           {"sides", sides}};
 }
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

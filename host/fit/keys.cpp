@@ -6,7 +6,7 @@
 #include "host/error.hpp"
 #include "host/minefield/keys.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 namespace {
 
 std::vector<Key> fit_keys() {
@@ -87,4 +87,4 @@ minefield::Knowledge knowledge_of(const Settings& settings, double position_erro
   return known;
 }
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

@@ -3,7 +3,7 @@
 #include "host/mission/kind.hpp"
 #include "kernels/minefield/blind_brief.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 
 /// The keys of `sortie fit --set`. It is no mission of a study.
 const MissionKind& fit_kind();
@@ -25,4 +25,4 @@ inline constexpr std::array<NoiseName, minefield::Noise::kTerms> kNoiseNames{
      {"gap", 1},
      {"slip", 1}}};
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

@@ -9,7 +9,7 @@
 #include "kernels/cpu/solo_team.hpp"
 #include "kernels/minefield/density.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 namespace {
 
 using namespace minefield;
@@ -220,4 +220,4 @@ Raster MineMap::raster(const Projection& projection, double cell, double most_ce
   return raster;
 }
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

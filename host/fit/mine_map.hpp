@@ -8,7 +8,7 @@
 
 #include "host/fit/solution.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 
 struct Place {
   int row, column;
@@ -58,4 +58,4 @@ class MineMap {
   double floor_;                               // Mines for each square metre that was not searched.
 };
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

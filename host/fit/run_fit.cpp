@@ -20,7 +20,7 @@
 #include "host/timer.hpp"
 #include "host/version.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 namespace {
 
 constexpr std::array kFitFiles{"fit.json",    "next.csv",    "next.geojson",
@@ -31,7 +31,7 @@ constexpr double kMostDrawnCells = 9e4;
 
 Region searched_ground(const FitOptions& options, const Detections& detections) {
   if (options.searched.empty()) return {};
-  return reading("--searched " + options.searched, [&] {
+  return reading(fmt::format("--searched {:.200}", options.searched), [&] {
     Region region = read_region(options.searched, detections.frame);
     const Boundary boundary(region);
     const std::size_t outside = std::ranges::count_if(
@@ -55,7 +55,7 @@ Region area_to_map(const FitOptions& options, const Question& question, const Fr
   if (options.area.empty())
     return region_of(searched.padded(
         std::clamp((searched.high - searched.low).maxCoeff() / 2, 4 * scale, 10 * scale)));
-  return reading("--area " + options.area, [&] {
+  return reading(fmt::format("--area {:.200}", options.area), [&] {
     Region area = read_region(options.area, frame);
     if (overlap_of(area, region_of(searched.padded(500 * scale))).empty())
       throw InputError("it is nowhere near the points; give it in their coordinates, x first");
@@ -147,7 +147,7 @@ void publish_fit(const ResultsFolder& folder, const std::map<std::string, std::s
 
 }  // namespace
 
-Json run_fit(const Reports& reports, const FitOptions& options) {
+FitResult run_fit(const Reports& reports, const FitOptions& options) {
   if (std::isnan(options.position_error) || options.position_error < 0 ||
       options.position_error > 1e4)
     throw InputError("--position-error is {}; give metres, from 0 to 10000",
@@ -176,12 +176,17 @@ Json run_fit(const Reports& reports, const FitOptions& options) {
   Demand demand(fit_kind());
   demand.cases = options.self_check ? 4 : 1;
   const Backend backend = choose_backend(options.backend, demand, question.plan());
-  const ResultsFolder folder(options.folder);
+  const std::filesystem::path source(options.source);
+  const ResultsFolder folder(
+      options.folder.empty() ? default_folder(source.stem().string() + "-fit") : options.folder);
   if (folder.holds(kCheckpointFile))
     throw InputError("{}: it holds a campaign's results; give another --out",
-                     options.folder.string());
+                     folder.path().string());
   if (!options.overwrite) refuse_to_lose_results(folder, fingerprint);
 
+  const auto end_stage = [&] {
+    if (options.between_stages) options.between_stages();
+  };
   const Solution solution = solve(question, *backend.workers.front());
   Json run{{"version", kVersion},
            {"backend", backend.platform.name},
@@ -192,10 +197,14 @@ Json run_fit(const Reports& reports, const FitOptions& options) {
             {"input", given},    {"merged_reports", repeats}};
   json.update(describe_finding(question, solution, frame));
 
+  end_stage();
+
   const Timer checking;
   if (solution.has_map() && options.self_check)
     json["self_check"] = hold_out(question, solution, backend.workers);
   run["self_check_seconds"] = checking.seconds();
+
+  end_stage();
 
   const Timer mapping;
   std::optional<MineMap> map;
@@ -226,11 +235,12 @@ Json run_fit(const Reports& reports, const FitOptions& options) {
   texts["next.geojson"] = next_geojson(places, frame, standing);
   run["map_seconds"] = mapping.seconds();
   texts["run.json"] = run.dump(2) + "\n";
+  end_stage();
   publish_fit(folder, texts,
               {{"fit", json},
-               {"source", std::filesystem::path(options.source).filename().string()},
+               {"source", source.filename().string()},
                {"drawing", describe_drawing(question, solution, map, places)}});
-  return json;
+  return {.folder = folder.path(), .found = json};
 }
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

@@ -8,11 +8,11 @@
 #include "host/backend/backend.hpp"
 #include "host/fit/detections.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 
 struct FitOptions {
-  std::string source{};  // Of the points, for messages and the report.
-  std::filesystem::path folder{};
+  std::string source{};            // Of the points, for messages and the report.
+  std::filesystem::path folder{};  // results/<source>-fit if empty.
   std::string searched{}, area{};  // As `read_region` takes them, or empty.
   double position_error = 0;
   std::vector<std::string> assignments{};
@@ -20,10 +20,16 @@ struct FitOptions {
   bool self_check = true;
   bool overwrite = false;
   std::function<void(const std::string&)> tell = [](const std::string& /*message*/) {};
+  std::function<void()> between_stages{};  // It may throw.
 };
 
-/// Fits, maps and writes the folder's files. Returns fit.json. Bad input throws before anything is
-/// written.
-Json run_fit(const Reports& reports, const FitOptions& options);
+struct FitResult {
+  std::filesystem::path folder;
+  Json found;  // As fit.json.
+};
 
-}  // namespace sortie::fit
+/// Fits, maps and writes the folder's files.  Bad input throws before anything is
+/// written.
+FitResult run_fit(const Reports& reports, const FitOptions& options);
+
+}  // namespace sortie::fitting

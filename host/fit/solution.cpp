@@ -7,7 +7,7 @@
 #include "kernels/cpu/solo_team.hpp"
 #include "kernels/minefield/fit_flight.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 namespace {
 
 using namespace minefield;
@@ -45,7 +45,7 @@ Question::Question(std::vector<Vec> points, Knowledge known, const Region& searc
                            .searched = plan_.tables.add(boundary_.edges()),
                            .points = {plan_.tables.add(points_).offset},
                            .capacity = capacity,
-                           .workspace_bytes = Scratch<FitFlightMemory>::bytes_for(capacity),
+                           .workspace_bytes = bytes_for<FitFlightMemory>(capacity),
                            .result_words = result_words_for(capacity.points)};
 }
 
@@ -77,4 +77,4 @@ Solution solve(const Question& question, Worker& worker) {
   return solution;
 }
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

@@ -6,7 +6,7 @@
 #include "host/geo/region.hpp"
 #include "kernels/minefield/blind_problem.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 
 /// Points, and what is known of them, made ready to fly. Its problem points into it, so it stays
 /// put.
@@ -48,20 +48,14 @@ template <class Memory>
 class Scratch {
  public:
   explicit Scratch(const minefield::Capacity& capacity)
-      : bytes_(bytes_for(capacity)), arena_(bytes_.data()), memory_(arena_, capacity) {}
+      : bytes_(bytes_for<Memory>(capacity)), memory_(memory_in<Memory>(bytes_.data(), capacity)) {}
 
   const Memory& operator*() const { return memory_; }
 
-  static std::size_t bytes_for(const minefield::Capacity& capacity) {
-    Arena arena;
-    [[maybe_unused]] const Memory measured(arena, capacity);
-    return arena.used();
-  }
-
  private:
   std::vector<std::byte> bytes_;
-  Arena arena_;
+
   Memory memory_;
 };
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

@@ -7,7 +7,7 @@
 #include "host/minefield/describe.hpp"
 #include "kernels/cpu/solo_team.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 namespace {
 
 using namespace minefield;
@@ -165,4 +165,4 @@ Json describe_starts(const Question& question, const Solution& solution) {
   return scores.describe();
 }
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

@@ -6,7 +6,7 @@
 #include "host/fit/mine_map.hpp"
 #include "host/json.hpp"
 
-namespace sortie::fit {
+namespace sortie::fitting {
 
 inline constexpr const char* kNotice =
     "An order of priority for the search. It is never evidence that any ground is clear.";
@@ -19,4 +19,4 @@ Json describe_place(const Place& place, const Frame& frame);
 /// The scores of the starts, under the best fit's noise.
 Json describe_starts(const Question& question, const Solution& solution);
 
-}  // namespace sortie::fit
+}  // namespace sortie::fitting

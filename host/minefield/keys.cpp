@@ -18,6 +18,10 @@ Json uniform(const Json& low, const Json& high) { return {{"uniform", Json::arra
 
 /// A value, or a range of them.
 Domain drawn(const Domain& domain) {
+  const Json range_schema{{"type", "object"},
+                          {"properties", {{"uniform", pair_of(domain).schema}}},
+                          {"required", {"uniform"}},
+                          {"additionalProperties", false}};
   return {
       fmt::format(R"({}, or {{"uniform": [low, high]}} of two such in order)", domain.description),
       [ends = pair_of(domain), domain](const Json& value) -> std::optional<Json> {
@@ -26,22 +30,11 @@ Domain drawn(const Domain& domain) {
         const auto range = ends.admit(value["uniform"]);
         if (!range || range->at(0) > range->at(1)) return std::nullopt;
         return uniform(range->at(0), range->at(1));
-      }};
+      },
+      {{"anyOf", Json::array({domain.schema, range_schema})}}};
 }
 
-Domain box_of(const Domain& edge) {
-  return {fmt::format("[xmin, ymin, xmax, ymax], each {}", edge.description),
-          [edge](const Json& value) -> std::optional<Json> {
-            if (!value.is_array() || value.size() != 4) return std::nullopt;
-            Json box = Json::array();
-            for (const Json& each : value) {
-              const auto admitted = edge.admit(each);
-              if (!admitted) return std::nullopt;
-              box.push_back(*admitted);
-            }
-            return box;
-          }};
-}
+Domain box_of(const Domain& edge) { return list_of(4, edge, "[xmin, ymin, xmax, ymax]"); }
 
 Domain drawn_number(double least, double most) { return drawn(number_from(least, most)); }
 Domain drawn_whole(int least, int most) { return drawn(whole_number(least, most)); }

@@ -14,11 +14,7 @@ namespace {
 
 Json exhibit_of(const std::filesystem::path& folder, std::size_t studies) {
   Checkpoint checkpoint = read_results(folder);
-  if (!Json::accept(std::ifstream(folder / kSummaryJson))) {
-    throw InputError(
-        "{}: {} is missing or damaged; run the same study into this folder, which writes it again",
-        folder.string(), kSummaryJson);
-  }
+  if (!Json::accept(std::ifstream(folder / kSummaryJson))) throw damaged_summary(folder);
   const Study study = checkpoint.identity.open();
   Exhibit exhibit(study, checkpoint.identity, studies);
   write_summary(study, std::move(checkpoint), exhibit.sinks(), available_cores());

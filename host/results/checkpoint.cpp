@@ -1,7 +1,6 @@
 #include "host/results/checkpoint.hpp"
 
 #include <fstream>
-#include <stdexcept>
 #include <utility>
 
 #include "host/error.hpp"
@@ -10,6 +9,12 @@ namespace sortie {
 namespace {
 
 constexpr std::string_view kMagic = "sortie checkpoint ";
+
+InputError damaged_checkpoint(std::string_view how) {
+  return InputError(
+      "checkpoint.bin is damaged: {}. Restore it from a copy, or start again with --overwrite",
+      how);
+}
 
 /// Always as long, so that it can be rewritten in place.
 std::string head_line(std::uint64_t length, std::uint32_t crc) {
@@ -24,27 +29,28 @@ std::string read_body(const std::filesystem::path& path) {
   std::uint32_t expected = 0;
   file.read(magic.data(), std::ssize(magic)) >> format >> length >> expected;
   if (!file || magic != kMagic || file.get() != '\n')
-    throw std::runtime_error("its first line is not a checkpoint's");
+    throw damaged_checkpoint("its first line is not a checkpoint's");
   if (format != kFormat) {
     throw InputError(
         "{} has format {}, and this version of Sortie reads format {}; use the version that wrote "
         "it",
         path.filename().string(), format, kFormat);
   }
-  if (length > std::filesystem::file_size(path)) throw std::runtime_error("it is cut off");
+  if (length > std::filesystem::file_size(path)) throw damaged_checkpoint("it is cut off");
   std::string body(length, '\0');
-  if (!file.read(body.data(), std::ssize(body))) throw std::runtime_error("it is cut off");
+  if (!file.read(body.data(), std::ssize(body))) throw damaged_checkpoint("it is cut off");
   boost::crc_32_type crc;
   crc.process_bytes(body.data(), body.size());
-  if (crc.checksum() != expected) throw std::runtime_error("its checksum is wrong");
+  if (crc.checksum() != expected) throw damaged_checkpoint("its checksum is wrong");
   return body;
 }
 
 }  // namespace
 
-Checkpoint Checkpoint::read(const std::filesystem::path& path) {
+Checkpoint Checkpoint::read(const std::filesystem::path& path) { return unpack(read_body(path)); }
+
+Checkpoint Checkpoint::unpack(std::string_view body) {
   try {
-    const std::string body = read_body(path);
     ByteReader bytes(body);
     const Json head = Json::parse(bytes.text());
     Checkpoint checkpoint{.identity = {.study = head.at("study"),
@@ -62,8 +68,7 @@ Checkpoint Checkpoint::read(const std::filesystem::path& path) {
   } catch (const InputError&) {
     throw;
   } catch (const std::exception& error) {
-    throw InputError("{} is damaged: {}. Restore it from a copy, or start again with --overwrite",
-                     path.filename().string(), error.what());
+    throw damaged_checkpoint(error.what());
   }
 }
 

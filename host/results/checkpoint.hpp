@@ -31,6 +31,8 @@ struct Checkpoint {
 
   /// Throws InputError if it is damaged, or of a later format.
   static Checkpoint read(const std::filesystem::path& path);
+  /// From what follows its first line.
+  static Checkpoint unpack(std::string_view body);
 };
 
 /// However its process ends, the file holds the state after some whole number of `append`s.

@@ -75,6 +75,12 @@ Checkpoint read_results(const fs::path& folder) {
   });
 }
 
+InputError damaged_summary(const fs::path& folder) {
+  return InputError(
+      "{}: {} is missing or damaged; run the same study into this folder, which writes it again",
+      folder.string(), kSummaryJson);
+}
+
 Json read_run(const fs::path& folder) {
   const Json run =
       Json::parse(std::ifstream(folder / kRunJson), nullptr, /*allow_exceptions=*/false);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "host/error.hpp"
 #include "host/results/checkpoint.hpp"
 
 namespace sortie {
@@ -26,6 +27,8 @@ std::optional<std::string> difference_between(const Identity& other, const Ident
 
 /// The checkpoint of a folder that must have one. Throws InputError, naming the folder.
 Checkpoint read_results(const std::filesystem::path& folder);
+
+InputError damaged_summary(const std::filesystem::path& folder);
 
 /// Its run.json, or null without a sound one: nothing depends on it.
 Json read_run(const std::filesystem::path& folder);

@@ -65,7 +65,8 @@ void Design::choose_baseline(const Json& compare) {
   std::vector<std::string> names(variants_.size());
   std::ranges::transform(variants_, names.begin(), &Variant::name);
   const Domain case_zero{"no baseline: without variants, cases are compared with case 0",
-                         whole_number(0, 0).admit};
+                         whole_number(0, 0).admit,
+                         {{"const", 0}}};
   const std::vector<Key> keys{
       {"baseline", nullptr, names.empty() ? case_zero : one_of(names), "", ""}};
   Settings settings(keys);

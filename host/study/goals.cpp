@@ -24,9 +24,7 @@ Goal read_goal(const MissionKind& kind, const Json& json,
                std::vector<Key> (*keys_of)(const Domain&), const char* first, const char* second) {
   if (!json.is_object())
     throw InputError("it is {}; give an object with a metric", quoted_briefly(json));
-  std::vector<std::string> names(kind.metrics.size());
-  std::ranges::transform(kind.metrics, names.begin(), &MetricInfo::name);
-  const std::vector<Key> keys = keys_of(one_of(names));
+  const std::vector<Key> keys = keys_of(metric_names(kind));
   Settings settings(keys);
   settings.set("", json);
   if (settings["metric"].is_null())
@@ -44,6 +42,12 @@ Goal read_goal(const MissionKind& kind, const Json& json,
 }
 
 }  // namespace
+
+Domain metric_names(const MissionKind& kind) {
+  std::vector<std::string> names(kind.metrics.size());
+  std::ranges::transform(kind.metrics, names.begin(), &MetricInfo::name);
+  return one_of(names);
+}
 
 std::vector<Key> stop_keys(const Domain& metrics) {
   return {

@@ -30,6 +30,7 @@ struct Requirement {
   [[nodiscard]] Json judge(const std::optional<Estimate>& estimate, std::uint64_t censored) const;
 };
 
+Domain metric_names(const MissionKind& kind);
 std::vector<Key> stop_keys(const Domain& metrics);
 std::vector<Key> requirement_keys(const Domain& metrics);
 

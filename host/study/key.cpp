@@ -12,11 +12,13 @@ namespace {
 using Admitted = std::optional<Json>;
 
 template <class Test>
-Domain numbers(std::string description, Test allowed) {
-  return {std::move(description), [allowed](const Json& value) -> Admitted {
+Domain numbers(std::string description, Test allowed, Json schema) {
+  return {std::move(description),
+          [allowed](const Json& value) -> Admitted {
             if (!value.is_number() || !allowed(value.get<double>())) return std::nullopt;
             return Json(value.get<double>() + 0.0);  // Adding zero turns -0 into 0.
-          }};
+          },
+          std::move(schema)};
 }
 
 /// 1e6 and 20.0 are whole numbers too.
@@ -32,12 +34,14 @@ std::optional<std::uint64_t> as_whole(const Json& value) {
 
 Domain number_from(double least, double most) {
   return numbers(fmt::format("a number from {:g} to {:g}", least, most),
-                 [=](double value) { return value >= least && value <= most; });
+                 [=](double value) { return value >= least && value <= most; },
+                 {{"type", "number"}, {"minimum", least}, {"maximum", most}});
 }
 
 Domain number_above(double low, double most) {
   return numbers(fmt::format("a number above {:g} and at most {:g}", low, most),
-                 [=](double value) { return value > low && value <= most; });
+                 [=](double value) { return value > low && value <= most; },
+                 {{"type", "number"}, {"exclusiveMinimum", low}, {"maximum", most}});
 }
 
 Domain whole_number(std::uint64_t least, std::uint64_t most) {
@@ -46,7 +50,8 @@ Domain whole_number(std::uint64_t least, std::uint64_t most) {
             const auto whole = as_whole(value);
             if (!whole || *whole < least || *whole > most) return std::nullopt;
             return Json(*whole);
-          }};
+          },
+          {{"type", "integer"}, {"minimum", least}, {"maximum", most}}};
 }
 
 Domain one_of(const std::vector<std::string>& words) {
@@ -55,16 +60,18 @@ Domain one_of(const std::vector<std::string>& words) {
             if (!value.is_string() || std::ranges::count(words, value.get<std::string>()) == 0)
               return std::nullopt;
             return value;
-          }};
+          },
+          {{"enum", words}}};
 }
 
-Domain text() { return shaped("text in double quotes", &Json::is_string); }
+Domain text() { return shaped("text in double quotes", Json::value_t::string); }
 
-Domain yes_or_no() { return shaped("true or false", &Json::is_boolean); }
+Domain yes_or_no() { return shaped("true or false", Json::value_t::boolean); }
 
-Domain shaped(std::string description, bool (Json::*has_shape)() const noexcept) {
+Domain shaped(std::string description, Json::value_t type) {
   return {std::move(description),
-          [=](const Json& value) { return (value.*has_shape)() ? Admitted(value) : std::nullopt; }};
+          [=](const Json& value) { return value.type() == type ? Admitted(value) : std::nullopt; },
+          {{"type", Json(type).type_name()}}};
 }
 
 Domain file_name() {
@@ -73,6 +80,7 @@ Domain file_name() {
               [](const Json& value) {
                 return value.is_string() && value != "" ? Admitted(value) : std::nullopt;
               },
+          .schema = {{"type", "string"}, {"minLength", 1}},
           .names_a_file = true};
 }
 
@@ -84,23 +92,33 @@ Domain file_or_rows(const std::string& rows) {
                 return file_name().admit(
                     value.is_object() && value.size() == 1 ? value.value("file", Json()) : value);
               },
+          .schema = {{"type", Json::array({"string", "array", "object"})}},
           .names_a_file = true};
 }
 
-Domain pair_of(const Domain& element) {
-  return {fmt::format("[x, y], each {}", element.description), [=](const Json& value) -> Admitted {
-            if (!value.is_array() || value.size() != 2) return std::nullopt;
-            const Admitted x = element.admit(value[0]);
-            const Admitted y = element.admit(value[1]);
-            if (!x || !y) return std::nullopt;
-            return Json::array({*x, *y});
-          }};
+Domain list_of(std::size_t length, const Domain& element, const std::string& form) {
+  return {
+      fmt::format("{}, each {}", form, element.description),
+      [=](const Json& value) -> Admitted {
+        if (!value.is_array() || value.size() != length) return std::nullopt;
+        Json list = Json::array();
+        for (const Json& each : value) {
+          const Admitted admitted = element.admit(each);
+          if (!admitted) return std::nullopt;
+          list.push_back(*admitted);
+        }
+        return list;
+      },
+      {{"type", "array"}, {"items", element.schema}, {"minItems", length}, {"maxItems", length}}};
 }
+
+Domain pair_of(const Domain& element) { return list_of(2, element, "[x, y]"); }
 
 Domain or_null(const Domain& domain, const std::string& meaning) {
   return {
       fmt::format("{}, or null for {}", domain.description, meaning),
       [=](const Json& value) { return value.is_null() ? Admitted(value) : domain.admit(value); },
+      {{"anyOf", Json::array({domain.schema, {{"type", "null"}}})}},
       domain.names_a_file};
 }
 

@@ -18,6 +18,7 @@ struct Domain {
   std::string description;  // Completes "give ...".
   /// The value in its one canonical form, or nothing if it is not allowed.
   std::function<std::optional<Json>(const Json&)> admit;
+  Json schema;                // The same, as far as JSON Schema can say it.
   bool names_a_file = false;  // Where its value is text.
 };
 
@@ -28,10 +29,12 @@ Domain one_of(const std::vector<std::string>& words);
 Domain text();
 Domain yes_or_no();
 /// For a value whose insides are checked elsewhere.
-Domain shaped(std::string description, bool (Json::*has_shape)() const noexcept);
+Domain shaped(std::string description, Json::value_t type);
 Domain file_name();
 /// A file, or else its rows written out.
 Domain file_or_rows(const std::string& rows);
+/// `form` shows the list, as in "[x, y]".
+Domain list_of(std::size_t length, const Domain& element, const std::string& form);
 Domain pair_of(const Domain& element);
 Domain or_null(const Domain& domain, const std::string& meaning);
 

@@ -18,14 +18,17 @@ Domain mission_names() {
 }
 
 Domain comparison() {
-  return {R"({"baseline": VARIANT}, or false for no comparisons)", [](const Json& value) {
+  return {R"({"baseline": VARIANT}, or false for no comparisons)",
+          [](const Json& value) {
             return value.is_object() || value.is_boolean() ? std::optional(value) : std::nullopt;
-          }};
+          },
+          {{"type", Json::array({"object", "boolean"})}}};
 }
 
 Domain this_format() {
   return {fmt::format("{}, the only format that this version of Sortie reads", kFormat),
-          whole_number(kFormat, kFormat).admit};
+          whole_number(kFormat, kFormat).admit,
+          {{"const", kFormat}}};
 }
 
 /// Catches a scenario's key written beside `scenario` rather than inside it.
@@ -40,11 +43,12 @@ void refuse_misplaced_keys(const Json& document) {
   }
 }
 
-Settings read_top(const Json& document) {
+Settings read_top(Json document) {
   if (!document.is_object()) {
     throw InputError(R"(the study is {}; give an object such as {{"mission": "search"}})",
                      quoted_briefly(document));
   }
+  document.erase("$schema");  // Which is for editors.
   refuse_misplaced_keys(document);
   Settings top(study_keys());
   top.set("", document);
@@ -66,20 +70,20 @@ std::span<const Key> study_keys() {
        "Fixes every random draw"},
       {"missions", 10'000, whole_number(1, kMostMissions), "",
        "How many missions to fly in each case; the cap where there is a `stop`"},
-      {"scenario", Json::object(), shaped("an object of the mission's keys", &Json::is_object), "",
-       "The mission's own keys"},
-      {"variants", Json::object(), shaped("an object of named sets of keys", &Json::is_object), "",
-       "Named changes to the scenario"},
+      {"scenario", Json::object(), shaped("an object of the mission's keys", Json::value_t::object),
+       "", "The mission's own keys"},
+      {"variants", Json::object(), shaped("an object of named sets of keys", Json::value_t::object),
+       "", "Named changes to the scenario"},
       {"sweep", Json::object(),
-       shaped("an object with a list of values for each key", &Json::is_object), "",
+       shaped("an object with a list of values for each key", Json::value_t::object), "",
        "Every combination is flown, for every variant"},
       {"compare", Json::object(), comparison(), "",
        "What cases are compared with: the first variant by default, or case 0 without variants"},
-      {"stop", nullptr, or_null(shaped("an object", &Json::is_object), "none"), "",
+      {"stop", nullptr, or_null(shaped("an object", Json::value_t::object), "none"), "",
        "Ends each case once a metric is precise enough"},
-      {"require", Json::array(), shaped("a list of requirements", &Json::is_array), "",
+      {"require", Json::array(), shaped("a list of requirements", Json::value_t::array), "",
        "Limits on metrics, which get a verdict in each case"},
-      {"files", Json::object(), shaped("an object", &Json::is_object), "",
+      {"files", Json::object(), shaped("an object", Json::value_t::object), "",
        "The checksum of each file that the study names. Sortie fills it in"},
   };
   return keys;
@@ -119,28 +123,34 @@ void Study::gather_files(const std::filesystem::path& folder) {
   scenario_.attach(named);
 }
 
-Study Study::load(const std::string& source) {
+Study Study::open(const Json& document, const std::filesystem::path& folder,
+                  const InputFiles& given) {
+  Study study(document, given);
+  study.gather_files(folder);
+  for (const auto& [path, file] : study.files_) {
+    if (study.top_["files"].value(path, Json(file->checksum)) != file->checksum)
+      throw InputError(
+          "{} has changed since its checksum was put under \"files\"; restore it, or delete that "
+          "entry",
+          path);
+  }
+  return study;
+}
+
+Study Study::load(const std::string& source, const InputFiles& given) {
   Study study = reading(source, [&] {
     std::error_code ignored;
     const auto status = std::filesystem::status(source, ignored);
     const bool is_file = std::filesystem::exists(status) && !std::filesystem::is_directory(status);
-    Study read(is_file ? parse_json(read_text_file(source))
-                       : parse_json(bundled_study(source, "no such file, and ").text));
-    read.gather_files(std::filesystem::path(source).parent_path());
-    for (const auto& [path, file] : read.files_) {
-      if (read.top_["files"].value(path, Json(file->checksum)) != file->checksum)
-        throw InputError(
-            "{} has changed since its checksum was put under \"files\"; restore it, or delete that "
-            "entry",
-            path);
-    }
-    return read;
+    return open(is_file ? parse_json(read_text_file(source))
+                        : parse_json(bundled_study(source, "no such file, and ").text),
+                std::filesystem::path(source).parent_path(), given);
   });
   study.source_ = source;
   return study;
 }
 
-void Study::set_in_scenario(std::string_view assignment) {
+void Study::set_in_scenario(std::string_view assignment, const InputFiles& files) {
   const std::string_view key = assignment.substr(0, assignment.find('='));
   if (key == "seed" || key == "missions")
     throw InputError("{0} is not a key of the scenario; use --{0}", key);
@@ -152,6 +162,7 @@ void Study::set_in_scenario(std::string_view assignment) {
     }
     if (item.value().is_string()) files_.erase(item.value().get<std::string>());
   }
+  files_.insert(files.begin(), files.end());
   gather_files("");
 }
 

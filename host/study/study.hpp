@@ -24,13 +24,17 @@ class Study {
   /// `files` must hold those that it names, before any case is planned.
   explicit Study(const Json& document, InputFiles files = {});
 
+  /// Reads the files that it names from `folder`, but for those that are `given`.
+  static Study open(const Json& document, const std::filesystem::path& folder,
+                    const InputFiles& given);
+
   /// `source` is a JSON file, or else the name of a bundled study. Paths start at its folder.
-  static Study load(const std::string& source);
+  static Study load(const std::string& source, const InputFiles& given = {});
 
   /// Changes `seed`, `missions` or `name`.
   void set(const std::string& key, const Json& value) { top_.set(key, value); }
   /// Applies `key=value` to the scenario. A path starts at the working folder.
-  void set_in_scenario(std::string_view assignment);
+  void set_in_scenario(std::string_view assignment, const InputFiles& files = {});
 
   [[nodiscard]] const MissionKind& kind() const { return *kind_; }
   [[nodiscard]] const Settings& scenario() const { return scenario_; }

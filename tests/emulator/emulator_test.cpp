@@ -67,9 +67,10 @@ TEST(Emulator, FitsGivenPointsAsTheCpuDoes) {
     const auto [row, column] = std::div(index++, 4);
     point = Vec(2 * column + 0.1 * (index % 3), 3 * row + 0.07 * (index % 5));
   }
-  const fit::Question question(points, {}, {{.outline = {{-1, -1}, {9, -1}, {7, 11}, {-1, 11}}}});
+  const fitting::Question question(points, {},
+                                   {{.outline = {{-1, -1}, {9, -1}, {7, 11}, {-1, 11}}}});
   const auto gpu = std::make_shared<EmulatedGpu>();
-  EXPECT_EQ(first_difference(fit::fit_kind(), question.plan(), 0, 1, *cpu_workers(1).front(),
+  EXPECT_EQ(first_difference(fitting::fit_kind(), question.plan(), 0, 1, *cpu_workers(1).front(),
                              *gpu_worker(gpu, gpu->limits())),
             std::nullopt);
 }

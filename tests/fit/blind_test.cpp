@@ -53,8 +53,8 @@ TEST(BlindFit, SeesNoPatternInRandomPoints) {
   for (const double cover : {0.0, 0.25, 0.4}) {
     for (const auto& [count, times] : {std::pair{8, 30}, {15, 30}, {25, 20}, {60, 8}, {200, 2}}) {
       for (int time = 0; time < times; ++time, ++sets) {
-        const fit::Question question(hard_core(count, cover, random), {}, {});
-        patterns += static_cast<int>(fit::solve(question, *workers.front()).finding.verdict ==
+        const fitting::Question question(hard_core(count, cover, random), {}, {});
+        patterns += static_cast<int>(fitting::solve(question, *workers.front()).finding.verdict ==
                                      minefield::Verdict::kPattern);
       }
     }

@@ -137,7 +137,10 @@ function benchFigures(machines, workloads) {
       yaxis: axis("workload", { autorange: "reversed" }),
     }),
     figure({ title: "Scaling", note: "Of the small search.", height: 420 }, scaling, {
-      xaxis: axis("threads or GPUs (count)", { rangemode: "tozero", tickformat: "d" }),
+      xaxis: axis("threads or GPUs (count)", {
+        rangemode: "tozero",
+        tickvals: scaling.flatMap((line) => line.x),
+      }),
       yaxis: axis("missions a second", { rangemode: "tozero" }),
     }),
   );

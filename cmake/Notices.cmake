@@ -1,0 +1,11 @@
+# Installs NOTICES.md in a folder, with the licences' texts as this machine's packages give them.
+function(sortie_install_notices folder)
+  install(FILES ${PROJECT_SOURCE_DIR}/NOTICES.md DESTINATION ${folder})
+  foreach(package libboost-dev libcli11-dev libeigen3-dev libfmt-dev libgeographiclib-dev libhwy-dev nlohmann-json3-dev)
+    file(REAL_PATH /usr/share/doc/${package}/copyright licence)
+    install(FILES ${licence} DESTINATION ${folder}/licences RENAME ${package}.txt OPTIONAL)
+  endforeach()
+  install(FILES /usr/share/common-licenses/Apache-2.0 /usr/share/common-licenses/MPL-2.0 DESTINATION ${folder}/licences OPTIONAL)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/plotly.txt "${plotly_licence}")
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/plotly.txt DESTINATION ${folder}/licences)
+endfunction()

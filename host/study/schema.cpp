@@ -1,0 +1,84 @@
+#include "host/study/schema.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "host/study/study.hpp"
+
+namespace sortie {
+namespace {
+
+Json schema_of(const Key& key) {
+  Json schema = key.domain.schema;
+  schema["description"] = key.unit.empty() ? key.help : fmt::format("{} ({})", key.help, key.unit);
+  if (!key.fallback.is_null()) schema["default"] = key.fallback;
+  return schema;
+}
+
+Json swept_schema_of(const Key& key) {
+  return {
+      {"description", key.help}, {"type", "array"}, {"items", key.domain.schema}, {"minItems", 1}};
+}
+
+/// The keys that start with `prefix`, each of them dotted or nested.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as a key has parts.
+Json section_schema(std::span<const Key> keys, Json (*of_key)(const Key&),
+                    const std::string& prefix = "") {
+  Json properties = Json::object();
+  std::set<std::string> sections;
+  bool is_optional = !prefix.empty();
+  for (const Key& key : keys) {
+    if (!key.name.starts_with(prefix)) continue;
+    is_optional = is_optional && key.fallback.is_null();
+    const std::string name = key.name.substr(prefix.size());
+    properties[name] = of_key(key);
+    for (auto dot = name.find('.'); dot != std::string::npos; dot = name.find('.', dot + 1))
+      sections.insert(name.substr(0, dot));
+  }
+  for (const std::string& name : sections) {
+    const Json section = section_schema(keys, of_key, prefix + name + ".");
+    properties[name] = properties.contains(name)
+                           ? Json{{"anyOf", Json::array({properties[name], section})}}
+                           : section;
+  }
+  return {{"type", is_optional ? Json::array({"object", "null"}) : Json("object")},
+          {"properties", properties},
+          {"additionalProperties", false}};
+}
+
+Json goal_schema(const std::vector<Key>& keys) {
+  Json schema = section_schema(keys, schema_of);
+  schema["required"] = Json::array({"metric"});
+  return schema;
+}
+
+/// The parts of a study that depend on its kind of mission.
+Json parts_of(const MissionKind& kind) {
+  const Domain metrics = metric_names(kind);
+  const Json scenario{{"$ref", "#/definitions/" + kind.name}};
+  Json stop = goal_schema(stop_keys(metrics));
+  stop["type"] = Json::array({"object", "null"});
+  return {{"scenario", scenario},
+          {"variants", {{"additionalProperties", scenario}}},
+          {"sweep", section_schema(kind.keys, swept_schema_of)},
+          {"stop", stop},
+          {"require", {{"items", goal_schema(requirement_keys(metrics))}}}};
+}
+
+}  // namespace
+
+Json study_schema() {
+  Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A Sortie study"}};
+  schema.update(section_schema(study_keys(), schema_of));
+  schema["properties"]["$schema"] = {{"type", "string"}};
+  schema["required"] = Json::array({"mission"});
+  for (const MissionKind* kind : mission_kinds()) {
+    schema["allOf"].push_back({{"if", {{"properties", {{"mission", {{"const", kind->name}}}}}}},
+                               {"then", {{"properties", parts_of(*kind)}}}});
+    schema["definitions"][kind->name] = section_schema(kind->keys, schema_of);
+  }
+  return schema;
+}
+
+}  // namespace sortie

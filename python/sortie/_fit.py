@@ -1,0 +1,152 @@
+import csv
+import io
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sortie import _core
+from sortie._folder import Folder, StrPath
+from sortie._values import Table, as_json, assignments, table_of
+
+Region = StrPath | Mapping[str, Any] | ArrayLike
+
+
+class Fit(Folder):
+    """A fit's results. `Fit(folder)` opens those of an earlier one.
+
+    The map is an order of priority for the search. It is never evidence that any ground is clear.
+    """
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """fit.json."""
+        return self._read_json("fit.json")
+
+    @property
+    def verdict(self) -> str:
+        return str(self.summary["verdict"])
+
+    @cached_property
+    def points(self) -> Table:
+        """The points as given, each with its row and column, or NaN if it is off the pattern."""
+        return table_of(
+            ["x", "y", "row", "column"],
+            [[*each["position"], each["row"], each["column"]] for each in self.summary["points"]],
+        )
+
+    @cached_property
+    def predictions(self) -> Table:
+        """Where to look next, best first. Covariances are in ground metres, east and north."""
+        return table_of(
+            ["x", "y", "probability", "row", "column", "var_x", "cov_xy", "var_y"],
+            [
+                [
+                    *each["mean"],
+                    each["probability"],
+                    each["row"],
+                    each["column"],
+                    *each["covariance"][0],
+                    each["covariance"][1][1],
+                ]
+                for each in self.summary["predictions"]
+            ],
+        )
+
+    @cached_property
+    def density(self) -> tuple[NDArray[np.float64], tuple[float, float, float, float]] | None:
+        """The mines expected in each cell, north first, and (xmin, xmax, ymin, ymax).
+
+        Those are what matplotlib's `imshow` takes. It is None where there is no pattern.
+        """
+        if self.summary["pattern"] is None:
+            return None
+        lines = (self.folder / "density.asc").read_text().splitlines()
+        width, height, left, bottom, cell, nodata = (float(line.split()[1]) for line in lines[:6])
+        counts = np.loadtxt(lines[6:], ndmin=2)
+        counts[counts == nodata] = np.nan
+        return counts, (left, left + width * cell, bottom, bottom + height * cell)
+
+    def __repr__(self) -> str:
+        return f"sortie.Fit({str(self.folder)!r})"
+
+
+def fit(
+    points: StrPath | Mapping[str, Any] | ArrayLike,
+    *,
+    out: StrPath | None = None,
+    columns: tuple[str, str] | None = None,
+    crs: str | None = None,
+    searched: Region | None = None,
+    area: Region | None = None,
+    position_error: float = 0,
+    set: Mapping[str, Any] | None = None,
+    self_check: bool = True,
+    overwrite: bool = False,
+    backend: Literal["auto", "cpu", "cuda"] = "auto",
+    threads: int | None = None,
+    isa: Literal["avx512", "avx2", "portable"] | None = None,
+    devices: Sequence[int] = (),
+) -> Fit:
+    """Fits a row pattern to found mines, and maps where to look next.
+
+    `points` is a file, an array with a row of x and y for each, GeoJSON, or named columns: a dict,
+    a DataFrame or a structured array. A region is a GeoJSON file, GeoJSON, or (xmin, ymin, xmax,
+    ymax). The options are those of `sortie fit`. Without `out` the results are temporary.
+    """
+    found = Fit(out)
+    request = _core.FitRequest()
+    request.out = found.folder
+    request.columns = list(columns or ())
+    request.crs = crs or ""
+    request.searched = _region(searched)
+    request.area = _region(area)
+    request.position_error = position_error
+    request.set = assignments(set)
+    request.self_check = self_check
+    request.overwrite = overwrite
+    request.processors = _core.Processors(backend, isa or "", threads, devices)
+    if isinstance(points, str | os.PathLike):
+        _core.fit_file(Path(points), request)
+    elif text := _geojson(points) or _csv(points):
+        scratch = Folder(None)
+        (scratch.folder / "points").write_text(text, encoding="utf-8")
+        _core.fit_file(scratch.folder / "points", request)
+    else:
+        positions = np.asarray(points, float)
+        if positions.ndim != 2 or positions.shape[1] != 2:
+            raise ValueError(
+                f"points has the shape {positions.shape}; give a row of x and y for each"
+            )
+        _core.fit_positions(positions.tolist(), request)
+    return found
+
+
+def _geojson(value: Any) -> str | None:
+    """Shapely's and GeoPandas' objects are taken too."""
+    value = getattr(value, "__geo_interface__", value)
+    is_geojson = isinstance(value, Mapping) and isinstance(value.get("type"), str)
+    return as_json(value) if is_geojson else None
+
+
+def _csv(table: Any) -> str | None:
+    """Named columns go through the reader of files, which knows their usual headings."""
+    names = (
+        table.keys() if hasattr(table, "keys") else getattr(table, "dtype", np.dtype(float)).names
+    )
+    if names is None or not all(isinstance(name, str) for name in names):
+        return None
+    text = io.StringIO()
+    rows = zip(*(np.asarray(table[name]).tolist() for name in names), strict=True)
+    csv.writer(text).writerows([names, *rows])
+    return text.getvalue()
+
+
+def _region(region: Any) -> str:
+    if region is None or isinstance(region, str | os.PathLike):
+        return os.fspath(region or "")
+    return _geojson(region) or as_json(np.asarray(region, float).ravel()).strip("[]")

@@ -1,0 +1,82 @@
+import hashlib
+import io
+import os
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from sortie import _core
+from sortie._folder import StrPath
+from sortie._results import Results
+from sortie._values import as_json, assignments
+
+
+def run(
+    study: StrPath | Mapping[str, Any],
+    *,
+    out: StrPath | None = None,
+    missions: float | None = None,
+    seed: int | None = None,
+    set: Mapping[str, Any] | None = None,
+    records: bool = False,
+    overwrite: bool = False,
+    shard: str = "0/1",
+    max_seconds: float | None = None,
+    backend: Literal["auto", "cpu", "cuda"] = "auto",
+    threads: int | None = None,
+    isa: Literal["avx512", "avx2", "portable"] | None = None,
+    devices: Sequence[int] = (),
+    progress: Callable[[int, int], object] | None = None,
+) -> Results:
+    """Flies a study: a dict, a JSON file, or the name of a bundled one.
+
+    The options are those of `sortie run`. Without `out` the results are temporary. With it, a run
+    that was stopped is carried on. `progress(flown, left)` is called about 20 times a second.
+    """
+    results = Results(out)
+    request = _core.RunRequest()
+    request.out = results.folder
+    request.missions = _whole("missions", missions)
+    request.seed = _whole("seed", seed)
+    request.set = assignments(_with_rasters_named(set or {}, request))
+    request.records = records
+    request.overwrite = overwrite
+    request.shard = shard
+    request.max_seconds = max_seconds
+    request.processors = _core.Processors(backend, isa or "", threads, devices)
+    is_json = isinstance(study, Mapping)
+    text = (
+        as_json(_with_rasters_named(study, request))
+        if isinstance(study, Mapping)
+        else os.fspath(study)
+    )
+    for warning in _core.run(text, is_json, request, progress):
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
+    return results
+
+
+def _whole(name: str, number: float | None) -> int | None:
+    if number is None:
+        return None
+    if not (0 <= number < 2**64 and number == int(number)):
+        raise ValueError(f"{name} is {number}; give a whole number that is not negative")
+    return int(number)
+
+
+def _with_rasters_named(value: Any, request: _core.RunRequest, key: str = "") -> Any:
+    """An array in place of a file goes to the request as a .npy file, named by its contents."""
+    if isinstance(value, Mapping):
+        return {name: _with_rasters_named(each, request, name) for name, each in value.items()}
+    if str(key).rpartition(".")[2] != "file":
+        return value
+    if isinstance(value, list | tuple):
+        return [_with_rasters_named(each, request, key) for each in value]
+    if not isinstance(value, np.ndarray):
+        return value
+    file = io.BytesIO()
+    np.save(file, np.ma.filled(value.astype("<f8", order="C"), np.nan))
+    name = f"array-{hashlib.sha256(file.getbuffer()).hexdigest()[:16]}.npy"
+    request.add_file(name, file.getvalue())
+    return name

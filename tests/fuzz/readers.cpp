@@ -1,0 +1,83 @@
+#include "tests/fuzz/readers.hpp"
+
+#include <cstdint>
+#include <cstdlib>
+#include <map>
+
+#include "host/error.hpp"
+#include "host/fit/detections.hpp"
+#include "host/geo/geojson.hpp"
+#include "host/raster/raster.hpp"
+#include "host/results/checkpoint.hpp"
+#include "host/study/json_text.hpp"
+
+namespace sortie::testing {
+namespace {
+
+void feed_study(std::string_view bytes) {
+  const Study study(parse_json(bytes));
+  const Json resolved = study.resolved();
+  if (Study(resolved).resolved() != resolved)
+    throw std::logic_error("it does not resolve to itself");
+  // Planning would read any files that it names.
+  for (const Key& key : study.kind().keys) {
+    if (key.domain.names_a_file && study.case_at(0).scenario[key.name].is_string()) return;
+  }
+  [[maybe_unused]] const Plan plan = study.plan_for(0);
+}
+
+void feed_table(std::string_view bytes) { fitting::locate(fitting::reports_in(bytes, {}, ""), 0); }
+
+void feed_geojson(std::string_view bytes) {
+  const Geometries found = read_geojson(bytes);
+  if (found.polygons.empty()) return feed_table(bytes);
+  const Vec& corner = found.polygons.front().outline.at(0);
+  const Crs crs = found.crs.value_or(could_be_degrees(corner) ? Crs::wgs84() : Crs());
+  [[maybe_unused]] const Boundary boundary(
+      fitting::read_region(std::string(bytes), Frame(crs, corner)));
+}
+
+void feed_raster(std::string_view bytes) {
+  const Raster raster = read_raster(bytes);
+  if (std::ssize(raster.values) != std::int64_t{raster.width} * raster.height)
+    throw std::logic_error("its size is wrong");
+}
+
+/// What follows the first line, since no mutation would pass the checksum in that.
+void feed_checkpoint(std::string_view bytes) {
+  const Checkpoint checkpoint = Checkpoint::unpack(bytes.substr(bytes.find('\n') + 1));
+  const std::vector<Squad> squads = form_squads(checkpoint.identity.open().design());
+  try {
+    for (std::size_t squad = 0; squad < squads.size(); ++squad)
+      SquadSums::unpack(checkpoint.squads[squad], squads[squad]);
+  } catch (const std::out_of_range&) {
+    return;
+  }
+}
+
+}  // namespace
+
+void feed_reader(std::string_view reader, std::string_view bytes) {
+  static const std::map<std::string_view, void (*)(std::string_view)> readers{
+      {"study", feed_study},
+      {"table", feed_table},
+      {"geojson", feed_geojson},
+      {"raster", feed_raster},
+      {"checkpoint", feed_checkpoint}};
+  try {
+    readers.at(reader)(bytes);
+  } catch (const InputError&) {
+    return;
+  }
+}
+
+}  // namespace sortie::testing
+
+/// For libFuzzer, with the reader's name in the environment.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const char* const reader = std::getenv("SORTIE_READER");
+  sortie::testing::feed_reader(reader == nullptr ? "study" : reader,
+                               {reinterpret_cast<const char*>(data), size});
+  return 0;
+}
