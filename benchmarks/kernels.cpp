@@ -65,7 +65,6 @@ int main(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   for (const sortie::bench::Rig& rig : sortie::bench::rigs_for({})) {
     for (const sortie::Part& part : sortie::kParts) {
-      // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
       benchmark::RegisterBenchmark((rig.name + "/" + part.name).c_str(), sortie::time_part, part,
                                    rig)
           ->UseRealTime()

@@ -1,6 +1,11 @@
 add_library(sortie_kernels STATIC)
 target_link_libraries(sortie_kernels PUBLIC sortie_options)
 
+# It takes minutes to instrument, and neither starts threads nor reads input.
+if(SORTIE_SANITIZE MATCHES "thread|fuzzer")
+  set_source_files_properties(cpu/launch.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
+
 # The CPU launcher, once for each instruction set.
 set(isa_flags_portable "")
 set(isa_flags_avx2 -march=haswell -mtune=generic)

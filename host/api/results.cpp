@@ -34,8 +34,8 @@ bool append_row(std::string_view row, std::size_t columns, std::vector<double>& 
   const char* const end = row.data() + row.size();
   const char* at = row.data();
   for (std::size_t column = 0; column < columns; ++column) {
-    if (column > 0 && (at == end || *at++ != ',')) return false;
-    at = std::from_chars(at, end, values.emplace_back(NAN)).ptr;
+    if (column > 0 && (at == end || *at != ',')) return false;
+    at = std::from_chars(column == 0 ? at : at + 1, end, values.emplace_back(NAN)).ptr;
   }
   return at == end;
 }

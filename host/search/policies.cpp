@@ -128,8 +128,9 @@ void plan_lookahead(const Settings& scenario, const std::array<SensorPair, 2>& s
                     RealParams& params, Tables& tables) {
   PolicyParams& policy = params.policy;
   const Extent world = params.world.extent;
-  const std::vector<Place> moves = moves_within(
-      std::clamp<double>(policy.cruise, 1, std::max({world.width, world.height, 2}) / 2));
+  const int half_the_world = std::max({world.width, world.height, 2}) / 2;
+  const std::vector<Place> moves =
+      moves_within(std::clamp<double>(policy.cruise, 1, half_the_world));
   policy.moves = tables.add(moves);
   policy.move_count = static_cast<int>(moves.size());
   const ErrorCosts costs = error_costs(scenario, Task::kSearch);

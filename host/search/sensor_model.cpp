@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <ranges>
 
 #include "host/error.hpp"
 #include "host/search/given_rows.hpp"
@@ -55,7 +56,7 @@ SensorModel measured(const Settings& scenario, const std::string& section, const
   const auto informs = [](const auto& row) {
     return row.second.detection > row.second.false_alarm;
   };
-  const auto last = std::find_if(model.curve.rbegin(), model.curve.rend(), informs);
+  const auto last = std::ranges::find_if(model.curve | std::views::reverse, informs);
   if (last == model.curve.rend())
     throw InputError("{}: pd is nowhere above pfa, so a look says nothing; check the columns", key);
   model.range = (last == model.curve.rbegin() ? last : std::prev(last))->first;

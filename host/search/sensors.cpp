@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <vector>
 
 namespace sortie::search {
@@ -28,8 +29,8 @@ double gate_distance(const SensorModel& model, double gate) {
     return (row.second.detection + row.second.rejection) / 2;
   };
   const double least = gate * accuracy(*std::ranges::max_element(model.curve, {}, accuracy));
-  const auto last = std::find_if(model.curve.rbegin(), model.curve.rend(),
-                                 [&](const auto& row) { return accuracy(row) >= least; });
+  const auto last = std::ranges::find_if(model.curve | std::views::reverse,
+                                         [&](const auto& row) { return accuracy(row) >= least; });
   if (last == model.curve.rbegin()) return last->first;
   const auto next = std::prev(last);
   return std::lerp(last->first, next->first,

@@ -78,7 +78,8 @@ Domain file_name() {
   return {.description = "a file's path",
           .admit =
               [](const Json& value) {
-                return value.is_string() && value != "" ? Admitted(value) : std::nullopt;
+                return value.is_string() && !value.get<std::string>().empty() ? Admitted(value)
+                                                                              : std::nullopt;
               },
           .schema = {{"type", "string"}, {"minLength", 1}},
           .names_a_file = true};

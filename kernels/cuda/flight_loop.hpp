@@ -77,7 +77,7 @@ SORTIE_INLINE void fly_flights(const Kind& kind, const Launch& launch, std::byte
   const std::size_t in_grid = Simt::block() * teams_per_block(kTeam) + in_block;
   const std::size_t bytes = kind.needs().workspace_bytes;
   std::byte* const home = launch.workspaces + in_grid * bytes;
-  Slot<Kind>* const slots = reinterpret_cast<Slot<Kind>*>(launch.slots);
+  auto* const slots = reinterpret_cast<Slot<Kind>*>(launch.slots);
 
   // A large kind's state lies in memory. As one object with it, the rest takes no registers either.
   struct {

@@ -127,7 +127,8 @@ SORTIE_INLINE Team::Float slots_in_view(const Growth<Team>& growth, const Filled
   while (any_lane(slots.first_row + to_float(rows) <= slots.last_row)) ++rows;
 
   Float count = 0.0F;
-  for (Float column = 0.0F; any_lane(column <= last_column); column = column + 1.0F) {
+  for (int index = 0; any_lane(Float(to_float(index)) <= last_column); ++index) {
+    const Float column = to_float(index);
     const auto [column_x, column_y] = from_anchor(0.0F, column);
     Float x = column_x + (first_x - origin_x);
     Float y = column_y + (first_y - origin_y);

@@ -3,6 +3,8 @@
 // In each step the vehicles take turns, on one shared belief. Each chooses among the cells of its
 // own sector, so no two chase one cell.
 
+#include <algorithm>
+
 #include "kernels/policies/all.hpp"
 #include "kernels/real/ground.hpp"
 #include "kernels/real/kernel.hpp"
@@ -68,7 +70,7 @@ class Fleet {
                       RealState& state)
       : state_(state), lead_(team, params, flight, state, 0) {}
 
-  SORTIE_INLINE bool advance() const {
+  [[nodiscard]] SORTIE_INLINE bool advance() const {
     if (!state_.started) start();
     Progress progress = Progress::kFlying;
     for (int left = steps_per_slice(lead_.params, lead_.flight); progress == Progress::kFlying;
@@ -103,7 +105,7 @@ class Fleet {
       const Turn turn = may_rest && mission.intent.resting ? Turn::kRested : take_turn(mission);
       mission.intent.resting = turn == Turn::kRested;
       if (mission.intent.resting) state_.vehicle.classified = kNoCell;
-      if (turn > round) round = turn;
+      round = std::max(round, turn);
     });
     state_.busy = round == Turn::kActed;
     if (state_.busy) count_step(lead_);

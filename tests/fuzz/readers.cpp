@@ -30,7 +30,10 @@ void feed_table(std::string_view bytes) { fitting::locate(fitting::reports_in(by
 
 void feed_geojson(std::string_view bytes) {
   const Geometries found = read_geojson(bytes);
-  if (found.polygons.empty()) return feed_table(bytes);
+  if (found.polygons.empty()) {
+    feed_table(bytes);
+    return;
+  }
   const Vec& corner = found.polygons.front().outline.at(0);
   const Crs crs = found.crs.value_or(could_be_degrees(corner) ? Crs::wgs84() : Crs());
   [[maybe_unused]] const Boundary boundary(

@@ -22,14 +22,17 @@ std::string numpy_file(const std::string& description, const std::vector<T>& val
          std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
 }
 
-const std::string kEsriHeader = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\n";
+std::string esri_grid(const std::string& rest) {
+  return "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\n" + rest;
+}
 
 TEST(Raster, IsTheSameHoweverItWasSaved) {
   for (const std::string& contents : std::vector<std::string>{
-           kEsriHeader + "NODATA_value -9999\n0.5 0.25 0\n1 -9999 0.125\n",
-           kEsriHeader + "nodata_value -3.4028234663852886e+38\n0.5 0.25\n0 1\n-3.4028235e38 0.125",
-           "\xEF\xBB\xBFNCOLS\t3\r\nNROWS\t2\r\nXLLCENTER 105\r\nYLLCENTER 205\r\nCELLSIZE "
-           "10,0\r\n 0,5 0,25 0 \r\n1 nan 0,125\r\n\r\n",
+           esri_grid("NODATA_value -9999\n0.5 0.25 0\n1 -9999 0.125\n"),
+           esri_grid("nodata_value -3.4028234663852886e+38\n0.5 0.25\n0 1\n-3.4028235e38 0.125"),
+           std::string(
+               "\xEF\xBB\xBFNCOLS\t3\r\nNROWS\t2\r\nXLLCENTER 105\r\nYLLCENTER 205\r\nCELLSIZE "
+               "10,0\r\n 0,5 0,25 0 \r\n1 nan 0,125\r\n\r\n"),
            "0.5, 0.25, 0\n1, NaN, 1.25e-1\n",
            "0,5;0,25;0;\r\n1;NA;0,125;\r\n",
            "# saved by numpy\n0.5 0.25 0\n1 nan 0.125\n",
@@ -50,8 +53,8 @@ TEST(Raster, IsTheSameHoweverItWasSaved) {
 TEST(Raster, NamesWhatIsWrong) {
   for (const auto& refusal : std::vector<std::pair<std::string, std::string>>{
            {"0.1,0.2,0.3\n0.1,0.2\n", "ragged: line 2 has 2 values, and a row needs 3"},
-           {kEsriHeader + "1 2 3 4\n5 6\n", "ragged: line 6 has 4 values"},
-           {kEsriHeader + "1 2 3\n", "it has 1 rows, and its header says 2"},
+           {esri_grid("1 2 3 4\n5 6\n"), "ragged: line 6 has 4 values"},
+           {esri_grid("1 2 3\n"), "it has 1 rows, and its header says 2"},
            {"ncols 3\nnrows 2\n1 2 3\n4 5 6\n", "its header has no cellsize"},
            {"ncols 1\nnrows 1\nxllcorner 4\nyllcorner 52\ncellsize 0.00027\n1\n", "reproject it"},
            {"ncols 5000\nnrows 2\n", "from 1 to 4096"},

@@ -24,7 +24,8 @@ const compact = (value) =>
   });
 const rateCell = (rate) =>
   rate ? stacked(compact(rate.median), `${compact(rate.least)} to ${compact(rate.most)}`) : "–";
-const megabytes = (bytes) => `${number(bytes / 1e6, 3)} MB`;
+const memorySize = (bytes) =>
+  bytes < 1e6 ? `${number(bytes / 1e3, 3)} kB` : `${number(bytes / 1e6, 3)} MB`;
 const resultOf = (backend, workload) => backend.results.find((each) => each.workload === workload);
 
 /** A machine's fastest back end for a workload. */
@@ -157,7 +158,7 @@ function machineDetails(machine) {
     ),
     numeric("likelihoods a second", (each) => rateCell(each.likelihood_evaluations_per_second)),
     numeric("start-up (ms)", (each) => number(1e3 * each.start_up_seconds, 3)),
-    numeric("workspace", (each) => megabytes(each.workspace_bytes)),
+    numeric("workspace", (each) => memorySize(each.workspace_bytes)),
     { title: "checked", cell: (each) => (each.checked ? "yes" : "no") },
   ];
   const { processor, cores, memory_bytes } = machine.hardware;
@@ -169,7 +170,7 @@ function machineDetails(machine) {
       ],
       [
         "Run",
-        `${number(machine.seconds)} s, with a peak of ${megabytes(machine.peak_memory_bytes)}, by Sortie ${machine.version}`,
+        `${number(machine.seconds)} s, with a peak of ${memorySize(machine.peak_memory_bytes)}, by Sortie ${machine.version}`,
       ],
     ]),
     machine.backends.map((backend) => [
