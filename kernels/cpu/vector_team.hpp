@@ -32,10 +32,8 @@ class VectorTeam {
     }
 
     [[nodiscard]] SORTIE_INLINE std::int64_t sum() const {
-      const std::int32_t upper = VectorTeam::sum(upper_);
-      const std::uint32_t lower = hn::GetLane(hn::SumOfLanes(Tag<std::uint32_t>(), wrapped_.raw)) -
-                                  (sortie::as_unsigned(upper) << 16);
-      return settled_ + (std::int64_t{upper} << 16) + lower;
+      const Int lower = as_signed(wrapped_ - (as_unsigned(upper_) << 16));
+      return settled_ + (std::int64_t{VectorTeam::sum(upper_)} << 16) + VectorTeam::sum(lower);
     }
 
    private:
