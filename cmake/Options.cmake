@@ -15,7 +15,8 @@ target_compile_options(sortie_options INTERFACE
 target_compile_options(sortie_options INTERFACE "$<$<CONFIG:>:-O2;-DNDEBUG>")
 if(SORTIE_SANITIZE)
   target_compile_options(sortie_options INTERFACE -fsanitize=${SORTIE_SANITIZE} -fno-sanitize-recover=all)
-  target_link_options(sortie_options INTERFACE -fsanitize=${SORTIE_SANITIZE})
+  # A sanitizer's dlopen heeds the program's RPATH, and not its RUNPATH.
+  target_link_options(sortie_options INTERFACE -fsanitize=${SORTIE_SANITIZE} LINKER:--disable-new-dtags)
 endif()
 if(SORTIE_WERROR)
   target_compile_options(sortie_options INTERFACE

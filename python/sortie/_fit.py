@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sortie import _core
-from sortie._folder import Folder, StrPath
+from sortie._folder import Folder, Scratch, StrPath
 from sortie._values import Table, as_json, assignments, table_of
 
 Region = StrPath | Mapping[str, Any] | ArrayLike
@@ -22,10 +22,7 @@ class Fit(Folder):
     The map is an order of priority for the search. It is never evidence that any ground is clear.
     """
 
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        """fit.json."""
-        return self._read_json("fit.json")
+    _SUMMARY = "fit.json"
 
     @property
     def verdict(self) -> str:
@@ -65,14 +62,11 @@ class Fit(Folder):
         """
         if self.summary["pattern"] is None:
             return None
-        lines = (self.folder / "density.asc").read_text().splitlines()
+        lines = self._file("density.asc").read_text().splitlines()
         width, height, left, bottom, cell, nodata = (float(line.split()[1]) for line in lines[:6])
         counts = np.loadtxt(lines[6:], ndmin=2)
         counts[counts == nodata] = np.nan
         return counts, (left, left + width * cell, bottom, bottom + height * cell)
-
-    def __repr__(self) -> str:
-        return f"sortie.Fit({str(self.folder)!r})"
 
 
 def fit(
@@ -98,9 +92,9 @@ def fit(
     a DataFrame or a structured array. A region is a GeoJSON file, GeoJSON, or (xmin, ymin, xmax,
     ymax). The options are those of `sortie fit`. Without `out` the results are temporary.
     """
-    found = Fit(out)
+    folder = out or Scratch()
     request = _core.FitRequest()
-    request.out = found.folder
+    request.out = Path(folder)
     request.columns = list(columns or ())
     request.crs = crs or ""
     request.searched = _region(searched)
@@ -113,9 +107,9 @@ def fit(
     if isinstance(points, str | os.PathLike):
         _core.fit_file(Path(points), request)
     elif text := _geojson(points) or _csv(points):
-        scratch = Folder(None)
-        (scratch.folder / "points").write_text(text, encoding="utf-8")
-        _core.fit_file(scratch.folder / "points", request)
+        scratch = Scratch()
+        (scratch.path / "points").write_text(text, encoding="utf-8")
+        _core.fit_file(scratch.path / "points", request)
     else:
         positions = np.asarray(points, float)
         if positions.ndim != 2 or positions.shape[1] != 2:
@@ -123,7 +117,7 @@ def fit(
                 f"points has the shape {positions.shape}; give a row of x and y for each"
             )
         _core.fit_positions(positions.tolist(), request)
-    return found
+    return Fit(folder)
 
 
 def _geojson(value: Any) -> str | None:

@@ -14,10 +14,7 @@ class Results(Folder):
     Each file is read when it is first asked for.
     """
 
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        """summary.json."""
-        return self._read_json("summary.json")
+    _SUMMARY = "summary.json"
 
     @property
     def finished(self) -> bool:
@@ -49,7 +46,7 @@ class Results(Folder):
         """curves.csv."""
         columns = [("case", "i8"), ("metric", "O"), ("x", "f8"), ("n", "i8")]
         columns += [(name, "f8") for name in ("mean", "low", "high")]
-        lines = (self.folder / "curves.csv").read_text().splitlines()[1:]
+        lines = self._file("curves.csv").read_text().splitlines()[1:]
         if not lines:
             return np.empty(0, columns)
         return np.genfromtxt(
@@ -59,13 +56,10 @@ class Results(Folder):
     @cached_property
     def records(self) -> Table:
         """A row for each mission, of a run with `records=True`. A metric that it lacks is NaN."""
-        names, values = _core.records(self.folder)
+        names, values = _core.records(self._file(""))
         values.view(np.int64)[:, :2] = values[:, :2].astype(np.int64)  # The case and the mission.
         columns = [(name, "i8" if index < 2 else "f8") for index, name in enumerate(names)]
         return values.reshape(-1).view(np.dtype(columns))
-
-    def __repr__(self) -> str:
-        return f"sortie.Results({str(self.folder)!r})"
 
 
 def _pick(estimate: dict[str, Any], names: list[str]) -> list[Any]:

@@ -3,12 +3,13 @@ import io
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
 from sortie import _core
-from sortie._folder import StrPath
+from sortie._folder import Scratch, StrPath
 from sortie._results import Results
 from sortie._values import as_json, assignments
 
@@ -35,9 +36,9 @@ def run(
     The options are those of `sortie run`. Without `out` the results are temporary. With it, a run
     that was stopped is carried on. `progress(flown, left)` is called about 20 times a second.
     """
-    results = Results(out)
+    folder = out or Scratch()
     request = _core.RunRequest()
-    request.out = results.folder
+    request.out = Path(folder)
     request.missions = _whole("missions", missions)
     request.seed = _whole("seed", seed)
     request.set = assignments(_with_rasters_named(set or {}, request))
@@ -54,7 +55,7 @@ def run(
     )
     for warning in _core.run(text, is_json, request, progress):
         warnings.warn(warning, RuntimeWarning, stacklevel=2)
-    return results
+    return Results(folder)
 
 
 def _whole(name: str, number: float | None) -> int | None:

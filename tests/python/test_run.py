@@ -3,6 +3,7 @@ import gc
 import html
 import json
 import os
+import pickle
 import signal
 import threading
 from pathlib import Path
@@ -167,3 +168,13 @@ def test_a_notebook_shows_the_whole_report():
     frame = results._repr_html_()
     assert frame.count("<") == 2
     assert html.unescape(frame.split('"')[1]) == results.report.read_text()
+
+
+def test_results_never_show_those_of_a_later_run():
+    first = sortie.run("paper-cell", missions=10, out="out")
+    second = sortie.run("paper-cell", missions=10, seed=2, out="out", overwrite=True)
+    with pytest.raises(RuntimeError, match="written again"):
+        _ = first.table
+    assert pickle.loads(pickle.dumps(second)).summary["study"]["seed"] == 2
+    with pytest.raises(TypeError, match="give out="):
+        pickle.dumps(sortie.run("paper-cell", missions=10))
