@@ -30,7 +30,7 @@ def test_every_form_of_input_gives_the_commands_fit(root, shell):
     file, searched = root / "examples/found-mines.csv", root / "examples/searched.geojson"
     shell(f"sortie fit {file} --searched {searched} --no-self-check --out command")
     expected = json.loads(Path("command/fit.json").read_text())
-    frame = pd.read_csv(file, float_precision="round_trip")
+    frame = pd.read_csv(file)
     positions = frame[["longitude", "latitude"]].to_numpy()
     options = {"searched": json.loads(searched.read_text()), "self_check": False}
     geojson = {"type": "MultiPoint", "coordinates": positions}

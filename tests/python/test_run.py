@@ -24,10 +24,6 @@ SWEEP = {
 ENDLESS = {"mission": "cell", "missions": 1e12}
 
 
-def read_csv(path):
-    return pd.read_csv(path, float_precision="round_trip")
-
-
 def test_it_gives_the_same_files_as_the_command(shell):
     shell("sortie run paper-search --missions 300 --seed 5 --set vehicle.start=[1,2] --out command")
     results = sortie.run("paper-search", missions=3e2, seed=5, set={"vehicle.start": (1, 2)})
@@ -51,7 +47,7 @@ def test_tables_go_into_pandas_as_their_files_do(study, table, file):
     results = sortie.run(study, records=True)
     ours = pd.DataFrame(getattr(results, table))
     pd.testing.assert_frame_equal(
-        ours, read_csv(results.folder / f"{file}.csv"), check_dtype=False, check_exact=True
+        ours, pd.read_csv(results.folder / f"{file}.csv"), check_dtype=False, check_exact=True
     )
     assert ours["case"].dtype == np.int64
 
