@@ -44,7 +44,6 @@ set(CPACK_PACKAGE_DESCRIPTION "It flies randomized search missions and reports t
 set(CPACK_PACKAGE_FILE_NAME sortie-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)  # Which has ldconfig run.
 # dpkg-shlibdeps would make MPI a must, for the sake of its module.
 execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
 string(REGEX MATCH "[0-9.]+" libc "${libc}")
