@@ -39,8 +39,9 @@ add_executable(sortie_emulator_tests ${sources})
 target_link_libraries(sortie_emulator_tests PRIVATE sortie_test_support Boost::context)
 target_include_directories(sortie_emulator_tests SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
 target_compile_definitions(sortie_emulator_tests PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+# Thrust picks its system through a null reference, which it never reads.
 set_source_files_properties(emulator/emulated_gpu.cpp PROPERTIES
-  COMPILE_OPTIONS -fsanitize=address COMPILE_DEFINITIONS SORTIE_LAUNCHER)
+  COMPILE_OPTIONS "-fsanitize=address;-fno-sanitize=null" COMPILE_DEFINITIONS SORTIE_LAUNCHER)
 target_link_options(sortie_emulator_tests PRIVATE -fsanitize=address)
 gtest_discover_tests(sortie_emulator_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
