@@ -18,6 +18,11 @@ CLI::Option* add_key(CLI::App& command, TypedValues& values, const std::string& 
       ->type_name(type);
 }
 
+void add_assignments(CLI::App& command, std::vector<std::string>& assignments,
+                     const std::string& help) {
+  command.add_option("--set", assignments, help)->type_name("KEY=VALUE")->allow_extra_args(false);
+}
+
 void add_backend(CLI::App& command, BackendOptions& options) {
   command
       .add_option("--backend", options.backend,
@@ -44,11 +49,8 @@ void add_run(CLI::App& app, RunArguments& arguments, int& signal) {
   add_key(command, arguments.study_keys, "missions", "N",
           "How many missions to fly, instead of the study's number");
   add_key(command, arguments.study_keys, "seed", "S", "The seed, instead of the study's");
-  command
-      .add_option("--set", arguments.assignments,
-                  "Change a key of the scenario; `sortie keys` lists them")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_assignments(command, arguments.assignments,
+                  "Change a key of the scenario; `sortie keys` lists them");
   add_backend(command, arguments.backend);
   command
       .add_option("--shard", arguments.shard,
@@ -134,11 +136,8 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
       .add_option("--position-error", arguments.position_error,
                   "The standard deviation of a reported position, in metres")
       ->type_name("M");
-  command
-      .add_option("--set", arguments.assignments,
-                  "Fix what you know; `sortie keys fit` lists the keys")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_assignments(command, arguments.assignments,
+                  "Fix what you know; `sortie keys fit` lists the keys");
   add_backend(command, arguments.backend);
   command.add_flag("--no-self-check", arguments.no_self_check,
                    "Skip the four refits that test the map");
