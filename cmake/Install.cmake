@@ -29,7 +29,7 @@ sortie_install_output(manual sortie.1 ${CMAKE_INSTALL_MANDIR}/man1)
 sortie_install_output(completion sortie ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 sortie_install_output(schema study.schema.json ${CMAKE_INSTALL_DATADIR}/sortie)
 
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 sortie_install_notices(${CMAKE_INSTALL_DOCDIR})
 

@@ -20,13 +20,15 @@ Results fly(Study study, const InputFiles& files, const RunRequest& request) {
   if (request.seed) study.set("seed", *request.seed);
   for (const std::string& assignment : request.set) study.set_in_scenario(assignment, files);
 
-  const BackendOptions backend = options_for(request.processors);
+  const Deadline deadline(request.max_seconds);
+  BackendOptions backend = options_for(request.processors);
+  backend.should_stop = [&] { return deadline.has_passed(); };
   std::vector<std::string> warnings;
   bool wanted = true;
   RunOptions options{
       .folder = request.out,
       .shard = Shard::parse(request.shard),
-      .max_seconds = request.max_seconds,
+      .deadline = deadline,
       .records = request.records,
       .overwrite = request.overwrite,
       .threads = backend.cpu_threads(),

@@ -19,13 +19,14 @@ Gpus own_gpus(const FoundGpus& found, const BackendOptions& options) {
   std::set<int> wanted(options.devices.begin(), options.devices.end());
   if (wanted.empty()) wanted.insert(numbers.begin(), numbers.end());
   Gpus own;
-  const std::size_t shares = std::min<std::size_t>(options.seat.count, wanted.size());
+  const Share share = options.machine_share();
+  const std::size_t shares = std::min<std::size_t>(share.gpu_sharers, wanted.size());
   for (std::size_t place = 0; const int number : wanted) {
     if (!found.gpus.contains(number)) {
       throw InputError("--devices names GPU {}, which is not here; give some of {}", number,
                        fmt::join(numbers, ","));
     }
-    if (place++ % shares == options.seat.index % shares) own.push_back(found.gpus.at(number));
+    if (place++ % shares == share.gpu_turn % shares) own.push_back(found.gpus.at(number));
   }
   return own;
 }
@@ -38,20 +39,48 @@ std::size_t streams_for(const Demand& demand, const Plan& plan, const GpuLimits&
   return std::min({room, demand.cases, kMostStreams});
 }
 
-Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest) {
+Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest,
+                const ShouldStop& should_stop) {
   Backend backend{.platform = {.name = "cuda", .hardware = names_of(gpus)}};
   for (const auto& gpu : gpus) {
     Workers workers = checked_gpu_workers(gpu, streams_for(demand, largest, gpu->limits()),
                                           demand.kind, demand.missions);
     // Flying nothing runs the self-check now, before anything is written.
     Yield none(largest);
-    workers.front()->fly(largest, demand.seed, {}, none);
+    none.should_stop = should_stop;
+    try {
+      workers.front()->fly(largest, demand.seed, {}, none);
+    } catch (
+        const Abandoned&) {  // NOLINT(bugprone-empty-catch): its first task is checked instead.
+    }
     std::ranges::move(workers, std::back_inserter(backend.workers));
   }
   return backend;
 }
 
+/// Their worlds may fill half of the memory.
+std::size_t threads_that_fit(const Plan& plan, std::size_t memory_bytes) {
+  const std::size_t workspace = plan.needs().workspace_bytes;
+  if (const std::size_t needed = workspace + plan.shared.bytes().size(); needed > memory_bytes) {
+    throw InputError(
+        "one mission needs {} MB, and this job may use {} MB; give it more memory, or use fewer "
+        "cells",
+        needed >> 20, memory_bytes >> 20);
+  }
+  return std::max<std::size_t>(memory_bytes / 2 / workspace, 1);
+}
+
 }  // namespace
+
+Allowance allowance_for(const BackendOptions& options) {
+  Allowance allowance = Allowance::of_this_process();
+  if (options.wants_cpu()) return allowance;
+  for (const auto& [number, gpu] : options.gpus().gpus) {
+    if (options.devices.empty() || std::ranges::count(options.devices, number) > 0)
+      allowance.gpus.push_back(gpu->identity());
+  }
+  return allowance;
+}
 
 UsableGpus usable_gpus(const BackendOptions& options) {
   if (options.backend == "cpu") {
@@ -85,7 +114,7 @@ Demand::Demand(const Study& study)
 unsigned BackendOptions::cpu_threads() const {
   if (threads && (*threads < 1 || *threads > kMostThreads))
     throw InputError("--threads is {}; give from 1 to {}", *threads, kMostThreads);
-  return threads.value_or(available_cores(seat.count));
+  return threads.value_or(machine_share().cores);
 }
 
 Backend choose_backend(const BackendOptions& options, const Demand& demand, const Plan& largest) {
@@ -95,8 +124,8 @@ Backend choose_backend(const BackendOptions& options, const Demand& demand, cons
   const unsigned threads = options.cpu_threads();
   const std::uint64_t flights = largest.flights_for(demand.missions) * demand.cases;
   const auto on_cpu = [&](std::string reason) {
-    const auto useful =
-        std::min<std::uint64_t>({threads, flights, threads_that_fit(largest, options.seat.count)});
+    const auto useful = std::min<std::uint64_t>(
+        {threads, flights, threads_that_fit(largest, options.machine_share().memory_bytes)});
     Backend backend{.platform = {.name = "cpu",
                                  .hardware = processor_name(),
                                  .isa = std::string(isa.name),
@@ -106,14 +135,14 @@ Backend choose_backend(const BackendOptions& options, const Demand& demand, cons
     return backend;
   };
 
+  if (options.wants_cpu()) return on_cpu("");
   if (options.backend == "cuda" || !options.devices.empty())
-    return on_gpus(usable_gpus(options).gpus, demand, largest);
-  if (options.backend == "cpu" || options.threads || !options.isa.empty()) return on_cpu("");
+    return on_gpus(usable_gpus(options).gpus, demand, largest, options.should_stop);
   if (flights <= threads) return on_cpu("so few missions cannot fill a GPU");
   const auto [gpus, why_none] = usable_gpus(options);
   if (gpus.empty()) return on_cpu(why_none);
   try {
-    return on_gpus(gpus, demand, largest);
+    return on_gpus(gpus, demand, largest, options.should_stop);
   } catch (const InputError&) {
     return on_cpu("the world does not fit in the GPU's free memory");
   }

@@ -5,27 +5,29 @@
 #include <string>
 #include <vector>
 
+#include "host/backend/allowance.hpp"
 #include "host/backend/gpu.hpp"
 #include "host/backend/worker.hpp"
 #include "host/study/study.hpp"
 
 namespace sortie {
 
-/// Which of the processes that share a machine this one is.
-struct Seat {
-  unsigned index = 0, count = 1;
-};
-
 struct BackendOptions {
   std::string backend = "auto";       // Or "cpu" or "cuda".
   std::string isa{};                  // The fastest if empty.
   std::optional<unsigned> threads{};  // One for each core by default.
   std::vector<int> devices{};         // All if empty.
-  Seat seat{};                        // It gets its share of the cores and devices.
+  std::optional<Share> share{};       // Of the machine, where other ranks are on it too.
   std::function<FoundGpus()> gpus = find_gpus;
+  ShouldStop should_stop{};  // Puts off a GPU's self-check until the campaign.
 
   static constexpr unsigned kMostThreads = 4096;
 
+  [[nodiscard]] Share machine_share() const { return share ? *share : own_share(); }
+  /// Whether the options themselves choose the CPU.
+  [[nodiscard]] bool wants_cpu() const {
+    return backend != "cuda" && devices.empty() && (backend == "cpu" || threads || !isa.empty());
+  }
   /// Throws InputError past the limits.
   [[nodiscard]] unsigned cpu_threads() const;
 };
@@ -41,6 +43,9 @@ struct UsableGpus {
 /// that is not there.
 UsableGpus usable_gpus(const BackendOptions& options);
 std::string names_of(const Gpus& gpus);
+
+/// What this process may use, with the GPUs that the options allow.
+Allowance allowance_for(const BackendOptions& options);
 
 struct Platform {
   std::string name;  // "cpu" or "cuda".

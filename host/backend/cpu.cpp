@@ -1,8 +1,5 @@
 #include "host/backend/cpu.hpp"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <fstream>
@@ -13,6 +10,17 @@ namespace sortie {
 namespace {
 
 using UntouchedBytes = std::byte[];  // NOLINT(*-c-arrays): a vector would write to all of them.
+
+struct StopWatcher final : cpu::Watcher {
+  explicit StopWatcher(const Yield& yield) : yield(yield) {}
+
+  bool see(const void* /*state*/) override {
+    yield.abandon_if_told();
+    return true;
+  }
+
+  const Yield& yield;
+};
 
 class CpuWorker final : public Worker {
  public:
@@ -26,6 +34,8 @@ class CpuWorker final : public Worker {
 
   void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
     if (const std::size_t bytes = plan.needs().workspace_bytes; bytes > workspace_bytes_) {
+      workspace_.reset();
+      workspace_bytes_ = 0;
       workspace_ = std::make_unique_for_overwrite<UntouchedBytes>(bytes);
       workspace_bytes_ = bytes;
     }
@@ -39,10 +49,12 @@ class CpuWorker final : public Worker {
                         .first_mission = missions.first + flown,
                         .missions = static_cast<std::uint32_t>(count),
                         .tables = plan.tables.bytes().data(),
+                        .shared_tables = plan.shared.bytes().data(),
                         .metrics = metrics_.data(),
                         .curves = curves_.data(),
                         .stopwatch = &yield.stopwatch};
-      launch_(plan.kernel, batch, workspace_.get(), nullptr);
+      StopWatcher watcher(yield);
+      launch_(plan.kernel, batch, workspace_.get(), &watcher);
       yield.tally.add_rows(batch.first_mission, metrics_, curves_);
       if (yield.rows != nullptr)
         yield.rows->insert(yield.rows->end(), metrics_.begin(), metrics_.end());
@@ -97,19 +109,6 @@ std::string processor_name() {
       return line.substr(std::min(line.find(':') + 2, line.size()));
   }
   return "unnamed processor";
-}
-
-unsigned available_cores(unsigned processes) {
-  cpu_set_t allowed;
-  const auto online = static_cast<unsigned>(sysconf(_SC_NPROCESSORS_ONLN));
-  const unsigned own =
-      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : online;
-  return std::clamp(online / processes, 1U, own);
-}
-
-std::size_t threads_that_fit(const Plan& plan, unsigned processes) {
-  const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::max<std::size_t>(memory / 2 / processes / plan.needs().workspace_bytes, 1);
 }
 
 std::unique_ptr<Worker> cpu_worker(const InstructionSet& isa) {

@@ -23,11 +23,6 @@ const InstructionSet& instruction_set(std::string_view name);
 
 std::string processor_name();
 
-/// For one of `processes` on this machine: its share of the cores that it may run on, and how many
-/// worlds fit in its share of half of the memory.
-unsigned available_cores(unsigned processes = 1);
-std::size_t threads_that_fit(const Plan& plan, unsigned processes);
-
 std::unique_ptr<Worker> cpu_worker(const InstructionSet& isa);
 
 }  // namespace sortie

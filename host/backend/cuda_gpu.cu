@@ -65,6 +65,12 @@ class CudaGpu final : public Gpu {
 
   [[nodiscard]] std::string name() const override { return properties_.name; }
 
+  [[nodiscard]] std::string identity() const override {
+    std::string uuid;
+    for (const unsigned char byte : properties_.uuid.bytes) uuid += std::to_string(byte) + '.';
+    return uuid;
+  }
+
   [[nodiscard]] GpuLimits limits() const override {
     make_current();
     std::size_t free = 0;

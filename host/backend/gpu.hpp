@@ -30,6 +30,8 @@ class Gpu {
   virtual ~Gpu() = default;
 
   [[nodiscard]] virtual std::string name() const = 0;
+  /// The same in every process, whatever number the device has there.
+  [[nodiscard]] virtual std::string identity() const = 0;
   [[nodiscard]] virtual GpuLimits limits() const = 0;
 
   /// The same device, for another thread.

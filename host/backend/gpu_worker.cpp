@@ -31,6 +31,7 @@ class GpuWorker final : public Worker {
     const LaunchMemory memory = memory_for(plan, launch);
     gpu_->clear(memory.slots, memory.slot_bytes);
     gpu_->copy(memory.tables, plan.tables.bytes().data(), plan.tables.bytes().size());
+    gpu_->copy(memory.shared_tables, plan.shared.bytes().data(), plan.shared.bytes().size());
 
     for (std::uint64_t flown = 0; flown < missions.count; flown += launch.batch_missions) {
       const Batch batch{.key = PhiloxKey(seed),
@@ -38,6 +39,7 @@ class GpuWorker final : public Worker {
                         .missions = static_cast<std::uint32_t>(
                             std::min<std::uint64_t>(launch.batch_missions, missions.count - flown)),
                         .tables = memory.tables,
+                        .shared_tables = memory.shared_tables,
                         .metrics = memory.metrics,
                         .curves = memory.curves,
                         .stopwatch = &memory.counters->stopwatch};
@@ -46,8 +48,8 @@ class GpuWorker final : public Worker {
                  .counters = memory.counters,
                  .slots = memory.slots,
                  .workspaces = memory.workspaces,
-                 .nanoseconds = kLaunchTime.count()})
-          .report(&yield.stopwatch);
+                 .nanoseconds = kLaunchTime.count()},
+                yield);
       gpu_->reduce(batch, memory.scratch, yield.tally);
       if (std::vector<double>* rows = yield.rows) {
         const std::size_t values = batch.missions * plan.metrics();
@@ -70,18 +72,19 @@ class GpuWorker final : public Worker {
     return {arena, plan, launch};
   }
 
-  Stopwatch fly_batch(const Plan& plan, const cuda::LaunchShape& shape,
-                      const cuda::Launch& arguments) {
+  void fly_batch(const Plan& plan, const cuda::LaunchShape& shape, const cuda::Launch& arguments,
+                 Yield& yield) {
     const std::uint32_t missions = arguments.batch.missions;
     cuda::Counters counters;
     while (std::cmp_less(counters.finished, plan.flights_for(missions))) {
+      yield.abandon_if_told();
       // Idle teams ask once in every launch, which must not run the counter up without end.
       counters.taken = std::min(counters.taken, static_cast<std::int32_t>(missions));
       gpu_->copy(arguments.counters, &counters, sizeof counters);
       gpu_->launch(plan.kernel, shape, arguments);
       gpu_->copy(&counters, arguments.counters, sizeof counters);
     }
-    return counters.stopwatch;
+    counters.stopwatch.report(&yield.stopwatch);
   }
 
   std::shared_ptr<Gpu> gpu_;

@@ -77,6 +77,7 @@ LaunchMemory::LaunchMemory(Arena& arena, const Plan& plan, const LaunchPlan& lau
                             plan.kernel)),
       slots(arena.take<std::byte>(slot_bytes)),
       tables(arena.take<std::byte>(plan.tables.bytes().size())),
+      shared_tables(arena.take<std::byte>(plan.shared.bytes().size())),
       workspaces(arena.take<std::byte>(launch.shape.teams() * plan.needs().workspace_bytes)),
       metrics(arena.take<double>(launch.batch_missions * plan.metrics())),
       curves(arena.take<CurveSample>(std::int64_t{launch.batch_missions} *

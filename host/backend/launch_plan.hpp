@@ -23,7 +23,7 @@ struct LaunchMemory {
 
   cuda::Counters* counters;
   std::size_t slot_bytes;
-  std::byte *slots, *tables, *workspaces;
+  std::byte *slots, *tables, *shared_tables, *workspaces;
   double* metrics;
   CurveSample* curves;
   ReductionScratch scratch;

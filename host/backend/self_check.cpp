@@ -24,13 +24,14 @@ class SelfCheck {
   SelfCheck(const MissionKind& kind, std::uint64_t missions, const GpuLimits& limits)
       : kind_(kind), missions_(missions), limits_(limits) {}
 
-  void vouch_for(Worker& worker, const Plan& plan, std::uint64_t seed) {
+  void vouch_for(Worker& worker, const Plan& plan, std::uint64_t seed,
+                 const ShouldStop& should_stop) {
     const cuda::LaunchShape shape = plan_launch(plan, limits_, missions_).shape;
     const std::scoped_lock lock(mutex_);
     const std::tuple program{plan.kernel.index(), shape.team, shape.memory};
     if (sound_.contains(program)) return;
-    if (const auto difference = first_difference(kind_, plan, seed, missions_,
-                                                 *cpu_worker(instruction_set("")), worker)) {
+    if (const auto difference = first_difference(
+            kind_, plan, seed, missions_, *cpu_worker(instruction_set("")), worker, should_stop)) {
       throw SelfCheckError(
           fmt::format("the self-check failed: on {}, {}. Use --backend cpu, and please report this",
                       worker.name(), *difference));
@@ -58,7 +59,7 @@ class CheckedWorker final : public Worker {
   }
 
   void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
-    check_->vouch_for(*worker_, plan, seed);
+    check_->vouch_for(*worker_, plan, seed, yield.should_stop);
     worker_->fly(plan, seed, missions, yield);
   }
 
@@ -71,13 +72,15 @@ class CheckedWorker final : public Worker {
 
 std::optional<std::string> first_difference(const MissionKind& kind, const Plan& plan,
                                             std::uint64_t seed, std::uint64_t missions,
-                                            Worker& trusted, Worker& checked) {
+                                            Worker& trusted, Worker& checked,
+                                            const ShouldStop& should_stop) {
   constexpr std::uint64_t kMostFlights = 64;
   constexpr double kMostSeconds = 0.2;
   const Timer timer;
   const std::uint64_t most = std::min(missions, kMostFlights * plan.missions_per_flight());
   std::vector<double> expected_rows;
   Yield expected(plan, &expected_rows);
+  expected.should_stop = should_stop;
   const std::uint64_t& flown = expected.tally.missions;
   do {
     trusted.fly(plan, seed,
@@ -87,6 +90,7 @@ std::optional<std::string> first_difference(const MissionKind& kind, const Plan&
 
   std::vector<double> rows;
   Yield actual(plan, &rows);
+  actual.should_stop = should_stop;
   checked.fly(plan, seed, {.first = 0, .count = flown}, actual);
 
   for (std::uint64_t mission = 0; mission < flown; ++mission) {

@@ -20,7 +20,8 @@ struct SelfCheckError : std::runtime_error {
 /// fifth of a second. Says how they first differ, in any bit of a metric or of the reduced sums.
 std::optional<std::string> first_difference(const MissionKind& kind, const Plan& plan,
                                             std::uint64_t seed, std::uint64_t missions,
-                                            Worker& trusted, Worker& checked);
+                                            Worker& trusted, Worker& checked,
+                                            const ShouldStop& should_stop = {});
 
 /// Workers on `streams` streams of one GPU, which share its memory. Each kernel is checked against
 /// the CPU, on up to `missions` missions, before any of them first uses it.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,14 +17,25 @@ struct MissionRange {
   std::uint64_t count = 0;
 };
 
+/// Asked between slices of work, which last a small part of a second. It may be empty.
+using ShouldStop = std::function<bool()>;
+
+/// Missions were given up in the air, since `ShouldStop` said so.
+struct Abandoned : std::exception {};
+
 /// What a worker's missions leave behind.
 struct Yield {
   Tally tally;
   std::vector<double>* rows = nullptr;  // Unless it is null, it gets each mission's metrics.
   Stopwatch stopwatch{};                // Only a kind that fits anything runs it.
+  ShouldStop should_stop{};
 
   explicit Yield(const Plan& plan, std::vector<double>* rows = nullptr)
       : tally(plan.metrics(), static_cast<std::size_t>(plan.needs().curve_samples)), rows(rows) {}
+
+  void abandon_if_told() const {
+    if (should_stop && should_stop()) throw Abandoned();
+  }
 };
 
 /// Flies missions on one CPU thread or one stream of a GPU. It keeps its memory from plan to plan.

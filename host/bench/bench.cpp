@@ -1,8 +1,5 @@
 #include "host/bench/bench.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -70,6 +67,7 @@ Json time_workload(const Rig& rig, const Workload& workload, double draws_per_se
   const double evaluations = mean_of(kind, measurement.tally, {"likelihood_evaluations"});
   return {
       {"workload", workload.name},
+      {"model_version", kind.model_version},
       {"missions_per_second", spread_of(measurement)},
       {"cell_updates_per_second", updates > 0 ? spread_of(measurement, updates) : Json()},
       {"likelihood_evaluations_per_second",
@@ -78,7 +76,7 @@ Json time_workload(const Rig& rig, const Workload& workload, double draws_per_se
        updates > 0 ? Json(brief(measurement.median() * updates / draws_per_second, 3)) : Json()},
       {"start_up_seconds", brief(start_up, 3)},
       {"workspace_bytes", plan.needs().workspace_bytes},
-      {"table_bytes", plan.tables.bytes().size()},
+      {"table_bytes", plan.tables.bytes().size() + plan.shared.bytes().size()},
       {"checked", true}};
 }
 
@@ -131,17 +129,16 @@ Json time_machine(const std::vector<Rig>& rigs, const BenchOptions& options) {
   Json json{{"format", kFormat},
             {"suite", kSuiteVersion},
             {"version", kVersion},
-            {"model_version", kModelVersion},
+            {"model_version",
+             std::ranges::max(mission_kinds(), {}, &MissionKind::model_version)->model_version},
             {"hardware",
              {{"processor", processor_name()},
-              {"cores", available_cores()},
-              {"memory_bytes", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)}}}};
+              {"cores", own_share().cores},
+              {"memory_bytes", own_share().memory_bytes}}}};
   for (const Rig& rig : rigs)
     json["backends"].push_back(time_rig(
         rig, suite, scales(rig), options.seconds / static_cast<double>(measurements), options));
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  json["peak_memory_bytes"] = usage.ru_maxrss * 1024;
+  json["peak_memory_bytes"] = peak_resident_bytes();
   json["seconds"] = brief(timer.seconds(), 3);
   return json;
 }
@@ -155,6 +152,8 @@ Json run_bench(const BenchOptions& options) {
   const ResultsFolder folder(options.folder);
   if (folder.holds(kCheckpointFile) || folder.holds("fit.json"))
     throw InputError("{}: it holds other results; give another --out", options.folder.string());
+  for (const std::string_view file : {std::string_view(kBenchJson), kReportHtml})
+    folder.check_writable(file);
   if (!options.overwrite && (folder.holds(kBenchJson) || folder.holds(kReportHtml)))
     throw InputError(
         "{}: it holds an earlier benchmark or report; give another --out, or --overwrite to "

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
@@ -30,10 +31,17 @@ class Crew {
       std::vector<std::jthread> threads;
       or_fail([&] {
         for (std::size_t flier = 0; flier < fliers_.size(); ++flier) {
-          threads.emplace_back([this, flier] { or_fail([&] { work(flier); }); });
+          threads.emplace_back([this, flier] {
+            or_fail([&] { work(flier); });
+            const std::scoped_lock lock(mutex_);
+            ++landed_;
+            over_.notify_all();
+          });
         }
         watch();
       });
+      land();
+      or_fail([&] { save(); });  // At once, in case a batch system's patience ends first.
     }
     effort_.seconds = timer.seconds();
     or_fail([&] { save(); });
@@ -62,6 +70,14 @@ class Crew {
     over_.notify_all();
   }
 
+  /// Gives the tasks in the air a moment to end, and then gives them up.
+  void land() {
+    constexpr std::chrono::milliseconds kGrace(200);
+    std::unique_lock lock(mutex_);
+    over_.wait_for(lock, kGrace, [&] { return landed_ == fliers_.size(); });
+    abandoning_ = true;
+  }
+
   void work(std::size_t index) {
     // With many fliers, longer tasks keep them from queueing to hand in their sums.
     const double pace =
@@ -86,10 +102,12 @@ class Crew {
     stop();
   }
 
-  /// Nothing if the flier failed, and others are left to take its task.
+  /// Nothing if the task was abandoned, or if the flier failed and others are left to take it.
   std::optional<Outcome> attempt(Flier& flier, const Scheduler::Assignment& assignment) {
     try {
-      return flier.fly(assignment.task);
+      return flier.fly(assignment.task, [this] { return abandoning_.load(); });
+    } catch (const Abandoned&) {
+      return std::nullopt;
     } catch (const SelfCheckError&) {
       throw;
     } catch (const std::exception& error) {
@@ -116,11 +134,10 @@ class Crew {
       if (watchers.progress)
         watchers.progress(scheduler_.missions_flown(), scheduler_.missions_left());
       const bool interrupted = watchers.should_stop && watchers.should_stop();
-      if (interrupted) stop();
+      if (interrupted) return stop();
       lock.unlock();
-      if (!interrupted && since_saving.seconds() < gap) continue;
+      if (since_saving.seconds() < gap) continue;
 
-      // An interruption saves at once, in case the tasks in the air outlast a scheduler's patience.
       since_saving = Timer();
       save();
       effort_.checkpoint_seconds += since_saving.seconds();
@@ -143,12 +160,13 @@ class Crew {
   const Fliers& fliers_;
   PackedSquads& squads_;
   Effort effort_;
+  std::atomic<bool> abandoning_ = false;
 
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable work_changed_, over_;
   Scheduler scheduler_;
   bool stopping_ = false;
-  std::size_t failed_ = 0;
+  std::size_t failed_ = 0, landed_ = 0;
   std::exception_ptr failure_;
 };
 

@@ -1,6 +1,7 @@
 #include "host/campaign/cost.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numbers>
 
 #include "host/timer.hpp"
@@ -8,59 +9,116 @@
 namespace sortie {
 namespace {
 
+constexpr double kSamplingSeconds = 0.5;
+
 struct Sample {
-  double seconds_per_mission, row_bytes, sum_bytes;
+  double missions = 0;  // None, if the first was too long to time.
+  double seconds = 0, row_bytes = 0, sum_bytes = 0;
 };
 
-Sample sample_case(const Study& study, Flier& flier, std::size_t index) {
-  const double long_enough = flier.pace() / 4;
-  for (Task task{.missions = {.first = 0, .count = 1}, .cases = {index}};;) {
+Sample sample_case(const Study& study, Flier& flier, std::size_t index, const ShouldStop& is_late) {
+  Sample sample;
+  for (Task task{.missions = {.first = 0, .count = 1}, .cases = {index}, .records = true};;) {
     const Timer timer;
-    const Outcome outcome = flier.fly(task);
-    const double seconds = timer.seconds();
+    Outcome outcome;
+    try {
+      outcome = flier.fly(task, is_late);
+    } catch (const Abandoned&) {
+      return sample.missions > 0 ? sample : Sample{.seconds = timer.seconds()};
+    }
     const std::uint64_t count = task.missions.count;
-    task.missions.count = std::min(std::max(4 * count, outcome.least_missions), study.missions());
-    if (seconds < long_enough && count < study.missions()) continue;
-
+    sample.missions = static_cast<double>(count);
+    sample.seconds = timer.seconds();
     ByteWriter sums;
     outcome.sums.front().write(sums);
-    const Task last{
-        .missions = {.first = study.missions() / 2, .count = 1}, .cases = {index}, .records = true};
-    return {.seconds_per_mission = seconds / static_cast<double>(count),
-            .row_bytes = static_cast<double>(flier.fly(last).records.front().size()),
-            .sum_bytes = static_cast<double>(sums.take().size())};
+    sample.sum_bytes = static_cast<double>(sums.take().size());
+    if (std::exchange(task.records, false))  // Mission 0 has the shortest number of all.
+      sample.row_bytes = static_cast<double>(outcome.records.front().size() +
+                                             std::to_string(study.missions() / 2).size() - 1);
+    if (sample.seconds >= flier.pace() / 4 || count == study.missions()) return sample;
+    task.missions.count = std::min(std::max(4 * count, outcome.least_missions), study.missions());
   }
+}
+
+/// Of up to twelve cases, for as long as there is time.
+std::vector<Sample> sample_cases(const Study& study, Flier& flier) {
+  constexpr std::size_t kMostSampled = 12;
+  const std::size_t cases = study.design().cases();
+  const Timer timer;
+  const ShouldStop is_late = [&] { return timer.seconds() > kSamplingSeconds; };
+  std::vector<Sample> samples;
+  for (std::size_t number = 0; number < std::min(cases, kMostSampled) && !is_late(); ++number) {
+    // Steps of the golden ratio do not fall in with the period of a sweep.
+    const std::size_t index =
+        cases <= kMostSampled
+            ? number
+            : static_cast<std::size_t>(static_cast<double>(number * cases) * std::numbers::phi) %
+                  cases;
+    const Sample sample = sample_case(study, flier, index, is_late);
+    // A mission that was given up soon after it began says nothing.
+    if (sample.missions > 0 || sample.seconds > kSamplingSeconds / 2 || samples.empty())
+      samples.push_back(sample);
+  }
+  return samples;
+}
+
+/// Each flier holds the plans of a squad. One set of shared tables is in memory already.
+double table_bytes(const Study& study, const Roster& roster) {
+  std::vector<Squad> squads = form_squads(study.design());
+  squads.resize(std::min(squads.size(), roster.local_fliers));
+  std::size_t bytes = 0;
+  std::map<std::size_t, std::size_t> shared;
+  for (const Squad& squad : squads) {
+    for (const std::size_t index : squad) {
+      const TableSizes& sizes = roster.tables[index];
+      bytes += sizes.own_bytes;
+      shared[sizes.shared_id] = sizes.shared_bytes;
+    }
+  }
+  for (const auto& [id, size] : shared) bytes += size;
+  return static_cast<double>(bytes - shared.rbegin()->second);
 }
 
 }  // namespace
 
 CostForecast forecast_cost(const Study& study, const Roster& roster, Shard shard) {
-  constexpr std::size_t kMostSampled = 12;
-  constexpr double kProgramBytes = 10e6;
   constexpr double kCopiesOfSums = 4;  // With differences, and again while the results are written.
-  const std::size_t cases = study.design().cases();
-  const std::size_t sampled = std::min(cases, kMostSampled);
-  const double cases_per_sample = static_cast<double>(cases) / static_cast<double>(sampled);
+  constexpr double kReportBytes = 8e6;
+  const auto planned = static_cast<double>(resident_bytes());
+  const auto peak_of_planning = static_cast<double>(peak_resident_bytes());
+  const std::vector<Sample> samples = sample_cases(study, *roster.fliers.front());
+  const double touched = static_cast<double>(resident_bytes()) - planned;
+
+  const double cases_per_sample =
+      static_cast<double>(study.design().cases()) / static_cast<double>(samples.size());
   const double missions =
       cases_per_sample * static_cast<double>(study.missions()) / static_cast<double>(shard.count);
   const auto fliers = static_cast<double>(roster.fliers.size());
   const auto legs = static_cast<double>(leg_of(study, study.missions() - 1) + 1);
-
-  CostForecast forecast{.memory_bytes = kProgramBytes};
-  if (roster.platform.name == "cpu")
-    forecast.memory_bytes += fliers * static_cast<double>(roster.workspace_bytes);
-  for (std::size_t number = 0; number < sampled; ++number) {
-    // Steps of the golden ratio do not fall in with the period of a sweep.
-    const std::size_t index =
-        cases == sampled
-            ? number
-            : static_cast<std::size_t>(static_cast<double>(number * cases) * std::numbers::phi) %
-                  cases;
-    const Sample sample = sample_case(study, *roster.fliers.front(), index);
-    forecast.seconds += missions * sample.seconds_per_mission / fliers;
-    forecast.memory_bytes += cases_per_sample * legs * kCopiesOfSums * sample.sum_bytes;
+  CostForecast forecast;
+  double sum_bytes = 0;
+  double flown = 0;
+  for (const Sample& sample : samples) {
+    forecast.is_timed = forecast.is_timed && sample.missions > 0;
+    forecast.seconds += missions * sample.seconds / std::max(sample.missions, 1.0) / fliers;
     forecast.record_bytes += missions * sample.row_bytes;
+    sum_bytes += cases_per_sample * legs * kCopiesOfSums * sample.sum_bytes;
+    flown += sample.missions;
   }
+
+  // Only the part of a workspace that missions touch takes memory, and more of them touch more. The
+  // report's own mission touches all of one, once the fliers have given theirs up.
+  const auto workspace = static_cast<double>(roster.workspace_bytes);
+  const double per_flier = missions * static_cast<double>(samples.size()) / fliers;
+  const double in_use = forecast.is_timed
+                            ? std::clamp(touched * std::max(per_flier / flown, 1.0), 0.0, workspace)
+                            : workspace;
+  const double threads =
+      roster.platform.name == "cpu" ? static_cast<double>(roster.local_fliers) : 0;
+  forecast.memory_bytes = std::max(
+      peak_of_planning,
+      planned + sum_bytes +
+          std::max(threads * in_use + table_bytes(study, roster), workspace + kReportBytes));
   return forecast;
 }
 

@@ -8,6 +8,7 @@ namespace sortie {
 /// What a campaign would cost if no case stopped early.
 struct CostForecast {
   double seconds = 0;
+  bool is_timed = true;  // Or else a mission took too long to time, and the campaign takes longer.
   double memory_bytes = 0;  // Of the host.
   double record_bytes = 0;  // With --records.
 };

@@ -49,13 +49,14 @@ class LocalFlier final : public Flier {
   [[nodiscard]] std::string name() const override { return worker_->name(); }
   [[nodiscard]] double pace() const override { return worker_->pace(); }
 
-  Outcome fly(const Task& task) override {
+  Outcome fly(const Task& task, const ShouldStop& should_stop) override {
     const auto held_so_far = std::exchange(held_, {});  // The next task mostly has the same cases.
     Outcome outcome;
     const auto fly_case = [&](std::size_t index, std::vector<double>& rows) {
       const Plan& plan = *held_.emplace_back(plans_->get(index));
       rows.clear();
       Yield yield(plan, task.baseline || task.records ? &rows : nullptr);
+      yield.should_stop = should_stop;
       worker_->fly(plan, study_.seed(), task.missions, yield);
       yield.stopwatch.report(&outcome.stopwatch);
       outcome.least_missions = std::max(outcome.least_missions, worker_->least_missions(plan));

@@ -35,7 +35,8 @@ class Flier {
   [[nodiscard]] virtual std::string name() const = 0;
   /// How long a task should take it, in seconds.
   [[nodiscard]] virtual double pace() const = 0;
-  virtual Outcome fly(const Task& task) = 0;
+  /// It may throw Abandoned once `should_stop` is true.
+  virtual Outcome fly(const Task& task, const ShouldStop& should_stop) = 0;
 };
 
 using Fliers = std::vector<std::unique_ptr<Flier>>;

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "host/backend/cpu.hpp"
+#include "host/backend/allowance.hpp"
 #include "host/campaign/publish.hpp"
 #include "host/error.hpp"
 
@@ -53,9 +53,9 @@ class Merger {
     for (std::size_t squad = 0; squad < squads_.size(); ++squad) {
       SquadSums total = SquadSums::unpack(sums_[squad], squads_[squad]);
       total.frontier = study_.missions();
-      for (CaseSums& each : total.cases) {
+      for (std::size_t place = 0; place < total.cases.size(); ++place) {
         for (std::size_t leg = 0; leg_end(study_, leg) <= study_.missions(); ++leg)
-          each.test_stop(study_, leg, estimator);
+          total.cases[place].test_stop(study_, squads_[squad][place], leg, estimator);
       }
       sums_[squad] = total.pack();
     }
@@ -113,7 +113,7 @@ class Merger {
 
 Digest merge_shards(const std::vector<fs::path>& folders, const fs::path& out, bool overwrite) {
   std::optional<Merger> merger;
-  Publication publication{.threads = available_cores()};
+  Publication publication{.threads = own_share().cores};
   for (const fs::path& folder : folders) {
     const Checkpoint shard = read_results(folder);
     std::error_code absent;
@@ -121,11 +121,17 @@ Digest merge_shards(const std::vector<fs::path>& folders, const fs::path& out, b
       throw InputError("--out is {}, which is one of the shards; give another", out.string());
     if (!merger) merger.emplace(shard.identity, folder);
     merger->add(shard, folder);
+    if (!shard.identity.records) continue;
+    reading((folder / kMissionsCsv).string(), [&] {
+      check_records(record_counts(merger->study(), shard.squads),
+                    {.files = {folder / kMissionsCsv}});
+    });
     publication.record_files.push_back(folder / kMissionsCsv);
   }
   Checkpoint merged = merger.value().finish();
 
-  const ResultsFolder folder(out);
+  const ResultsFolder folder(out, publication.record_files);
+  folder.check_campaign_files(merged.identity.records);
   if (overwrite) folder.clear();
   // What the folder holds may be replaced only by more of the same.
   if (folder.starting_point(merged.identity).identity.records != merged.identity.records) {

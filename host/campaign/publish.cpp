@@ -28,8 +28,8 @@ Digest publish_results(const ResultsFolder& folder, const Study& study, Checkpoi
   for (PendingFile* file : {&summary_json, &summary_csv, &curves_csv, &report}) file->sync();
   if (has_records) {
     reading((folder / kMissionsCsv).string(), [&] {
-      gather_records(study.kind(), digest.records, publication.record_files, folder / kSpoolFolder,
-                     folder / kMissionsCsv);
+      gather_records(study.kind(), digest.records,
+                     {publication.record_files, folder / kSpoolFolder}, folder / kMissionsCsv);
     });
     std::filesystem::remove_all(folder / kSpoolFolder);
   }

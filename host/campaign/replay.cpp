@@ -9,6 +9,7 @@
 #include "host/report/page.hpp"
 #include "host/results/folder.hpp"
 #include "host/results/json_layout.hpp"
+#include "host/results/own_files.hpp"
 
 namespace sortie {
 namespace {
@@ -29,13 +30,13 @@ Json metrics_of(const Study& study, const Plan& plan, std::uint64_t mission) {
 Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_index,
                       std::uint64_t mission) {
   const Identity identity = read_results(folder).identity;
-  if (identity.model_version != kModelVersion) {
+  const Study study = identity.open();
+  if (identity.model_version != study.kind().model_version) {
     throw InputError(
         "{}: its model_version is {}, and this Sortie would fly other missions; use the version "
         "that wrote it",
         folder.string(), identity.model_version);
   }
-  const Study study = identity.open();
   if (case_index >= study.design().cases())
     throw InputError("--case is {}; give an index from 0 to {}", case_index,
                      study.design().cases() - 1);
@@ -45,8 +46,9 @@ Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_in
   const Case each = study.case_at(case_index);
   const Replay replay{.metrics = metrics_of(study, study.plan_for(case_index), mission),
                       .page = folder / fmt::format("replay-{}-{}.html", case_index, mission)};
+  check_replaceable(replay.page);
   Json record{{"format", kFormat},
-              {"model_version", kModelVersion},
+              {"model_version", identity.model_version},
               {"kind", study.kind().name},
               {"study", study.name()},
               {"seed", study.seed()},

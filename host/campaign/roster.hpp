@@ -2,22 +2,31 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/backend/backend.hpp"
 #include "host/campaign/flier.hpp"
 
 namespace sortie {
 
+/// The memory that a case's plan takes while it is flown.
+struct TableSizes {
+  std::size_t own_bytes = 0, shared_bytes = 0, shared_id = 0;
+};
+
 /// All that flies a study, and what it runs on.
 struct Roster {
   Platform platform;
   Fliers fliers;
   std::size_t ranks = 1;
-  std::size_t workspace_bytes = 0;  // The most that one mission needs.
+  std::size_t local_fliers = 0;      // The first so many are in this process.
+  std::size_t workspace_bytes = 0;   // The most that one mission needs.
+  std::vector<TableSizes> tables{};  // Of each case.
 };
 
 /// Checks every case, and then chooses this process's back end. Throws InputError for the first
-/// case whose keys contradict each other. The study must outlive the roster.
+/// case whose keys contradict each other, or for a key with no effect. The study must outlive the
+/// roster.
 Roster local_roster(const Study& study, const BackendOptions& options);
 
 }  // namespace sortie

@@ -1,12 +1,10 @@
 #include "host/campaign/run_study.hpp"
 
-#include <cmath>
 #include <optional>
 
 #include "host/campaign/publish.hpp"
 #include "host/error.hpp"
 #include "host/results/records.hpp"
-#include "host/timer.hpp"
 #include "host/version.hpp"
 
 namespace sortie {
@@ -44,24 +42,26 @@ std::filesystem::path folder_for(const Study& study, const RunOptions& options) 
 
 }  // namespace
 
-RunResult run_study(const Study& study, const Roster& roster, const RunOptions& options) {
-  const Timer timer;
-  const double max_seconds = options.max_seconds.value_or(INFINITY);
-  if (std::isnan(max_seconds) || max_seconds <= 0)
-    throw InputError("--max-seconds is {}; give a number above 0", max_seconds);
-  const ResultsFolder folder(folder_for(study, options));
+RunResult run_study(const Study& study, Roster roster, const RunOptions& options) {
+  const ResultsFolder folder(folder_for(study, options), study.input_paths());
+  folder.check_campaign_files(options.records);
   if (options.overwrite) folder.clear();
-  Checkpoint checkpoint = folder.starting_point({.study = study.resolved(),
-                                                 .shard = options.shard,
-                                                 .records = options.records,
-                                                 .files = study.files()});
+  Checkpoint checkpoint =
+      folder.starting_point(Identity::of(study, options.shard, options.records));
+  if (checkpoint.identity.records) {
+    folder.check_campaign_files(/*records=*/true);
+    reading((folder / kMissionsCsv).string(), [&] {
+      check_records(record_counts(study, checkpoint.squads),
+                    {{folder / kMissionsCsv}, folder / kSpoolFolder});
+    });
+  }
   CheckpointWriter writer(folder / kCheckpointFile, checkpoint);
   std::optional<RecordSpool> spool;
   if (checkpoint.identity.records) spool.emplace(folder / kSpoolFolder);
 
   Campaign campaign{.study = study, .shard = options.shard, .watchers = options.watchers};
   campaign.watchers.should_stop = [&] {
-    return timer.seconds() > max_seconds ||
+    return options.deadline.has_passed() ||
            (options.watchers.should_stop && options.watchers.should_stop());
   };
   if (spool)
@@ -76,6 +76,7 @@ RunResult run_study(const Study& study, const Roster& roster, const RunOptions& 
   const Effort effort = fly_campaign(campaign, roster.fliers, checkpoint.squads);
 
   const Json run = describe_run(roster, effort);
+  roster.fliers.clear();  // The report flies a mission, in a world of its own.
   return {.folder = folder.path(),
           .digest = publish_results(
               folder, study, std::move(checkpoint),

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 #include <functional>
-#include <optional>
 
 #include "host/campaign/campaign.hpp"
+#include "host/campaign/deadline.hpp"
 #include "host/campaign/roster.hpp"
 #include "host/results/summary.hpp"
 
@@ -13,7 +13,7 @@ namespace sortie {
 struct RunOptions {
   std::filesystem::path folder{};  // results/<name> if empty.
   Shard shard{};
-  std::optional<double> max_seconds{};
+  Deadline deadline{};
   bool records = false;
   bool overwrite = false;
   unsigned threads = 1;              // For writing the results.
@@ -30,6 +30,6 @@ struct RunResult {
 
 /// Flies what a results folder lacks of a study, and writes its files. Bad input throws before
 /// anything is changed.
-RunResult run_study(const Study& study, const Roster& roster, const RunOptions& options);
+RunResult run_study(const Study& study, Roster roster, const RunOptions& options);
 
 }  // namespace sortie

@@ -144,7 +144,8 @@ void Scheduler::take_in(std::size_t squad, SquadSums& sums, const Task& task,
     CaseSums& each =
         sums.cases[std::ranges::find(squads_[squad], task.cases[place]) - squads_[squad].begin()];
     each.add(leg, outcome.sums.at(place));
-    if (shard_.count == 1 && end == leg_end(study_, leg)) each.test_stop(study_, leg, estimator_);
+    if (shard_.count == 1 && end == leg_end(study_, leg))
+      each.test_stop(study_, task.cases[place], leg, estimator_);
   }
   sums.frontier = next_own(end);
   note_stops(squad, sums);

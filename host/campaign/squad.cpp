@@ -63,13 +63,14 @@ void CaseSums::add(std::size_t leg, const Sums& sums) {
   legs[leg].merge(sums);
 }
 
-void CaseSums::test_stop(const Study& study, std::size_t leg, Estimator& estimator) {
+void CaseSums::test_stop(const Study& study, std::size_t index, std::size_t leg,
+                         Estimator& estimator) {
   if (stopped || !study.stop()) return;
   const StopRule& rule = study.stop().value();
   Distribution values;
   for (std::size_t earlier = 0; earlier <= leg; ++earlier)
     values.merge(legs.at(earlier).tally.metrics.at(rule.metric->column));
-  stopped = rule.passes(values, estimator);
+  stopped = rule.passes(values, study.stop_range(index), estimator);
   if (stopped) legs.resize(leg + 1);
 }
 

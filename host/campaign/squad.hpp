@@ -38,8 +38,9 @@ struct CaseSums {
   bool stopped = false;  // At the end of its last leg.
 
   void add(std::size_t leg, const Sums& sums);
-  /// Tests the study's `stop` at the end of `leg`. If it passes, later legs are dropped.
-  void test_stop(const Study& study, std::size_t leg, Estimator& estimator);
+  /// Tests the study's `stop` on case `index` at the end of `leg`. If it passes, later legs are
+  /// dropped.
+  void test_stop(const Study& study, std::size_t index, std::size_t leg, Estimator& estimator);
   /// Of the first `count` legs, or of all.
   [[nodiscard]] Sums total(std::size_t count = SIZE_MAX) const;
 

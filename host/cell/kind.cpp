@@ -14,7 +14,7 @@ namespace {
 
 bool is_walds(const Settings& scenario) { return scenario["rule"] == "sprt"; }
 
-Plan prepare(const Settings& scenario) {
+Kernel kernel_for(const Settings& scenario) {
   const double accuracy = scenario.number("accuracy");
   const double prior = scenario.number("prior");
   const Test test = test_of(scenario);
@@ -23,13 +23,28 @@ Plan prepare(const Settings& scenario) {
     return static_cast<std::int32_t>(std::clamp<std::int64_t>(
         looks_to_reach(from, to, logit(accuracy)), -max_looks - 1, max_looks + 1));
   };
-  return {.kernel = Kernel{.has_object = Chance(prior),
-                           .wrong_look = Chance(1 - accuracy),
-                           .lower_barrier = -looks(-logit(prior), -test.looking.lower),
-                           .upper_barrier = looks(logit(prior), test.looking.upper),
-                           .present_from = 1 - looks(-logit(prior), -test.present_above),
-                           .max_looks = max_looks,
-                           .cost = scenario.number("cost")}};
+  return {.has_object = Chance(prior),
+          .wrong_look = Chance(1 - accuracy),
+          .lower_barrier = -looks(-logit(prior), -test.looking.lower),
+          .upper_barrier = looks(logit(prior), test.looking.upper),
+          .present_from = 1 - looks(-logit(prior), -test.present_above),
+          .max_looks = max_looks,
+          .cost = scenario.number("cost")};
+}
+
+Plan prepare(const Settings& scenario) { return {.kernel = kernel_for(scenario)}; }
+
+void narrow_ranges(const Settings& scenario, MetricRanges& ranges) {
+  const Kernel kernel = kernel_for(scenario);
+  const int nearest =
+      std::clamp(std::min(-kernel.lower_barrier, kernel.upper_barrier), 0, kernel.max_looks);
+  const int farthest = std::max(-kernel.lower_barrier, kernel.upper_barrier);
+  // Only a walk with room to turn back can go on without end.
+  const bool can_turn_back = nearest > 0 && farthest > 1;
+  const double most_looks = can_turn_back ? kernel.max_looks : nearest;
+  const double most_errors = nearest > 0 && scenario.number("accuracy") == 1 ? 0 : 1;
+  ranges.set(Metric::kLooks, nearest, most_looks);
+  ranges.set(Metric::kRisk, kernel.cost * nearest, most_errors + kernel.cost * most_looks);
 }
 
 }  // namespace
@@ -43,6 +58,7 @@ const MissionKind& kind_of<cell::Kernel>() {
       .help =
           "One cell, looked at with a fixed accuracy and cost until no look pays (Wang et al., "
           "section VI).",
+      .model_version = 1,
       .keys =
           {
               {"accuracy", 0.8, number_above(0.5, 1), "", "β: the chance that a look is right"},
@@ -53,17 +69,17 @@ const MissionKind& kind_of<cell::Kernel>() {
               {"rule", "risk", one_of({"risk", "optimal", "sprt"}), "",
                "The paper's rule, the optimal sequential test, or Wald's test"},
               {"miss_rate", 0.05, number_above(0, kMostWaldRate), "",
-               "With `sprt`: the chance of a miss that it aims at", cell::is_walds},
+               "With `sprt`: the chance of a miss that it aims at", with_value("rule", {"sprt"})},
               {"false_alarm_rate", 0.05, number_above(0, kMostWaldRate), "",
-               "Likewise, of a false alarm", cell::is_walds},
+               "Likewise, of a false alarm", with_value("rule", {"sprt"})},
               {"lookahead", 32, whole_number(1, kLongestLookahead), "looks",
-               "The most looks that the paper's rule plans for"},
+               "The most looks that the paper's rule plans for", with_value("rule", {"risk"})},
               {"max_looks", 1'000'000, whole_number(1, 1'000'000), "looks",
                "The cap on a mission's looks"},
           },
       .metrics =
           {
-              {kLooks, "looks", Scale::kAmount, "looks", "Looks taken", Censoring::kCapped},
+              {kLooks, "looks", Scale::kAmount, "looks", "Looks taken", Censoring::kCutShort},
               {kError, "error", Scale::kYesNo, "", "1 where the answer was wrong"},
               {kMiss, "miss", Scale::kYesNo, "", "`error`, in missions with an object"},
               {kFalseAlarm, "false_alarm", Scale::kYesNo, "", "`error`, in missions without one"},
@@ -74,6 +90,7 @@ const MissionKind& kind_of<cell::Kernel>() {
           },
       .curves = {},
       .headline = {{"risk"}, {"error"}, {"looks"}},
+      .narrow_ranges = cell::narrow_ranges,
       .prepare = cell::prepare,
       .trace = cell::trace,
       .illustrate = [](const Settings& scenario) {

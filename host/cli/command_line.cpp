@@ -54,7 +54,7 @@ void add_run(CLI::App& app, RunArguments& arguments, int& signal) {
   add_backend(command, arguments.backend);
   command
       .add_option("--shard", arguments.shard,
-                  "Fly one of N shares, from 0, for `sortie merge` to join")
+                  "Fly one of N shares, from 0, as an independent task, for `sortie merge` to join")
       ->type_name("I/N");
   command.add_option("--max-seconds", arguments.max_seconds, "Save and end after this long")
       ->type_name("S");
@@ -62,7 +62,7 @@ void add_run(CLI::App& app, RunArguments& arguments, int& signal) {
                    "Check the study, list its cases and defaults, and estimate its cost");
   command.add_flag("--records", arguments.records,
                    "Also write missions.csv, with a row for each mission");
-  command.add_flag("--overwrite", arguments.overwrite, "Replace whatever results the folder holds");
+  command.add_flag("--overwrite", arguments.overwrite, "Replace the results that the folder holds");
   command.callback([&] { signal = run(arguments); });
 }
 
@@ -74,8 +74,7 @@ void add_merge(CLI::App& app, MergeArguments& arguments) {
   command.add_option("--out", arguments.out, "The folder for the whole")
       ->type_name("DIR")
       ->required();
-  command.add_flag("--overwrite", arguments.overwrite,
-                   "Replace whatever results that folder holds");
+  command.add_flag("--overwrite", arguments.overwrite, "Replace the results that the folder holds");
   command.callback([&] { merge(arguments); });
 }
 

@@ -23,7 +23,7 @@ struct RunArguments {
   TypedValues study_keys;
   std::vector<std::string> assignments;
   BackendOptions backend;
-  std::string shard = "0/1";
+  std::optional<std::string> shard;
   std::optional<double> max_seconds;
   bool records = false;
   bool overwrite = false;

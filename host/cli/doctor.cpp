@@ -56,7 +56,7 @@ std::optional<std::string> find_fault(const MakeWorker& make_worker) {
 
 void doctor() {
   fmt::print("sortie {}, on {} with {}\n\n", kVersion, processor_name(),
-             count_of(available_cores(), "core"));
+             count_of(own_share().cores, "core"));
   std::vector<Row> rows;
   bool healthy = true;
   const auto check = [&](const std::string& name, const MakeWorker& make_worker) {

@@ -22,9 +22,16 @@ void print_dry_run(const Study& study, const Roster& roster, Shard shard, bool r
   if (defaults.size() > 1) fmt::print("{}\n", aligned(defaults, "<<<"));
 
   const CostForecast cost = forecast_cost(study, roster, shard);
-  fmt::print("It would take {}about {}, in about {} of memory.\n", study.stop() ? "at most " : "",
-             duration_text(cost.seconds), size_text(cost.memory_bytes));
-  if (records)
+  if (cost.is_timed) {
+    fmt::print("It would take {}about {}, in about {} of memory.\n", study.stop() ? "at most " : "",
+               duration_text(cost.seconds), size_text(cost.memory_bytes));
+  } else {
+    fmt::print(
+        "A mission is too long to time here. It would take over {}, and perhaps far more, in about "
+        "{} of memory.\n",
+        duration_text(cost.seconds), size_text(cost.memory_bytes));
+  }
+  if (records && cost.is_timed)
     fmt::print("Its records would be about {}, and need twice that while they are gathered.\n",
                size_text(cost.record_bytes));
   fmt::print("Nothing was written.\n");

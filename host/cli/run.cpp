@@ -7,6 +7,7 @@
 #include "host/cli/signals.hpp"
 #include "host/cli/terminal_summary.hpp"
 #include "host/cli/text.hpp"
+#include "host/cluster/launcher.hpp"
 #include "host/cluster/ranks.hpp"
 #include "host/error.hpp"
 #include "host/study/json_text.hpp"
@@ -45,19 +46,27 @@ void print_result(const RunResult& result) {
   } else if (result.finished) {
     fmt::print("Nothing was flown: these results were already there.\n");
   }
-  if (!result.finished)
+  if (!result.finished) {
     fmt::print("Interrupted, and saved. Run the same command, without --overwrite, to carry on.\n");
+    if (result.run.is_null())
+      fmt::print("No mission ended in this time, and only whole ones are saved.\n");
+  }
   fmt::print("{}", whereabouts(result.folder));
 }
 
-int lead(const RunArguments& arguments, const BackendOptions& backend, Leader* leader) {
-  const Shard shard = Shard::parse(arguments.shard);
+int lead(const RunArguments& arguments, BackendOptions backend, Leader* leader) {
+  constexpr double kDrySelfCheckSeconds = 0.3;
+  const Deadline deadline(arguments.max_seconds);
+  const Shard shard = Shard::parse(arguments.shard.value_or("0/1"));
+  backend.should_stop = std::bind_front(
+      &Deadline::has_passed, arguments.dry_run ? Deadline(kDrySelfCheckSeconds) : deadline);
 
   const Study study = read_study(arguments);
   Roster roster = local_roster(study, backend);
   if (leader != nullptr) leader->enlist(study, roster);
+  const std::string work = announcement(study, roster, shard);
   if (arguments.dry_run) {
-    fmt::print("A dry run of {}\n\n", announcement(study, roster, shard));
+    fmt::print("A dry run of {}\n\n", work);
     print_dry_run(study, roster, shard, arguments.records);
     return 0;
   }
@@ -66,14 +75,14 @@ int lead(const RunArguments& arguments, const BackendOptions& backend, Leader* l
   ProgressBar bar;
 
   const RunResult result = run_study(
-      study, roster,
+      study, std::move(roster),
       {.folder = arguments.out,
        .shard = shard,
-       .max_seconds = arguments.max_seconds,
+       .deadline = deadline,
        .records = arguments.records,
        .overwrite = arguments.overwrite,
        .threads = backend.cpu_threads(),
-       .on_start = [&] { fmt::print(stderr, "Flying {}\n", announcement(study, roster, shard)); },
+       .on_start = [&] { fmt::print(stderr, "Flying {}\n", work); },
        .watchers = {
            .should_stop = [&] { return caught_signal() != 0; },
            .progress = [&](std::uint64_t flown, std::uint64_t left) { bar.show(flown, left); },
@@ -87,22 +96,50 @@ int lead(const RunArguments& arguments, const BackendOptions& backend, Leader* l
   return caught_signal();
 }
 
+/// What all ranks must be told alike. Each may choose its own processors.
+Json command_of(const RunArguments& arguments) {
+  const auto typed = [&](const std::string& key) {
+    return arguments.study_keys.contains(key) ? Json(arguments.study_keys.at(key)) : Json();
+  };
+  const Json command{
+      {"study", arguments.study},
+      {"--out", arguments.out},
+      {"--seed", typed("seed")},
+      {"--missions", typed("missions")},
+      {"--set", arguments.assignments},
+      {"--max-seconds", arguments.max_seconds ? Json(*arguments.max_seconds) : Json()},
+      {"--records", arguments.records},
+      {"--overwrite", arguments.overwrite},
+      {"--dry-run", arguments.dry_run}};
+  return Json::parse(
+      command.dump(-1, ' ', false, Json::error_handler_t::replace));  // A path need not be UTF-8.
+}
+
+Share share_among_ranks(Transport& transport, const BackendOptions& backend) {
+  std::vector<Allowance> neighbours;
+  for (const std::string& text : transport.gather_on_machine(allowance_for(backend).pack()))
+    neighbours.push_back(Allowance::unpack(text));
+  return share_of(neighbours, transport.place().on_machine);
+}
+
 }  // namespace
 
 int run(const RunArguments& arguments) {
-  const std::unique_ptr<Post> post = Post::if_launched();
-  if (!post) return lead(arguments, arguments.backend, nullptr);
+  std::unique_ptr<Transport> transport = arguments.shard ? nullptr : join_launched_ranks();
+  if (!transport) return lead(arguments, arguments.backend, nullptr);
 
-  const Place place = post->place();
   BackendOptions backend = arguments.backend;
-  backend.seat = {.index = static_cast<unsigned>(place.on_machine),
-                  .count = static_cast<unsigned>(place.ranks_on_machine)};
-  if (place.rank == 0) {
-    Leader leader(*post);
+  backend.share = share_among_ranks(*transport, backend);
+  Post post(std::move(transport));
+  if (post.place().rank == 0) {
+    Leader leader(post, command_of(arguments));
     return lead(arguments, backend, &leader);
   }
   catch_signals();  // Rank 0 gets them too, and ends the campaign in good order.
-  follow(*post, backend);
+  backend.should_stop = [] {
+    return true;
+  };  // A GPU is checked at its first task, which can be given up.
+  follow(post, command_of(arguments), backend);
   return 0;
 }
 

@@ -17,12 +17,16 @@ using Notes = std::map<char, std::string_view>;
 using Note = Notes::value_type;
 
 constexpr Note kUnreliable{
-    '!', "Not reliable: too few missions carry this estimate to trust its interval."};
+    '!', "Not reliable: too few missions differ from the rest to trust its interval."};
 constexpr Note kAlwaysZero{'*',
                            "Always zero: the interval is for the chance that a mission has any."};
 constexpr Note kCensored{'>', "Censored: this many missions hit the cap, and would have had more."};
 constexpr Note kSignificant{
     '#', "Differs from its baseline, in the same missions, at 5% after Holm's adjustment."};
+constexpr Note kCensoredGap{
+    '?', "Censored: missions hit the cap, so this does not show which case is higher."};
+constexpr Note kLeastGap{
+    '+', "Censored, but in the higher case alone: without the cap the gap would be larger still."};
 
 std::string note(const Note& which, Notes& notes) { return {notes.insert(which).first->first}; }
 
@@ -56,7 +60,7 @@ std::string quantile(const Json& figures, const char* level) {
 
 std::string marks_of(const Json& figures, const Json& each, Notes& notes) {
   std::string marks;
-  if (figures.at("reliable") == false) marks += note(kUnreliable, notes);
+  if (figures.at("n") > 0 && figures.at("reliable") == false) marks += note(kUnreliable, notes);
   if (figures.at("ci_method") == "chance-of-any") marks += note(kAlwaysZero, notes);
   if (const auto censored = figures.value<std::uint64_t>("censored", 0); censored > 0)
     marks += note(kCensored, notes) + std::to_string(censored);
@@ -100,6 +104,8 @@ std::string table_of_one_metric(const Json& summary, const std::string& metric, 
     std::string mark;
     if (pair.at("significant") == true) mark = note(kSignificant, notes);
     if (tested && pair.at("reliable") == false) mark = note(kUnreliable, notes);
+    if (pair.at("censored") == true)
+      mark = note(pair.at("direction_holds") == true ? kLeastGap : kCensoredGap, notes);
     Row& row = rows.at(pair.at("case").get<std::size_t>() + 1);
     row.insert(row.end(), {figure(pair.at("difference"), digits_for(pair.at("ci95"), 3)),
                            tested ? interval(pair.at("ci95"), 3) : "", mark});
@@ -119,6 +125,8 @@ std::string table_of_verdicts(const Json& cases) {
                        figure(judged.at(at_most ? "at_most" : "at_least")),
                        100 * judged.at("confidence").get<double>()),
            figure(judged.at("bound"), 4), judged.at("verdict").get<std::string>()});
+      if (judged.contains("reason"))
+        rows.back().back() += ": " + judged.at("reason").get<std::string>();
     }
   }
   return rows.size() == 1 ? "" : "\n" + aligned(rows, "><><");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <map>
@@ -18,14 +19,12 @@ namespace sortie {
 /// MPI would spin on a core that could be flying.
 class Post {
  public:
-  /// Null unless an MPI launcher started this process among others. Throws if they cannot be
-  /// joined.
-  static std::unique_ptr<Post> if_launched();
-
   explicit Post(std::unique_ptr<Transport> transport);
 
   [[nodiscard]] Place place() const { return place_; }
   void send(Letter letter);
+  /// Whether a letter is there to receive, within that time.
+  bool await(int rank, int slot, std::chrono::milliseconds patience);
   std::string receive(int rank, int slot);
   /// Puts a letter in our own box, as if it had come from its rank.
   void deliver(Letter letter);

@@ -1,6 +1,7 @@
 #include "host/cluster/ranks.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <set>
 #include <thread>
@@ -14,7 +15,9 @@ namespace sortie {
 namespace {
 
 /// The last byte of an answer.
-enum class Fate : char { kDone, kBadInput, kFailedSelfCheck, kFailed };
+enum class Fate : char { kDone, kBadInput, kFailedSelfCheck, kFailed, kAbandoned };
+
+constexpr std::string_view kGiveUp = "give up";
 
 template <class Work>
 std::string answer_from(const Work& work) {
@@ -23,6 +26,8 @@ std::string answer_from(const Work& work) {
   };
   try {
     return marked(work(), Fate::kDone);
+  } catch (const Abandoned&) {
+    return marked("", Fate::kAbandoned);
   } catch (const InputError& error) {
     return marked(error.what(), Fate::kBadInput);
   } catch (const SelfCheckError& error) {
@@ -37,6 +42,7 @@ std::string open_answer(std::string answer, int rank) {
   const auto fate = static_cast<Fate>(answer.back());
   answer.pop_back();
   if (fate == Fate::kDone) return answer;
+  if (fate == Fate::kAbandoned) throw Abandoned();
   const std::string message = fmt::format("rank {}: {}", rank, answer);
   if (fate == Fate::kBadInput) throw InputError("{}", message);
   if (fate == Fate::kFailedSelfCheck) throw SelfCheckError(message);
@@ -58,8 +64,14 @@ class RemoteFlier final : public Flier {
   /// Long enough to hide the time in the post.
   [[nodiscard]] double pace() const override { return std::max(pace_, 0.4); }
 
-  Outcome fly(const Task& task) override {
+  Outcome fly(const Task& task, const ShouldStop& should_stop) override {
     post_.send({.rank = rank_, .slot = slot_, .text = pack_task(task)});
+    // Even a task that is given up is answered, so that no letter is left in the post.
+    while (!post_.await(rank_, slot_, std::chrono::milliseconds(20))) {
+      if (!should_stop()) continue;
+      post_.send({.rank = rank_, .slot = 0, .text = std::string(kGiveUp)});
+      break;
+    }
     return unpack_outcome(open_answer(post_.receive(rank_, slot_), rank_));
   }
 
@@ -70,7 +82,11 @@ class RemoteFlier final : public Flier {
   double pace_;
 };
 
-std::string this_version() { return fmt::format("{} (model {})", kVersion, kModelVersion); }
+std::string this_version() {
+  std::vector<int> models;
+  for (const MissionKind* kind : mission_kinds()) models.push_back(kind->model_version);
+  return fmt::format("{} (models {})", kVersion, fmt::join(models, ", "));
+}
 
 Json describe(const Roster& roster) {
   Json json{{"hardware", roster.platform.hardware}, {"fliers", Json::array()}};
@@ -79,10 +95,21 @@ Json describe(const Roster& roster) {
   return json;
 }
 
-void serve(Post& post, int slot, Flier& flier) {
+void check_same_command(const Json& leaders, const Json& own) {
+  for (const auto& [name, value] : own.items()) {
+    if (value == leaders.at(name)) continue;
+    throw InputError(
+        "its {} is {}, and that of rank 0 is {}. Ranks fly one campaign together, so give them the "
+        "same arguments; or give each a --shard, if only 0/1, to make them independent",
+        name, value.dump(), leaders.at(name).dump());
+  }
+}
+
+void serve(Post& post, int slot, Flier& flier, const ShouldStop& should_stop) {
   for (std::string task; !(task = post.receive(0, slot)).empty();) {
     post.send({.rank = 0, .slot = slot, .text = answer_from([&] {
-                                          return pack_outcome(flier.fly(unpack_task(task)));
+                                          return pack_outcome(
+                                              flier.fly(unpack_task(task), should_stop));
                                         })});
   }
 }
@@ -98,6 +125,7 @@ void Leader::enlist(const Study& study, Roster& roster) {
   const int ranks = post_.place().ranks;
   ByteWriter bytes;
   bytes.text(this_version());
+  bytes.text(command_.dump());
   bytes.text(study.resolved().dump());
   write_files(bytes, study.files());
   const std::string briefing = bytes.take();
@@ -116,7 +144,7 @@ void Leader::enlist(const Study& study, Roster& roster) {
   roster.platform.hardware = fmt::format("{}", fmt::join(hardware, " + "));
 }
 
-void follow(Post& post, const BackendOptions& options) {
+void follow(Post& post, const Json& command, const BackendOptions& options) {
   const std::string briefing = post.receive(0, 0);
   if (briefing.empty()) return;
   std::optional<Study> study;
@@ -130,15 +158,18 @@ void follow(Post& post, const BackendOptions& options) {
                      "it has Sortie {}, and rank 0 has {}; install one version everywhere",
                      this_version(), version);
                }
+               check_same_command(Json::parse(bytes.text()), command);
                const Json document = Json::parse(bytes.text());
                roster = local_roster(study.emplace(document, read_files(bytes)), options);
                return describe(roster).dump();
              })});
 
+  std::atomic<bool> giving_up = false;
   std::vector<std::jthread> threads;
   for (int slot = 0; const auto& flier : roster.fliers)
-    threads.emplace_back(serve, std::ref(post), ++slot, std::ref(*flier));
-  post.receive(0, 0);
+    threads.emplace_back(serve, std::ref(post), ++slot, std::ref(*flier),
+                         ShouldStop([&] { return giving_up.load(); }));
+  while (post.receive(0, 0) == kGiveUp) giving_up = true;
   for (int slot = 1; slot <= std::ssize(threads); ++slot)
     post.deliver({.rank = 0, .slot = slot, .text = ""});
 }

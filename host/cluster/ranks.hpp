@@ -1,7 +1,8 @@
 #pragma once
 
 // Rank 0 runs the campaign, and alone touches any file. Every flier of another rank has a slot, in
-// which it is sent tasks and answers with outcomes. Slot 0 is for the study, and for the farewell.
+// which it is sent tasks and answers with outcomes. Slot 0 is for the study, the order to give up
+// the tasks in the air, and the farewell.
 
 #include "host/campaign/roster.hpp"
 #include "host/cluster/post.hpp"
@@ -11,7 +12,8 @@ namespace sortie {
 /// Rank 0's hold on the others. Its end sends them home, so it must outlive their fliers.
 class Leader {
  public:
-  explicit Leader(Post& post) : post_(post) {}
+  /// `command` has the arguments that all ranks must agree on, by their names.
+  Leader(Post& post, Json command) : post_(post), command_(std::move(command)) {}
   Leader(const Leader&) = delete;
   Leader& operator=(const Leader&) = delete;
   ~Leader();
@@ -21,9 +23,10 @@ class Leader {
 
  private:
   Post& post_;
+  Json command_;
 };
 
 /// What every other rank does, until it is sent home.
-void follow(Post& post, const BackendOptions& options);
+void follow(Post& post, const Json& command, const BackendOptions& options);
 
 }  // namespace sortie

@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace sortie {
 
@@ -17,15 +18,18 @@ struct Letter {
 
 struct Place {
   int rank = 0, ranks = 1;
-  int on_machine = 0, ranks_on_machine = 1;
+  int on_machine = 0;
 };
 
-/// For one thread at a time. No call waits, but its end waits for what is still being sent.
+/// For one thread at a time. Neither `send` nor `poll` waits, but its end waits for what is still
+/// being sent.
 class Transport {
  public:
   virtual ~Transport() = default;
 
   [[nodiscard]] virtual Place place() const = 0;
+  /// The text of each rank on this machine, by `on_machine`. All of them must call it.
+  virtual std::vector<std::string> gather_on_machine(const std::string& text) = 0;
   virtual void send(Letter letter) = 0;
   virtual std::optional<Letter> poll() = 0;
 };

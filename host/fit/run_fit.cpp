@@ -23,9 +23,9 @@
 namespace sortie::fitting {
 namespace {
 
-constexpr std::array kFitFiles{"fit.json",    "next.csv",    "next.geojson",
-                               "density.asc", "density.prj", "density.asc.aux.xml",
-                               "report.html", "run.json"};
+constexpr std::array<std::string_view, 8> kFitFiles{
+    "fit.json",    "next.csv", "next.geojson", "density.asc", "density.prj", "density.asc.aux.xml",
+    "report.html", "run.json"};
 constexpr double kMostGridCells = 1e6;
 constexpr double kMostDrawnCells = 9e4;
 
@@ -81,7 +81,7 @@ void refuse_to_lose_results(const ResultsFolder& folder, const std::string& fing
   const Json earlier =
       Json::parse(std::ifstream(folder / "fit.json"), nullptr, /*allow_exceptions=*/false);
   if (earlier.is_object() && earlier.value("fingerprint", Json()) == fingerprint) return;
-  for (const char* file : kFitFiles) {
+  for (const std::string_view file : kFitFiles) {
     if (folder.holds(file))
       throw InputError(
           "{}: it holds the {} of other input; give another --out, or --overwrite to replace it",
@@ -139,10 +139,13 @@ void publish_fit(const ResultsFolder& folder, const std::map<std::string, std::s
   for (const auto& [name, text] : texts) files.emplace_back(folder / name).write(text);
   write_page(files.emplace_back(folder / kReportHtml), "fit", page);
   std::ranges::for_each(files, &PendingFile::sync);
-  for (const std::string name : kFitFiles) {
-    if (!texts.contains(name)) std::filesystem::remove(folder / name);
-  }
-  std::ranges::for_each(files, &PendingFile::publish);
+  std::vector<std::string_view> outdated;
+  std::ranges::copy_if(kFitFiles, std::back_inserter(outdated), [&](std::string_view name) {
+    return name != kReportHtml && !texts.contains(std::string(name));
+  });
+  folder.remove_own(outdated);
+  // In reverse, so that a map is never there without the notice that shows it to be ours.
+  std::for_each(files.rbegin(), files.rend(), std::mem_fn(&PendingFile::publish));
 }
 
 }  // namespace
@@ -178,10 +181,12 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   const Backend backend = choose_backend(options.backend, demand, question.plan());
   const std::filesystem::path source(options.source);
   const ResultsFolder folder(
-      options.folder.empty() ? default_folder(source.stem().string() + "-fit") : options.folder);
+      options.folder.empty() ? default_folder(source.stem().string() + "-fit") : options.folder,
+      {source, options.searched, options.area});
   if (folder.holds(kCheckpointFile))
     throw InputError("{}: it holds a campaign's results; give another --out",
                      folder.path().string());
+  for (const std::string_view file : kFitFiles) folder.check_writable(file);
   if (!options.overwrite) refuse_to_lose_results(folder, fingerprint);
 
   const auto end_stage = [&] {
@@ -192,7 +197,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
            {"backend", backend.platform.name},
            {"hardware", backend.platform.hardware},
            {"seconds", timer.seconds()}};
-  Json json{{"format", kFormat}, {"model_version", kModelVersion},
+  Json json{{"format", kFormat}, {"model_version", fit_kind().model_version},
             {"notice", kNotice}, {"fingerprint", fingerprint},
             {"input", given},    {"merged_reports", repeats}};
   json.update(describe_finding(question, solution, frame));

@@ -38,7 +38,7 @@ std::vector<Key> keys() {
   all.push_back({"policy.name", "guided", one_of({"guided", "lawnmower"}), "",
                  "Whether the pattern steers the search after the survey"});
   borrow(search::keys(), {"policy.spacing"}, all);
-  all.back().matters = {};
+  all.back().effect = {};
 
   // Equation (2) stands in for the detector's curve once its range and its accuracy are given.
   const auto named = [&](std::string_view name) -> Key& {
@@ -47,12 +47,14 @@ std::vector<Key> keys() {
   for (const char* name : {"search_sensor.range", "search_sensor.peak_accuracy"}) {
     named(name).fallback = nullptr;
     named(name).domain = or_null(named(name).domain, "the curve");
-    named(name).matters = [](const Settings& /*scenario*/) { return false; };
+    named(name).effect = {};
+    named(name).is_extra = true;
   }
   Key& curve = named("search_sensor.curve");
   curve.fallback = Json::parse("[[0, 0.95, 0.002], [0.5, 0.9, 0.002], [0.6, 0.5, 0.002]]");
   curve.help = "The detector's pd and pfa by range, unless both of those keys are given";
-  curve.matters = [](const Settings& scenario) { return !scenario.has("search_sensor.range"); };
+  curve.effect = without({"search_sensor.range"});
+  curve.is_extra = false;
   return all;
 }
 

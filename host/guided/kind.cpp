@@ -20,7 +20,7 @@ MetricInfo milestone(Metric metric, int percent) {
                     fmt::format("Until {}% of the mines are found. Censored at the budget, or with "
                                 "none at the mission's end",
                                 percent),
-                    Censoring::kCapped)
+                    Censoring::kCutShort)
       .given(fmt::format("reached_{}", percent));
 }
 
@@ -52,7 +52,7 @@ std::vector<MetricInfo> metrics() {
       reached(kReached90, 90),
       reached(kReached95, 95),
       {kObjects, "objects", kAmount, "objects", "Mines outside the window", kNone, Worse::kNeither},
-      {kDistance, "distance", kAmount, "m", "The length of the vehicle's path", kCapped},
+      {kDistance, "distance", kAmount, "m", "The length of the vehicle's path", kCutShort},
       {kSeconds, "seconds", kAmount, "s", "The time that it takes", kCutShort},
       of_search(kObservations, "observations"),
       of_search(kCompleted, "completed"),
@@ -90,6 +90,7 @@ const MissionKind& kind_of<guided::Kernel>() {
           "A vehicle surveys a window of a minefield, fits its pattern, and lets the map steer its "
           "search of the rest. "
           "Metrics count from the end of the survey, and over the ground outside its window.",
+      .model_version = guided::kModelVersion,
       .keys = guided::keys(),
       .metrics = guided::metrics(),
       .curves = {MetricInfo(
@@ -98,6 +99,8 @@ const MissionKind& kind_of<guided::Kernel>() {
                      .along("distance (m)")
                      .given("objects")},
       .headline = {{"distance_to_95"}, {"distance_to_50"}, {"misses"}, {"false_alarms"}},
+      .narrow_ranges = guided::narrow_ranges,
+      .curve_axes = guided::curve_axes,
       .prepare = guided::prepare,
       .trace = guided::trace,
       .illustrate = guided::illustrate,

@@ -4,34 +4,85 @@
 #include <numeric>
 
 #include "host/error.hpp"
+#include "host/minefield/keys.hpp"
 #include "host/minefield/prepare.hpp"
 #include "host/mission/kind.hpp"
+#include "host/search/checks.hpp"
 #include "host/search/keys.hpp"
 #include "host/search/prepare.hpp"
+#include "host/search/sweep_route.hpp"
 #include "kernels/guided/mission.hpp"
 
 namespace sortie::guided {
 namespace {
 
-constexpr int kMostMines = 5000;  // With as many false finds, that is what the blind fit takes.
+/// The cells along each side of a grid that holds the largest area.
+double grid_side(const Settings& scenario, const minefield::Scenario& field) {
+  return std::ceil(minefield::longest_side(field) / scenario.number("world.cell_size")) + 2;
+}
 
-/// Evenly spaced, up to the budget or a sweep of the largest area.
-void prepare_curve(const Settings& scenario, search::RealParams& params, Plan& plan) {
-  constexpr int kPoints = 200;
-  const double cell = params.world.cell_size;
-  const double step =
-      scenario.has("vehicle.max_distance")
-          ? scenario.number("vehicle.max_distance") / (kPoints - 1)
-          : std::ceil(params.world.cells * cell / params.policy.spacing / 4 / kPoints);
-  plan.curve_x.resize(kPoints);
-  std::iota(plan.curve_x.begin(), plan.curve_x.end(), 0);
-  plan.curve_units = {step};
-  params.curves = {.points = kPoints,
-                   .steps = plan.tables.add(plan.curve_x),
-                   .distance_per_step = step / cell * (1 + 1e-12)};
+Settings field_scenario(const Settings& scenario) {
+  Settings field = scenario.as(mission_kind("minefield").keys);
+  field.set("fit.blind", true);
+  return field;
+}
+
+search::SweepRules sweep_rules(const Settings& scenario, double standoff) {
+  const Settings search = search_scenario(scenario, 1);
+  const double cell = scenario.number("world.cell_size");
+  return {search, search::SensorPair(search, "search_sensor", cell).assumed, standoff, cell};
+}
+
+/// Were the prior above the threshold, every mine would count as found before any look.
+void check_prior(const Settings& scenario) {
+  const double miss = scenario.number("decision.miss_cost");
+  const double false_alarm = scenario.number("decision.false_alarm_cost");
+  const double prior =
+      scenario.number("world.prior") * (1 - scenario.number("world.undetectable_fraction"));
+  if (prior * miss < (1 - prior) * false_alarm) return;
+  throw InputError(
+      "decision.miss_cost is {}, so with a world.prior of {} every cell would be declared a mine "
+      "before any look; give a miss_cost below {:.6g}, or a lower prior",
+      miss, scenario.number("world.prior"), false_alarm * (1 - prior) / prior);
 }
 
 }  // namespace
+
+CurveAxes curve_axes(const Settings& scenario, int model_version) {
+  constexpr int kEvenPoints = 200;
+  CurveAxes axes{.points = std::vector<std::int64_t>(kEvenPoints)};
+  std::iota(axes.points.begin(), axes.points.end(), 0);
+  if (scenario.has("vehicle.max_distance")) {
+    axes.units = {scenario.number("vehicle.max_distance") / (kEvenPoints - 1)};
+    return axes;
+  }
+  // A field fills about a quarter of the grid for the largest area, at any heading.
+  const double cells =
+      math::square(grid_side(scenario, minefield::read_scenario(field_scenario(scenario))));
+  const double sweep =
+      cells * scenario.number("world.cell_size") / sweep_rules(scenario, 0).spacing_for(true) / 4;
+  axes.units = {std::ceil(sweep / kEvenPoints)};
+  if (model_version == 1) return axes;  // Its stored curves end here.
+
+  // Nothing limits the detours, so more points go on, 10% apart, to 10,000 times as far.
+  axes.first_spare = kEvenPoints;
+  while (axes.points.back() < 10'000 * kEvenPoints)
+    axes.points.push_back(axes.points.back() * 11 / 10);
+  return axes;
+}
+
+void narrow_ranges(const Settings& scenario, MetricRanges& ranges) {
+  using enum Metric;
+  const minefield::Scenario field = minefield::read_scenario(field_scenario(scenario));
+  const double mines =
+      field[minefield::Setting::kRows].high * field[minefield::Setting::kColumns].high;
+  for (const Metric metric : {kObjects, kMisses, kSurveyMisses}) ranges.set(metric, 0, mines);
+  for (const Metric metric : {kFalseAlarms, kExpectedMisses, kExpectedFalseAlarms, kSurveyFinds})
+    ranges.set(metric, 0, math::square(grid_side(scenario, field)));
+  for (const Metric metric : {kDistanceTo50, kDistanceTo90, kDistanceTo95, kDistance})
+    ranges.set(metric, 0, scenario.number_or("vehicle.max_distance", MetricRange::kNoLimit));
+  if (scenario["policy.name"] != "guided") ranges.set(kFits, 0, 0);
+}
 
 Settings search_scenario(const Settings& scenario, int side) {
   const bool has_range = scenario.has("search_sensor.range");
@@ -43,27 +94,28 @@ Settings search_scenario(const Settings& scenario, int side) {
   search.set("", {{"world", {{"width", side}, {"height", side}, {"truth", 0}}},
                   {"decision", {{"gate", 0}, {"classify", false}}},
                   {"classify_sensor.range", scenario.number("world.cell_size") / 2},
-                  {"policy.name", "lawnmower"}});
+                  {"policy.name", "lawnmower"},
+                  {"vehicle.max_steps", kMostSteps}});
   return search;
 }
 
 Plan prepare(const Settings& scenario) {
-  Settings field_scenario = scenario.as(mission_kind("minefield").keys);
-  field_scenario.set("fit.blind", true);
-  const auto field = std::get<minefield::Kernel>(minefield::prepare(field_scenario).kernel);
-  if (field.most_mines > kMostMines)
-    throw InputError("pattern.rows and pattern.columns give up to {} mines; give at most {}",
-                     field.most_mines, kMostMines);
+  const auto field =
+      std::get<minefield::Kernel>(minefield::prepare(field_scenario(scenario)).kernel);
+  const double cell = scenario.number("world.cell_size");
   const double metres = minefield::longest_side(field.scenario);
-  const double side = std::ceil(metres / scenario.number("world.cell_size")) + 2;
+  const double side = grid_side(scenario, field.scenario);
   if (side > search::kLongestSide) {
     throw InputError(
         "world.cell_size is {}, and the area may be {:.0f} m across; give at least {:.2g}, or a "
         "smaller field",
-        scenario.number("world.cell_size"), metres, 1.1 * metres / search::kLongestSide);
+        cell, metres, 1.1 * metres / search::kLongestSide);
   }
 
-  Plan plan = search::prepare(search_scenario(scenario, static_cast<int>(side)));
+  const Settings search = search_scenario(scenario, static_cast<int>(side));
+  search::check_cell_size(search::SensorPair(search, "search_sensor", cell).truth, cell);
+  check_prior(scenario);
+  Plan plan = search::prepare(search);
   Kernel kernel{.search = std::get<search::RealKernel>(plan.kernel).params,
                 .field = field.scenario,
                 .capacity = field.capacity,
@@ -73,7 +125,15 @@ Plan prepare(const Settings& scenario) {
                 .sweeps_once = !scenario.has("vehicle.max_distance")};
   kernel.capacity.points = 2 * field.most_mines + 32;
   kernel.capacity.spare_rows = 2;
-  prepare_curve(scenario, kernel.search, plan);
+  const search::SweepRules rules =
+      sweep_rules(scenario, kernel.search.real_sensor(search::Task::kSearch).standoff);
+  kernel.lane_spacing = rules.spacing_for(true);
+  kernel.stride = rules.stride_for(
+      {.heading = {.x = 1}, .spacing = kernel.lane_spacing, .over_centres = true}, side);
+  const CurveAxes axes = curve_axes(scenario, kModelVersion);
+  kernel.search.curves = {.points = static_cast<int>(axes.points.size()),
+                          .steps = plan.tables.add(axes.points),
+                          .distance_per_step = axes.units.front() / cell * (1 + 1e-12)};
   kernel.workspace_bytes = bytes_for<MissionMemory>(kernel);
   plan.kernel = kernel;
   return plan;

@@ -33,7 +33,7 @@ class Recorder {
     if (!path_.empty()) since_frame_ += (here - path_.back()).norm();
     extend_path(here);
     const double between_frames =
-        area_.params.world.cells * area_.params.world.cell_size / area_.params.policy.spacing / 60;
+        area_.params.world.cells * area_.params.world.cell_size / kernel_.lane_spacing / 60;
     const int finds_between = 1 + kernel_.most_mines / 200;
     const bool is_due = frames_.empty() || state.finds >= finds_ + finds_between ||
                         since_frame_ > between_frames || task_of(state) != task_;

@@ -15,6 +15,7 @@ const MissionKind& kind_of<minefield::Kernel>() {
           "Lays a field of mines in drifting rows, surveys a window of it, recovers the pattern "
           "and maps the mines that are left (Zhang et al.). † marks what only recovered fields "
           "have.",
+      .model_version = 1,
       .keys = minefield::keys(),
       .metrics =
           {
@@ -77,6 +78,8 @@ const MissionKind& kind_of<minefield::Kernel>() {
                "before any survey")
                .along("mine of the row (count)")},
       .headline = {{"recovered"}, {"area_to_95"}, {"coverage"}},
+      .narrow_ranges = minefield::narrow_ranges,
+      .curve_axes = minefield::curve_axes,
       .prepare = minefield::prepare,
       .trace = minefield::trace};
   return kind;

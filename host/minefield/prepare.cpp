@@ -15,8 +15,10 @@ namespace {
 
 using enum Setting;
 
-constexpr double kMostPoints = 20'000;  // The search takes time as their square.
-constexpr double kMostMines = 250'000;
+// The search takes time as the square of the points, and finds the best fit less often among more.
+constexpr double kMostMines = 5000;
+constexpr double kLongestRow = 250;
+constexpr double kMostClutter = 5000;
 constexpr double kMostCells = 1 << 22;
 
 [[noreturn]] void refuse(const Settings& settings, std::string_view key, std::string_view remedy) {
@@ -75,9 +77,6 @@ void check_fit(const Settings& settings, const Scenario& scenario) {
   at_least("fit.max_rows", kMaxRows, "pattern.rows", kRows);
   if (scenario[kHiddenColumns].high >= scenario[kMaxColumns].low)
     refuse(settings, "fit.hidden_columns", "give less than fit.max_columns");
-  if (scenario[kRows].high * scenario[kColumns].high > kMostMines)
-    refuse(settings, "pattern.rows",
-           fmt::format("give fewer rows or columns, for at most {} mines", kMostMines));
 }
 
 double farthest(const Range& range) { return std::max(-range.low, range.high); }
@@ -105,16 +104,32 @@ double largest_window_area(const Scenario& scenario) {
   return math::square(largest_extent(scenario, columns).sum()) / 2;
 }
 
+double most_mines(const Scenario& scenario) {
+  return scenario[kRows].high * scenario[kColumns].high;
+}
+
 /// A Poisson count exceeds this with a chance below 1e-15.
-int most_clutter(const Settings& settings, const Scenario& scenario) {
+double most_clutter(const Scenario& scenario) {
+  const double mean = scenario[kClutterDensity].high * largest_window_area(scenario);
+  return mean == 0 ? 0 : std::floor(mean + 8 * std::sqrt(mean) + 24);
+}
+
+void check_size(const Settings& settings, const Scenario& scenario) {
+  if (most_mines(scenario) > kMostMines) {
+    throw InputError(
+        "pattern.rows and pattern.columns give up to {} mines, and the limit is {}; fit a part of "
+        "the field, with fewer rows or columns",
+        most_mines(scenario), kMostMines);
+  }
+  if (scenario[kColumns].high > kLongestRow)
+    refuse(settings, "pattern.columns",
+           fmt::format("give at most {}, and fit a part of each row", kLongestRow));
   const double area = largest_window_area(scenario);
-  const double mean = scenario[kClutterDensity].high * area;
-  if (mean > kMostPoints) {
+  if (scenario[kClutterDensity].high * area > kMostClutter) {
     refuse(settings, "survey.clutter_density",
            fmt::format("give at most {:.3g}, which puts {} points in the largest window",
-                       kMostPoints / area, kMostPoints));
+                       kMostClutter / area, kMostClutter));
   }
-  return mean == 0 ? 0 : static_cast<int>(mean + 8 * std::sqrt(mean) + 24);
 }
 
 /// The standard deviation of the farthest mine.
@@ -158,13 +173,14 @@ Plan prepare(const Settings& settings) {
   fill_in_nulls(settings, scenario);
   check_window(settings, scenario);
   check_noise(settings, scenario);
+  check_size(settings, scenario);
   check_fit(settings, scenario);
 
-  const auto most_mines = static_cast<int>(scenario[kRows].high * scenario[kColumns].high);
+  const auto mines = static_cast<int>(most_mines(scenario));
   Kernel kernel{.scenario = scenario,
-                .capacity = {.points = most_mines + most_clutter(settings, scenario),
+                .capacity = {.points = mines + static_cast<int>(most_clutter(scenario)),
                              .settings = fit_settings(scenario.model, Values(scenario))},
-                .most_mines = most_mines,
+                .most_mines = mines,
                 .most_cells = most_cells(scenario),
                 .curve_points = static_cast<int>(scenario[kColumns].low)};
   if (scenario.blind) {
@@ -174,10 +190,30 @@ Plan prepare(const Settings& settings) {
   }
   kernel.workspace_bytes = bytes_for<MissionMemory>(kernel);
 
-  Plan plan{.kernel = kernel, .curve_units = {1}};
-  plan.curve_x.resize(kernel.curve_points);
-  std::iota(plan.curve_x.begin(), plan.curve_x.end(), 0);
-  return plan;
+  return {.kernel = kernel};
+}
+
+CurveAxes curve_axes(const Settings& settings, int /*model_version*/) {
+  const auto columns = static_cast<std::size_t>(read_scenario(settings)[kColumns].low);
+  CurveAxes axes{.points = std::vector<std::int64_t>(columns), .units = {1}};
+  std::iota(axes.points.begin(), axes.points.end(), 0);
+  return axes;
+}
+
+void narrow_ranges(const Settings& settings, MetricRanges& ranges) {
+  using enum Setting;
+  const Scenario scenario = read_scenario(settings);
+  ranges.set(Metric::kPoints, 0, most_mines(scenario) + most_clutter(scenario));
+  ranges.set(Metric::kErrorHeadingDeg, -180, 180);
+  if (scenario.blind) return;  // It sets its own limits, from the points.
+  const double least = scenario[kMinSpacing].low;
+  const double most = scenario[kMaxSpacing].high;
+  const double turn = 2 * scenario[kMaxTurnDeg].high;
+  ranges.set(Metric::kErrorSpacing, least - scenario[kSpacing].high, most - scenario[kSpacing].low);
+  ranges.set(Metric::kErrorRowSpacing, least - scenario[kRowSpacing].high,
+             most - scenario[kRowSpacing].low);
+  ranges.set(Metric::kErrorShift, -most / 2, most / 2);
+  ranges.set(Metric::kErrorTurnDeg, -turn - scenario[kTurnDeg].high, turn - scenario[kTurnDeg].low);
 }
 
 }  // namespace sortie::minefield

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/mission/plan.hpp"
+#include "host/mission/kind.hpp"
 #include "host/study/settings.hpp"
 
 namespace sortie::minefield {
@@ -10,5 +10,8 @@ Plan prepare(const Settings& settings);
 
 /// A bound on the width and the height of the box around a field and its window, in metres.
 double longest_side(const Scenario& scenario);
+
+CurveAxes curve_axes(const Settings& settings, int model_version);
+void narrow_ranges(const Settings& settings, MetricRanges& ranges);
 
 }  // namespace sortie::minefield

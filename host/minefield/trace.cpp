@@ -104,10 +104,7 @@ Json scan_finely(const TraceRequest& request) {
 }  // namespace
 
 Json trace(const TraceRequest& request) {
-  constexpr int kMostSketchedMines = 5000;
   LoneFlight lone(prepare(request.scenario), request);
-  if (request.sketch && lone.kernel<Kernel>().most_mines > kMostSketchedMines)
-    throw TooLongToSketch();
   lone.fly();
   const MissionMemory memory = memory_of(lone);
   const Field& field = *memory.field.field;

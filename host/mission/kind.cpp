@@ -1,5 +1,6 @@
 #include "host/mission/kind.hpp"
 
+#include <algorithm>
 #include <array>
 #include <type_traits>
 #include <variant>
@@ -15,6 +16,27 @@ auto kinds_of(std::type_identity<std::variant<Kernels...>> /*list*/) {
 }
 
 }  // namespace
+
+MetricRanges::MetricRanges(const std::vector<MetricInfo>& metrics) : ranges_(metrics.size()) {
+  for (const MetricInfo& metric : metrics) {
+    MetricRange& range = ranges_.at(metric.column);
+    if (metric.scale != Scale::kSigned) range.low = 0;
+    if (metric.scale == Scale::kYesNo || metric.scale == Scale::kFraction) range.high = 1;
+    const bool is_continuous = metric.unit == "m" || metric.unit == "s" || metric.unit == "degrees";
+    range.event = is_continuous ? 0 : 1;
+  }
+}
+
+MetricRanges MissionKind::ranges_in(const Settings& scenario) const {
+  MetricRanges ranges(metrics);
+  if (narrow_ranges != nullptr) narrow_ranges(scenario, ranges);
+  return ranges;
+}
+
+const MetricInfo* MissionKind::metric(std::string_view metric_name) const {
+  const auto found = std::ranges::find(metrics, metric_name, &MetricInfo::name);
+  return found == metrics.end() ? nullptr : &*found;
+}
 
 std::span<const MissionKind* const> mission_kinds() {
   static const auto kinds = kinds_of(std::type_identity<MissionKernels<>>());

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,18 +10,15 @@
 
 #include "host/mission/plan.hpp"
 #include "host/stats/estimate.hpp"
+#include "host/stats/metric_range.hpp"
 #include "host/study/settings.hpp"
 
 namespace sortie {
-
-/// Rises whenever the same study would give other numbers.
-inline constexpr int kModelVersion = 1;
 
 /// What a mission's cap on its effort does to a metric. A kind with a cap has a `completed` metric.
 enum class Censoring : std::uint8_t {
   kNone,
   kCutShort,  // A capped mission would have had more.
-  kCapped,    // The cap is on this very metric.
 };
 
 /// Which end of a metric a case's worst missions are at. For a signed error, higher means larger.
@@ -61,6 +59,32 @@ struct MetricInfo {
   std::string condition;
 };
 
+/// The range of each metric in one scenario. Each starts as the widest that its scale allows.
+class MetricRanges {
+ public:
+  explicit MetricRanges(const std::vector<MetricInfo>& metrics);
+
+  const MetricRange& operator[](const MetricInfo& metric) const { return ranges_[metric.column]; }
+
+  template <class Metric>
+  void set(Metric metric, double low, double high) {
+    MetricRange& range = ranges_.at(static_cast<std::size_t>(metric));
+    range.low = low;
+    range.high = high;
+  }
+
+ private:
+  std::vector<MetricRange> ranges_;  // By column.
+};
+
+/// Where a scenario's curves are sampled.
+struct CurveAxes {
+  std::vector<std::int64_t> points{};
+  std::vector<double> units{};  // What each curve multiplies the points by.
+  /// The points from this index on are reported only as far as some mission's `distance` reached.
+  std::size_t first_spare = SIZE_MAX;
+};
+
 struct TraceRequest {
   const Settings& scenario;
   std::uint64_t seed, mission;
@@ -71,6 +95,11 @@ struct TraceRequest {
 
 struct TooLongToSketch : std::exception {};
 
+/// A count of errors, and the vehicle's own expectation of it.
+struct Claim {
+  std::string actual, claimed;
+};
+
 struct Headline {
   std::string metric;
   bool (*matters)(const Settings& scenario) = nullptr;  // Always, if it is null.
@@ -80,11 +109,20 @@ struct Headline {
 struct MissionKind {
   std::string name;
   std::string help;
+  /// Rises whenever a study of this kind would give other numbers. Each version needs a folder in
+  /// tests/fixtures.
+  int model_version = 1;
   std::vector<Key> keys;
   std::vector<MetricInfo> metrics;
   std::vector<MetricInfo> curves;
 
   std::vector<Headline> headline;  // The metrics that say most about a case.
+  std::optional<Claim> claim{};    // Its calibration is tested in every case.
+
+  // Stored results need these two, so they take every scenario that a release has flown.
+  void (*narrow_ranges)(const Settings& scenario, MetricRanges& ranges) = nullptr;
+  CurveAxes (*curve_axes)(const Settings& scenario, int model_version) = nullptr;
+
   /// Throws InputError where keys contradict each other.
   Plan (*prepare)(const Settings& scenario);
   /// What happened in one mission, for a replay.
@@ -93,6 +131,10 @@ struct MissionKind {
   Json (*illustrate)(const Settings& scenario) = nullptr;
   /// A report draws one mission of the first variant, unless that is mostly a dull baseline.
   bool shows_last_variant = false;
+
+  [[nodiscard]] MetricRanges ranges_in(const Settings& scenario) const;
+  /// Null if it has no metric of that name.
+  [[nodiscard]] const MetricInfo* metric(std::string_view metric_name) const;
 };
 
 /// Each kind's folder defines this for its kernel.

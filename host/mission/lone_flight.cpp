@@ -18,6 +18,7 @@ LoneFlight::LoneFlight(Plan plan, const TraceRequest& request)
              .first_mission = request.mission,
              .missions = 1,
              .tables = plan_.tables.bytes().data(),
+             .shared_tables = plan_.shared.bytes().data(),
              .metrics = metrics_.data(),
              .curves = curves_.data(),
              .stopwatch = &stopwatch_} {
@@ -33,7 +34,9 @@ void LoneFlight::fly_watched(const std::function<bool(const void*)>& watch) {
   static constexpr double kPatienceSeconds = 0.3;
   struct Relay final : cpu::Watcher {
     Relay(const std::function<bool(const void*)>& watch, bool impatient)
-        : watch(watch), impatient(impatient) {}
+        : watch(watch), impatient(impatient) {
+      stepwise = true;
+    }
 
     bool see(const void* state) override {
       if (impatient && timer.seconds() > kPatienceSeconds) throw TooLongToSketch();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <variant>
 #include <vector>
@@ -22,18 +23,28 @@ class Tables {
     return {.offset = static_cast<std::uint32_t>(offset)};
   }
 
+  void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
   [[nodiscard]] const std::vector<std::byte>& bytes() const { return bytes_; }
 
  private:
   std::vector<std::byte> bytes_;
 };
 
+/// Large tables that several cases have in common, such as those of a raster.
+struct SharedTables {
+  std::shared_ptr<const Tables> tables{};
+  std::size_t id = 0;  // The same for the same tables, even if they were built again.
+
+  [[nodiscard]] std::span<const std::byte> bytes() const {
+    return tables ? std::span(tables->bytes()) : std::span<const std::byte>();
+  }
+};
+
 /// A scenario made ready to fly.
 struct Plan {
   AnyKernel kernel;
   Tables tables{};
-  std::vector<std::int64_t> curve_x{};  // Where the curves are sampled.
-  std::vector<double> curve_units{};    // What each curve multiplies that by.
+  SharedTables shared{};
 
   [[nodiscard]] Needs needs() const {
     return std::visit([](const auto& kind) { return kind.needs(); }, kernel);

@@ -6,7 +6,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 
+#include "host/error.hpp"
 #include "host/study/bundled.hpp"
+#include "host/study/effects.hpp"
 #include "host/study/json_text.hpp"
 
 namespace sortie {
@@ -32,12 +34,19 @@ std::string repeating_command(const Study& study) {
                                     study.seed(), study.missions());
   original.set("seed", study.seed());
   original.set("missions", study.missions());
+  const Settings scenario = study.resolved_scenario();
+  const Settings original_scenario = original.resolved_scenario();
   for (const Key& key : study.kind().keys) {
-    const Json& value = study.scenario()[key.name];
-    if (value == original.scenario()[key.name] || original.design().always_sets(key.name)) continue;
+    const Json& value = scenario[key.name];
+    if (value == original_scenario[key.name] || original.design().always_sets(key.name)) continue;
     const std::string assignment = key.name + "=" + plain_text(value);
     original.set_in_scenario(assignment);
     command += " --set " + shell_word(assignment);
+  }
+  try {
+    check_effects(original);
+  } catch (const InputError&) {
+    return kOfFile;  // A file may state a key that has no effect, and --set may not.
   }
   return original.resolved() == study.resolved() ? command : kOfFile;
 }

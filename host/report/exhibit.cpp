@@ -18,8 +18,9 @@ constexpr std::size_t kMostDetailedCases = 48;
 // Each row holds these fields of summary.json, without their names.
 constexpr std::array kFigureFields{"mean", "n",  "ci95", "ci_method", "reliable", "censored",
                                    "sd",   "se", "min",  "max",       "rmse"};
-constexpr std::array kDifferenceFields{"difference", "n",      "ci95",
-                                       "reliable",   "p_holm", "significant"};
+constexpr std::array kDifferenceFields{"difference", "n",           "ci95",     "reliable",
+                                       "p_holm",     "significant", "censored", "direction_holds",
+                                       "se"};
 constexpr std::array kQuantileFields{"value", "ci95", "censored"};
 
 // NOLINTNEXTLINE(misc-no-recursion): into intervals.
@@ -82,15 +83,16 @@ Json describe_keys(const Study& study) {
   const std::vector<const Key*> defaults = study.defaults_used();
   Json keys = Json::array();
   const Settings untouched(study.kind().keys);
+  const Settings scenario = study.resolved_scenario();
   for (const Key& key : study.kind().keys) {
     const bool is_default = std::ranges::count(defaults, &key) > 0;
-    if (!is_default && study.scenario()[key.name] == untouched[key.name] &&
+    if (!is_default && scenario[key.name] == untouched[key.name] &&
         !study.design().always_sets(key.name))
       continue;
     keys.push_back({{"name", key.name},
                     {"unit", key.unit},
                     {"help", key.help},
-                    {"value", study.scenario()[key.name]},
+                    {"value", scenario[key.name]},
                     {"varied", study.design().always_sets(key.name)},
                     {"is_default", is_default}});
   }
@@ -98,7 +100,7 @@ Json describe_keys(const Study& study) {
 }
 
 /// Mission 0 of one case, for the papers' figures.
-Json example_of(const Study& study, bool can_be_flown) {
+Json example_of(const Study& study, bool is_finished) {
   const MissionKind& kind = study.kind();
   const std::size_t index =
       kind.shows_last_variant ? study.design().cases() - study.design().points() : 0;
@@ -108,12 +110,19 @@ Json example_of(const Study& study, bool can_be_flown) {
                {"scenario", scenario.nested()},
                {"illustration", kind.illustrate == nullptr ? Json() : kind.illustrate(scenario)},
                {"trace", nullptr}};
-  try {
-    if (can_be_flown)
-      example["trace"] =
-          kind.trace({.scenario = scenario, .seed = study.seed(), .mission = 0, .sketch = true});
-  } catch (const TooLongToSketch&) {
+  const auto without_trace = [&](const char* reason) {
+    example["why_no_trace"] = reason;
     return example;
+  };
+  if (study.model_version() != kind.model_version)
+    return without_trace("No mission is drawn, since these were flown by an earlier model.");
+  // A run that was told to stop must not go on to fly.
+  if (!is_finished) return without_trace("A mission is drawn once the study is finished.");
+  try {
+    example["trace"] =
+        kind.trace({.scenario = scenario, .seed = study.seed(), .mission = 0, .sketch = true});
+  } catch (const TooLongToSketch&) {
+    return without_trace("A mission is too long to draw here; sortie replay plays one.");
   }
   return example;
 }
@@ -159,7 +168,9 @@ void Exhibit::add_case(std::size_t index, const Json& each, const CaseSums& sums
   for (const char* field : {"name", "missions", "stop_reason"}) shown[field] = each.at(field);
   shown["baseline"] = study_.design().baseline_of(index);
   for (const Json& judged : each.at("requirements"))
-    shown["verdicts"].push_back({judged.at("verdict"), shortened(judged.at("bound"))});
+    shown["verdicts"].push_back(
+        {judged.at("verdict"), shortened(judged.at("bound")), judged.value("reason", Json())});
+  shown["calibration"] = each.value("calibration", Json());
   for (const MetricInfo& metric : metrics_) {
     const Json& figures = each.at("metrics").at(metric.name);
     shown["figures"].push_back(row_of(figures, kFigureFields));
@@ -182,6 +193,8 @@ void Exhibit::add_comparison(const Json& comparison) {
 }
 
 Json Exhibit::finish(const std::filesystem::path& folder, const Json& run) {
+  const bool is_finished = std::ranges::none_of(
+      cases_, [](const Json& each) { return each.at("stop_reason") == "interrupted"; });
   // As text too, since a page's numbers hold only 53 bits and its objects reorder names like "1".
   const Json resolved = study_.resolved();
   Json json{{"study", resolved},
@@ -206,7 +219,7 @@ Json Exhibit::finish(const std::filesystem::path& folder, const Json& run) {
   for (const auto& variant : resolved.at("variants").items())
     json["variants"].push_back(variant.key());
   json.update(head_);
-  if (alone_) json["example"] = example_of(study_, head_.at("model_version") == kModelVersion);
+  if (alone_) json["example"] = example_of(study_, is_finished);
   json["cases"] = Json::array();
   std::ranges::move(cases_, std::back_inserter(json["cases"]));
   return json;

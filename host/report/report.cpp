@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "host/backend/cpu.hpp"
+#include "host/backend/allowance.hpp"
 #include "host/bench/bench.hpp"
 #include "host/error.hpp"
 #include "host/report/exhibit.hpp"
@@ -17,7 +17,7 @@ Json exhibit_of(const std::filesystem::path& folder, std::size_t studies) {
   if (!Json::accept(std::ifstream(folder / kSummaryJson))) throw damaged_summary(folder);
   const Study study = checkpoint.identity.open();
   Exhibit exhibit(study, checkpoint.identity, studies);
-  write_summary(study, std::move(checkpoint), exhibit.sinks(), available_cores());
+  write_summary(study, std::move(checkpoint), exhibit.sinks(), own_share().cores);
   return exhibit.finish(folder, read_run(folder));
 }
 

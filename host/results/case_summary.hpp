@@ -8,6 +8,9 @@
 
 namespace sortie {
 
+/// How many of the missions were cut short before this metric had its whole value.
+std::uint64_t censored_in(const MetricInfo& metric, const MissionKind& kind, const Tally& tally);
+
 /// One of the `cases` of summary.json.
 Json summarize_case(const Study& study, const Case& each, const Tally& tally,
                     std::string_view stop_reason, Estimator& estimator);

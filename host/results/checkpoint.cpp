@@ -90,7 +90,8 @@ void CheckpointWriter::replace(const Checkpoint& checkpoint) {
                  .dump());
   write_files(bytes, identity.files);
 
-  PendingFile file(path_);
+  const auto pending = std::make_shared<PendingFile>(path_);
+  PendingFile& file = *pending;
   write_head(file);
   write_counted(file, bytes.take());
   for (std::size_t squad = 0; squad < checkpoint.squads.size(); ++squad) {
@@ -98,10 +99,17 @@ void CheckpointWriter::replace(const Checkpoint& checkpoint) {
   }
   write_head(file);
   file.publish();
+  published_ = pending;
 }
 
 void CheckpointWriter::append(const std::map<std::size_t, std::string>& squads) {
   constexpr std::uint64_t kTolerated = 4 << 20;
+  if (!published_->is_at(path_)) {
+    throw std::runtime_error(fmt::format(
+        "{} was replaced or removed while this run was using it, so this run ends; give each run a "
+        "folder of its own",
+        path_.string()));
+  }
   if (outdated_ > length_ / 2 + kTolerated) replace(Checkpoint::read(path_));
 
   // The entries count only once the head says so, and they are on the disk before it does.

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 
 #include "host/campaign/scheduler.hpp"
@@ -19,10 +20,13 @@ struct Identity {
   Json study;  // Resolved.
   Shard shard;
   bool records = false;
-  int model_version = kModelVersion;
+  int model_version = 0;
   InputFiles files{};
 
-  [[nodiscard]] Study open() const { return Study(study, files); }
+  static Identity of(const Study& study, Shard shard = {}, bool records = false) {
+    return {study.resolved(), shard, records, study.model_version(), study.files()};
+  }
+  [[nodiscard]] Study open() const { return Study(study, files, model_version); }
 };
 
 struct Checkpoint {
@@ -50,6 +54,8 @@ class CheckpointWriter {
   void write_head(File& file) const;
 
   std::filesystem::path path_;
+  /// Kept open, to notice another run's checkpoint where a file system has no locks.
+  std::shared_ptr<const File> published_;
   std::uint64_t length_ = 0;
   boost::crc_32_type crc_;
   std::vector<std::size_t> sizes_;  // Of each squad's latest entry.

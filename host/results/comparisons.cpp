@@ -33,6 +33,7 @@ void Comparisons::for_each(const std::function<void(const Json&)>& visit) const 
   for (const Difference& entry : entries_) {
     const MeanEstimate& estimate = entry.estimate;
     const double p_holm = entry.p_value ? *next_adjusted++ : 1;
+    const bool is_clear = entry.reliable && p_holm < 2 * kTail;
     visit({{"case", entry.case_index},
            {"baseline", study_.design().baseline_of(entry.case_index)},
            {"metric", entry.metric->name},
@@ -43,7 +44,9 @@ void Comparisons::for_each(const std::function<void(const Json&)>& visit) const 
            {"reliable", entry.reliable},
            {"p_value", entry.p_value ? Json(*entry.p_value) : Json()},
            {"p_holm", entry.p_value ? Json(p_holm) : Json()},
-           {"significant", entry.reliable && p_holm < 2 * kTail}});
+           {"significant", is_clear && !entry.is_censored()},
+           {"censored", entry.is_censored()},
+           {"direction_holds", is_clear && entry.only_higher_is_censored()}});
   }
 }
 

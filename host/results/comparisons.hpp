@@ -15,6 +15,13 @@ struct Difference {
   MeanEstimate estimate{};
   bool reliable = false;
   std::optional<double> p_value{};  // None where nothing ever differed, which is no test.
+  bool case_censored = false, baseline_censored = false;  // In any of those missions.
+
+  [[nodiscard]] bool is_censored() const { return case_censored || baseline_censored; }
+  /// Censoring understates a metric, so it cannot have made a case higher than the other.
+  [[nodiscard]] bool only_higher_is_censored() const {
+    return estimate.mean > 0 ? !baseline_censored : !case_censored;
+  }
 };
 
 /// None for a baseline. `differences` is by metric, or empty if no mission was paired.

@@ -1,19 +1,14 @@
 #include "host/results/folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
-#include <cerrno>
 #include <fstream>
-#include <system_error>
 #include <utility>
 
 #include "host/error.hpp"
+#include "host/results/own_files.hpp"
 #include "host/study/json_text.hpp"
 
 namespace sortie {
@@ -55,6 +50,9 @@ std::string key_naming(const std::string& path, const Json& study) {
 }  // namespace
 
 std::optional<std::string> difference_between(const Identity& other, const Identity& identity) {
+  if (auto found =
+          differing_key("mission", other.study.at("mission"), identity.study.at("mission")))
+    return found;
   if (auto found = differing_key("model_version", other.model_version, identity.model_version))
     return found;
   for (const auto& [path, file] : identity.files) {
@@ -82,6 +80,7 @@ InputError damaged_summary(const fs::path& folder) {
 }
 
 Json read_run(const fs::path& folder) {
+  if (!is_own_file(folder / kRunJson)) return nullptr;
   const Json run =
       Json::parse(std::ifstream(folder / kRunJson), nullptr, /*allow_exceptions=*/false);
   return run.is_object() ? run : Json();
@@ -97,24 +96,10 @@ fs::path default_folder(std::string_view study_name) {
   return fs::path("results") / name;
 }
 
-ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
-  std::error_code error;
-  fs::create_directories(path_, error);
-  if (!error) {
-    lock_ = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock_ < 0) error.assign(errno, std::generic_category());
-  }
-  if (error)
-    throw InputError("{}: cannot use it as a folder ({}); give another --out", path_.string(),
-                     error.message());
-  if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    close(lock_);
-    throw InputError("{}: another run is writing there; wait for it, or give another --out",
-                     path_.string());
-  }
+ResultsFolder::ResultsFolder(fs::path path, std::vector<fs::path> inputs)
+    : path_(std::move(path)), inputs_(std::move(inputs)), lock_(path_) {
+  PendingFile::remove_stale(path_);
 }
-
-ResultsFolder::~ResultsFolder() { close(lock_); }
 
 Checkpoint ResultsFolder::starting_point(const Identity& identity) const {
   const auto refusal = [&](const std::string& what) {
@@ -122,8 +107,8 @@ Checkpoint ResultsFolder::starting_point(const Identity& identity) const {
                       path_.string(), what);
   };
   if (!holds(kCheckpointFile)) {
-    const auto* stray =
-        std::ranges::find_if(kResultFiles, [&](std::string_view file) { return holds(file); });
+    const auto* stray = std::ranges::find_if(
+        kResultFiles, [&](std::string_view file) { return is_own_file(path_ / file); });
     if (stray != kResultFiles.end())
       throw refusal(fmt::format("such as {}, but no {}", *stray, kCheckpointFile));
     return {.identity = identity,
@@ -147,8 +132,25 @@ Checkpoint ResultsFolder::starting_point(const Identity& identity) const {
   return checkpoint;
 }
 
-void ResultsFolder::clear() const {
-  for (const std::string_view file : kResultFiles) fs::remove_all(path_ / file);
+void ResultsFolder::check_writable(std::string_view file) const {
+  check_replaceable(path_ / file, inputs_);
 }
+
+void ResultsFolder::check_campaign_files(bool records) const {
+  for (const std::string_view file : kResultFiles) {
+    if (records || (file != kMissionsCsv && file != kSpoolFolder)) check_writable(file);
+  }
+}
+
+void ResultsFolder::remove_own(std::span<const std::string_view> files) const {
+  // All are told apart first, since one file may vouch for another.
+  std::vector<fs::path> own;
+  for (const std::string_view file : files) {
+    if (is_own_file(path_ / file) && !is_among(path_ / file, inputs_)) own.push_back(path_ / file);
+  }
+  for (const fs::path& path : own) fs::remove_all(path);
+}
+
+void ResultsFolder::clear() const { remove_own(kResultFiles); }
 
 }  // namespace sortie

@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "host/error.hpp"
 #include "host/results/checkpoint.hpp"
+#include "host/results/folder_lock.hpp"
 
 namespace sortie {
 
@@ -37,10 +39,9 @@ Json read_run(const std::filesystem::path& folder);
 /// lives.
 class ResultsFolder {
  public:
-  explicit ResultsFolder(std::filesystem::path path);
-  ResultsFolder(const ResultsFolder&) = delete;
-  ResultsFolder& operator=(const ResultsFolder&) = delete;
-  ~ResultsFolder();
+  /// It never replaces or removes any of `inputs`.
+  explicit ResultsFolder(std::filesystem::path path,
+                         std::vector<std::filesystem::path> inputs = {});
 
   std::filesystem::path operator/(std::string_view file) const { return path_ / file; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
@@ -52,12 +53,20 @@ class ResultsFolder {
   /// InputError if running it would lose anything.
   [[nodiscard]] Checkpoint starting_point(const Identity& identity) const;
 
-  /// Removes our own files, and no others.
+  /// Throws InputError unless Sortie may write this file.
+  void check_writable(std::string_view file) const;
+  /// The same for all that a campaign writes.
+  void check_campaign_files(bool records) const;
+
+  /// Removes those that Sortie wrote, in their order.
+  void remove_own(std::span<const std::string_view> files) const;
+  /// Removes the files of an earlier campaign.
   void clear() const;
 
  private:
   std::filesystem::path path_;
-  int lock_ = -1;
+  std::vector<std::filesystem::path> inputs_;
+  FolderLock lock_;
 };
 
 }  // namespace sortie

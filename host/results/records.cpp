@@ -25,39 +25,101 @@ void drop_torn_row(const std::filesystem::path& path) {
   std::filesystem::resize_file(path, size);
 }
 
-/// Reads a file's rows, passing over its heading.
+/// Reads a file's rows, passing over its heading. The file is open only while a block of it is
+/// read, since a merge has thousands of readers and a process may have few files open.
 class RowReader {
  public:
   using Place = std::pair<std::uint64_t, std::uint64_t>;  // Case and mission.
 
-  explicit RowReader(const std::filesystem::path& path) : file_(path) {}
+  RowReader(std::filesystem::path path, std::size_t block_bytes)
+      : path_(std::move(path)), block_bytes_(block_bytes) {}
 
   /// False at the end.
   bool advance() {
-    while (std::getline(file_, line_) && !file_.eof()) {
+    while (next_line()) {
       const char* end = line_.data() + line_.size();
       const auto [comma, error] = std::from_chars(line_.data(), end, place_.first);
-      if (error != std::errc() || comma == end ||
-          std::from_chars(comma + 1, end, place_.second).ec != std::errc())
-        continue;
-      line_ += '\n';
-      return true;
+      if (error == std::errc() && comma != end &&
+          std::from_chars(comma + 1, end, place_.second).ec == std::errc())
+        return true;
     }
     return false;
   }
 
   [[nodiscard]] Place place() const { return place_; }
-  [[nodiscard]] const std::string& line() const { return line_; }
+  [[nodiscard]] std::string_view line() const { return line_; }
 
  private:
-  std::ifstream file_;
-  std::string line_;
+  /// A last line without its end was cut off, and does not count.
+  bool next_line() {
+    for (;;) {
+      if (const std::size_t end = block_.find('\n', used_); end != std::string::npos) {
+        line_ = std::string_view(block_).substr(used_, end + 1 - used_);
+        used_ = end + 1;
+        return true;
+      }
+      const std::size_t kept = block_.erase(0, std::exchange(used_, 0)).size();
+      std::ifstream file(path_, std::ios::binary);
+      if (!file.seekg(read_)) return false;
+      block_.resize(kept + block_bytes_);
+      const std::streamsize count =
+          file.read(&block_[kept], static_cast<std::streamsize>(block_bytes_)).gcount();
+      block_.resize(kept + count);
+      read_ += count;
+      if (count == 0) return false;
+    }
+  }
+
+  std::filesystem::path path_;
+  std::size_t block_bytes_;
+  std::streamoff read_ = 0;
+  std::string block_;
+  std::size_t used_ = 0;
+  std::string_view line_;
   Place place_;
 };
 
 struct ComesLater {
   bool operator()(const RowReader* a, const RowReader* b) const { return a->place() > b->place(); }
 };
+
+/// Visits each case's rows once, in the order of their missions.
+template <class Visit>
+void for_each_row(const std::vector<RecordCount>& cases, const RecordSources& sources,
+                  const Visit& visit) {
+  constexpr std::size_t kBytesForAll = 32 << 20;
+  const std::size_t block_bytes =
+      std::clamp<std::size_t>(kBytesForAll / (sources.files.size() + 1), 4 << 10, 64 << 10);
+  std::priority_queue<RowReader*, std::vector<RowReader*>, ComesLater> readers;
+  const auto enter = [&](RowReader& reader) {
+    if (reader.advance()) readers.push(&reader);
+  };
+  std::list<RowReader> whole_files;
+  for (const auto& file : sources.files) enter(whole_files.emplace_back(file, block_bytes));
+
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    RowReader spooled(spool_file(sources.spool, index), block_bytes);
+    if (!sources.spool.empty()) enter(spooled);
+    std::uint64_t rows = 0;
+    for (std::uint64_t next = 0; !readers.empty() && readers.top()->place().first <= index;) {
+      RowReader& reader = *readers.top();
+      readers.pop();
+      if (const auto [of_case, mission] = reader.place();
+          of_case == index && mission >= next && mission < cases[index].end) {
+        visit(reader.line());
+        next = mission + 1;
+        ++rows;
+      }
+      enter(reader);
+    }
+    if (rows != cases[index].rows || (spooled.place().first > index)) {
+      throw InputError(
+          "the records of case {} have {} of their {} rows; put missions.csv back as it was "
+          "written, or fly that folder again with --overwrite",
+          index, rows, cases[index].rows);
+    }
+  }
+}
 
 }  // namespace
 
@@ -82,40 +144,15 @@ void RecordSpool::sync() {
   for (const std::size_t case_index : cases) File(spool_file(folder_, case_index), "ab").sync();
 }
 
-void gather_records(const MissionKind& kind, const std::vector<RecordCount>& cases,
-                    const std::vector<std::filesystem::path>& files,
-                    const std::filesystem::path& spool, const std::filesystem::path& path) {
-  std::priority_queue<RowReader*, std::vector<RowReader*>, ComesLater> readers;
-  const auto enter = [&](RowReader& reader) {
-    if (reader.advance()) readers.push(&reader);
-  };
-  std::list<RowReader> whole_files(files.begin(), files.end());
-  std::ranges::for_each(whole_files, enter);
+void check_records(const std::vector<RecordCount>& cases, const RecordSources& sources) {
+  for_each_row(cases, sources, [](std::string_view /*row*/) {});
+}
 
+void gather_records(const MissionKind& kind, const std::vector<RecordCount>& cases,
+                    const RecordSources& sources, const std::filesystem::path& path) {
   PendingFile out(path);
   out.write(record_heading(kind));
-  for (std::size_t index = 0; index < cases.size(); ++index) {
-    RowReader spooled(spool_file(spool, index));
-    enter(spooled);
-    std::uint64_t rows = 0;
-    for (std::uint64_t next = 0; !readers.empty() && readers.top()->place().first <= index;) {
-      RowReader& reader = *readers.top();
-      readers.pop();
-      if (const auto [of_case, mission] = reader.place();
-          of_case == index && mission >= next && mission < cases[index].end) {
-        out.write(reader.line());
-        next = mission + 1;
-        ++rows;
-      }
-      enter(reader);
-    }
-    if (rows != cases[index].rows || (spooled.place().first > index)) {
-      throw InputError(
-          "the records of case {} have {} of their {} rows; restore missions.csv from a copy, or "
-          "start again with --overwrite",
-          index, rows, cases[index].rows);
-    }
-  }
+  for_each_row(cases, sources, [&](std::string_view row) { out.write(row); });
   out.publish();
 }
 

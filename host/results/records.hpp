@@ -36,10 +36,17 @@ struct RecordCount {
   std::uint64_t end = 0;  // Their missions are all below this.
 };
 
-/// Writes `path` in the order of case and mission, from earlier missions.csv files and a spool,
-/// which need not exist. Throws InputError if a row is missing.
+/// Where rows are to be found. None of them need exist.
+struct RecordSources {
+  std::vector<std::filesystem::path> files{};  // Each an earlier missions.csv.
+  std::filesystem::path spool{};
+};
+
+/// Throws InputError if a row is missing.
+void check_records(const std::vector<RecordCount>& cases, const RecordSources& sources);
+
+/// Writes `path` in the order of case and mission. It throws likewise.
 void gather_records(const MissionKind& kind, const std::vector<RecordCount>& cases,
-                    const std::vector<std::filesystem::path>& files,
-                    const std::filesystem::path& spool, const std::filesystem::path& path);
+                    const RecordSources& sources, const std::filesystem::path& path);
 
 }  // namespace sortie

@@ -60,10 +60,22 @@ std::string curve_rows(const Study& study, std::size_t index, const Tally& tally
 /// Each case's sums, packed on their own, since the cases' order is not the squads'.
 struct CaseResult {
   std::string packed;
-  std::uint64_t end = 0;  // All of its missions are below this.
+  RecordCount records;
   std::string_view stop_reason;
   std::size_t legs_to_stop = SIZE_MAX;
+  std::vector<std::uint8_t>
+      uncensored_legs{};  // By metric: the legs before the first censored one.
 };
+
+std::vector<std::uint8_t> uncensored_legs(const MissionKind& kind, const CaseSums& sums) {
+  std::vector<std::uint8_t> legs(kind.metrics.size());
+  for (const MetricInfo& metric : kind.metrics) {
+    const auto first = std::ranges::find_if(
+        sums.legs, [&](const Sums& leg) { return censored_in(metric, kind, leg.tally) > 0; });
+    legs[metric.column] = first == sums.legs.end() ? UINT8_MAX : first - sums.legs.begin();
+  }
+  return legs;
+}
 
 std::vector<CaseResult> case_results(const Study& study, PackedSquads packed) {
   std::vector<CaseResult> results(study.design().cases());
@@ -76,10 +88,12 @@ std::vector<CaseResult> case_results(const Study& study, PackedSquads packed) {
       each.write(bytes);
       CaseResult& result = results[squads[squad][place]];
       result = {.packed = bytes.take(),
-                .end = sums.frontier,
-                .stop_reason = sums.frontier >= study.missions() ? "missions" : "interrupted"};
+                .records = {.rows = 0, .end = sums.frontier},
+                .stop_reason = sums.frontier >= study.missions() ? "missions" : "interrupted",
+                .uncensored_legs = uncensored_legs(study.kind(), each)};
+      for (const Sums& leg : each.legs) result.records.rows += leg.tally.missions;
       if (!each.stopped) continue;
-      result.end = leg_end(study, each.legs.size() - 1);
+      result.records.end = leg_end(study, each.legs.size() - 1);
       result.stop_reason = "precision";
       result.legs_to_stop = each.legs.size();
     }
@@ -102,8 +116,15 @@ CaseTexts case_texts(const Study& study, std::size_t index, const std::vector<Ca
   total.tally.metrics.resize(study.kind().metrics.size());  // Even if nothing was flown.
   total.tally.extremes.resize(study.kind().metrics.size());
   // A pair covers the missions that both cases flew.
-  const std::size_t paired_legs = results[study.design().baseline_of(index)].legs_to_stop;
+  const CaseResult& baseline = results[study.design().baseline_of(index)];
+  const std::size_t paired_legs = std::min(baseline.legs_to_stop, sums.legs.size());
   if (paired_legs < sums.legs.size()) total.differences = sums.total(paired_legs).differences;
+  std::vector<Difference> differences =
+      estimate_differences(study, index, total.differences, estimator);
+  for (Difference& entry : differences) {
+    entry.case_censored = results[index].uncensored_legs[entry.metric->column] < paired_legs;
+    entry.baseline_censored = baseline.uncensored_legs[entry.metric->column] < paired_legs;
+  }
 
   const Json each = summarize_case(study, study.case_at(index), total.tally,
                                    results[index].stop_reason, estimator);
@@ -111,8 +132,8 @@ CaseTexts case_texts(const Study& study, std::size_t index, const std::vector<Ca
   return {.summary_json = laid_out(each, 2, StreamedObject::kItemIndent),
           .summary_csv = sinks.summary_csv ? table_rows(index, each) : "",
           .curves_csv = sinks.curves_csv ? curve_rows(study, index, total.tally, estimator) : "",
-          .differences = estimate_differences(study, index, total.differences, estimator),
-          .records = {.rows = total.tally.missions, .end = results[index].end}};
+          .differences = std::move(differences),
+          .records = results[index].records};
 }
 
 void pour(const TextSink& sink, std::string_view text) {
@@ -120,6 +141,12 @@ void pour(const TextSink& sink, std::string_view text) {
 }
 
 }  // namespace
+
+std::vector<RecordCount> record_counts(const Study& study, const PackedSquads& squads) {
+  std::vector<RecordCount> counts;
+  for (const CaseResult& result : case_results(study, squads)) counts.push_back(result.records);
+  return counts;
+}
 
 Digest write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
                      unsigned threads) {

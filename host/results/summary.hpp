@@ -35,6 +35,9 @@ struct Digest {
   [[nodiscard]] std::size_t cases() const { return records.size(); }
 };
 
+/// The rows that the sums of each case stand for.
+std::vector<RecordCount> record_counts(const Study& study, const PackedSquads& squads);
+
 Digest write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
                      unsigned threads);
 

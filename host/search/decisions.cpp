@@ -86,11 +86,7 @@ void check_entropies(const Settings& scenario, const Terrain& terrain) {
     throw InputError(
         "decision.done_entropy is {}; give at most decision.found_entropy, which is {}", done,
         found);
-  double least_sure = 0;
-  terrain.for_each_prior([&](int x, int y, int /*cells*/) {
-    const double prior = terrain.belief_at(x, y);
-    if (std::min(prior, 1 - prior) > std::min(least_sure, 1 - least_sure)) least_sure = prior;
-  });
+  const double least_sure = terrain.least_sure_belief;
   if (least_sure > 0 && magnitude(to_log_odds(least_sure)) >= certainty_for(done)) {
     throw InputError(
         "world.prior is {}{}, whose entropy of {:.3g} is within decision.done_entropy ({}), so the "
@@ -105,6 +101,7 @@ DecisionParams prepare_decision(const Settings& scenario, const RealParams& para
                                 Tables& tables) {
   const double done_entropy = scenario.number("decision.done_entropy");
   DecisionParams decision;
+  decision.classifies = scenario["decision.classify"] == true;
   decision.open_below = certainty_for(done_entropy);
   decision.found_from = std::max(
       {certainty_for(scenario.number("decision.found_entropy")), params.present_above + 1, 1});

@@ -56,7 +56,8 @@ Json describe_sensor(const Settings& scenario, const std::string& section, doubl
 }
 
 Json illustrate(const Settings& scenario) {
-  const Terrain terrain(scenario);
+  const auto shared = Terrain::of(scenario);
+  const Terrain& terrain = *shared;
   const SensorPair search(scenario, "search_sensor", terrain.cell_size);
   return {{"search_sensor", describe_sensor(scenario, "search_sensor", terrain.cell_size)},
           {"classify_sensor", scenario["decision.classify"] == true

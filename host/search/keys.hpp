@@ -8,4 +8,7 @@ namespace sortie::search {
 
 const std::vector<Key>& keys();
 
+/// Whether the policy flies lanes.
+Condition sweeps();
+
 }  // namespace sortie::search

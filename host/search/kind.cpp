@@ -1,8 +1,10 @@
 #include "host/mission/kind.hpp"
 
+#include "host/search/budget.hpp"
 #include "host/search/illustrate.hpp"
 #include "host/search/keys.hpp"
 #include "host/search/prepare.hpp"
+#include "host/search/ranges.hpp"
 #include "host/search/trace.hpp"
 
 namespace sortie {
@@ -15,12 +17,12 @@ std::vector<MetricInfo> metrics() {
   using enum Censoring;
   return {
       {kObjects, "objects", kAmount, "objects", "True objects", kNone, Worse::kNeither},
-      {kSteps, "steps", kAmount, "steps", "Steps of both kinds", kCapped},
+      {kSteps, "steps", kAmount, "steps", "Steps of both kinds", kCutShort},
       {kSearchSteps, "search_steps", kAmount, "steps", "Search steps, summed over the vehicles",
        kCutShort},
       {kClassifySteps, "classify_steps", kAmount, "steps", "Classification steps, likewise",
        kCutShort},
-      {kSeconds, "seconds", kAmount, "s", "The time that they take", kCapped},
+      {kSeconds, "seconds", kAmount, "s", "The time that they take", kCutShort},
       {kDistance, "distance", kAmount, "m", "The length of all the vehicles' paths", kCutShort},
       {kObservations, "observations", kAmount, "looks",
        "Search looks, one for each cell of each footprint", kCutShort},
@@ -29,7 +31,8 @@ std::vector<MetricInfo> metrics() {
       {kMisses, "misses", kAmount, "objects", "Objects finally declared absent"},
       {kFalseAlarms, "false_alarms", kAmount, "cells", "Empty cells finally declared present"},
       {kMisclassified, "misclassified", kAmount, "objects",
-       "Objects finally declared present, with the wrong class"},
+       "Objects finally declared present, with the wrong class. No mission has it unless it "
+       "classifies"},
       {kPeakMisses, "peak_misses", kAmount, "objects", "The most standing misses at any step"},
       {kPeakFalseAlarms, "peak_false_alarms", kAmount, "cells",
        "The most standing false alarms at any step"},
@@ -59,11 +62,11 @@ std::vector<MetricInfo> curves() {
       {kGGivenF, "g_given_f", kAmount, "objects", "F objects whose standing class is G"},
   };
   for (MetricInfo& curve : all) curve.axis = "time (steps)";
-  all.push_back(
-      MetricInfo(kFoundByTime, "found_by_time", kFraction, "",
-                 "The share of the objects that are believed present, in missions that have any")
-          .along("time (s)")
-          .given("objects"));
+  all.push_back(MetricInfo(kFoundByTime, "found_by_time", kFraction, "",
+                           "The share of the objects that have been looked at and are believed "
+                           "present, in missions that have any")
+                    .along("time (s)")
+                    .given("objects"));
   all.push_back(MetricInfo(kFoundByDistance, "found_by_distance", kFraction, "",
                            "The same, by the distance of all vehicles together")
                     .along("distance (m)")
@@ -91,6 +94,7 @@ const MissionKind& kind_of<search::Kernel>() {
       .help =
           "A vehicle searches a grid for objects and classifies them "
           "(Wang et al.). The defaults are the paper's.",
+      .model_version = search::kModelVersion,
       .keys = search::keys(),
       .metrics = search::metrics(),
       .curves = search::curves(),
@@ -104,6 +108,9 @@ const MissionKind& kind_of<search::Kernel>() {
                    {"seconds", search::is_timed},
                    {"peak_misses",
                     [](const Settings& scenario) { return !search::states_its_risk(scenario); }}},
+      .claim = Claim{.actual = "misses", .claimed = "expected_misses"},
+      .narrow_ranges = search::narrow_ranges,
+      .curve_axes = search::curve_axes,
       .prepare = search::prepare,
       .trace = search::trace,
       .illustrate = search::illustrate};

@@ -4,83 +4,79 @@
 #include <cmath>
 #include <set>
 
-#include "host/error.hpp"
-#include "host/geo/geojson.hpp"
+#include "host/memo.hpp"
+#include "host/search/budget.hpp"
 #include "host/search/decisions.hpp"
-#include "host/search/given_rows.hpp"
-#include "host/search/keys.hpp"
 #include "host/search/sectors.hpp"
 #include "host/search/sensors.hpp"
+#include "host/search/sweep_route.hpp"
+#include "host/search/waypoints.hpp"
 #include "kernels/policies/all.hpp"
 
 namespace sortie::search {
 namespace {
 
-/// The width of a sensor that is as good as this one's best throughout, and tells as much in all.
-double sweep_width(const SensorModel& sensor) {
-  constexpr int kSlices = 256;
-  double sum = 0;
-  double best = 1e-300;
-  for (int slice = 0; slice < kSlices; ++slice) {
-    const Rates rates = sensor.at((slice + 0.5) * sensor.range / kSlices);
-    sum += rates.detection - rates.false_alarm;
-    best = std::max(best, rates.detection - rates.false_alarm);
+/// A fleet's sectors, and the tables that they point into.
+struct Deployment {
+  std::vector<Sector> sectors;
+  std::vector<CellRun> runs;
+  std::vector<RoutePoint> routes;
+
+  void add_sector(const SearchArea& area) {
+    Sector& sector = sectors.emplace_back(
+        Sector{.box = area.bounds(), .first_run = static_cast<int>(runs.size())});
+    for (const auto [y, left, right] : area.runs()) {
+      if (!area.fills_its_bounds()) runs.push_back({cell_id(left, y), sector.cells});
+      sector.cells += right - left;
+    }
+    sector.runs = static_cast<int>(runs.size()) - sector.first_run;
   }
-  return 2 * sensor.range * sum / (best * kSlices);
+
+  /// To the latest sector.
+  void add_route(const Path& path, double stride) {
+    Sector& sector = sectors.back();
+    sector.first_point = static_cast<int>(routes.size());
+    sector.points = static_cast<int>(path.size());
+    sector.stride = stride;
+    RoutePoint last{.point = path.front()};
+    for (const Point point : path)
+      last =
+          routes.emplace_back(RoutePoint{point, last.along + distance_between(last.point, point)});
+  }
+};
+
+Deployment on_waypoints(const Settings& scenario, const Terrain& terrain) {
+  Deployment deployment;
+  for (const Path& path : waypoint_paths(scenario, terrain)) {
+    deployment.add_sector(SearchArea::filling(terrain.extent.box()));
+    deployment.add_route(path, 0);
+  }
+  return deployment;
 }
 
-void plan_sweep(const Settings& scenario, const SensorModel& sensor, const RealParams& params,
-                PolicyParams& policy) {
-  const double reach_squared = std::min<double>(params.search_sensor.footprint.most_squared, 1e12);
-  const double speed =
-      std::min(params.vehicle.max_speed, std::max(std::floor(std::sqrt(reach_squared)), 1.0) *
-                                             (scenario.has("vehicle.max_speed") ? 2 : 1));
-  // Lanes close enough that looks a full move apart leave no cell between them.
-  const double widest =
-      2 * std::floor(std::sqrt(std::max(reach_squared - speed * speed / 4, reach_squared / 2))) + 1;
-  policy.spacing = scenario.has("policy.spacing")
-                       ? scenario.number("policy.spacing") / params.world.cell_size * (1 + 1e-12)
-                       : std::min(std::round(sweep_width(sensor)), widest);
-  policy.spacing = std::clamp<double>(policy.spacing, 1, kLongestSide);
-
-  const double aside =
-      std::min(std::floor(std::ceil(policy.spacing - 1e-6) / 2),
-               std::floor(std::min(params.world.extent.width, params.world.extent.height) / 2.0));
-  // Lanes that the user has set too far apart leave gaps anyway.
-  const double ahead =
-      std::sqrt(aside * aside <= reach_squared ? reach_squared - aside * aside : reach_squared);
-  const double on_centres =
-      speed < 1 ? 1 / std::ceil(1 / speed) : std::min(std::floor(speed), 2 * std::floor(ahead) + 1);
-  policy.stride = std::min(speed, std::max(on_centres, 2 * ahead * (1 - 1e-3)));
-}
-
-std::vector<Point> read_path(const Settings& scenario, const Terrain& terrain) {
-  const std::string key = "policy.waypoints";
-  if (!scenario.has(key))
-    throw InputError("{} is missing; give {}", key,
-                     std::ranges::find(keys(), key, &Key::name)->domain.description);
-  std::vector<Point> path;
-  const auto add = [&](double x, double y) {
-    try {
-      path.push_back(terrain.to_cells({.x = x, .y = y}));
-    } catch (const InputError& error) {
-      throw InputError("point {} {}", path.size() + 1, error.what());
+/// Planning over a raster takes time, and a study's cases mostly differ in other keys.
+std::shared_ptr<const Deployment> over_the_ground(const Settings& scenario, const Terrain& terrain,
+                                                  const SensorModel& sensor,
+                                                  const RealParams& params) {
+  const Traits traits = Policies::traits(params.policy.index);
+  SweepRules rules(scenario, sensor, params.real_sensor(Task::kSearch).standoff, terrain.cell_size);
+  if (params.vehicle.start != kNoCell) rules.start = centre_of(params.vehicle.start);
+  static Memo<std::string, Deployment> known(16);
+  const std::string key = fmt::format(
+      "{} {} {} {} {} {} {} {} {} {}", terrain.key, params.policy.index, params.vehicles,
+      params.decision.open_below, params.vehicle.start, rules.range, rules.sweep_width, rules.speed,
+      rules.spacing.value_or(NAN), rules.heading_deg.value_or(NAN));
+  return known.get(key, [&] {
+    Deployment deployment;
+    for (const SearchArea& area :
+         divide_ground(terrain, params.vehicles, traits.division, params.decision.open_below)) {
+      deployment.add_sector(area);
+      if (traits.route == RouteKind::kNone) continue;
+      const SweepRoute route = plan_sweep(area, traits.route, rules);
+      deployment.add_route(route.corners, route.stride);
     }
-  };
-  if (!scenario[key].is_string() || !is_geojson(scenario.file(key).contents)) {
-    for_each_given_row(scenario, key, {{{"easting"}, {"northing"}}, {{"x"}, {"y"}}}, "",
-                       [&](const std::vector<double>& row) { add(row[0], row[1]); });
-    return path;
-  }
-  reading(fmt::format("{}: {}", key, scenario.word(key)), [&] {
-    const Geometries found = read_geojson(scenario.file(key).contents);
-    for (const auto& line :
-         found.lines.empty() ? std::vector<std::vector<Vec>>{found.points} : found.lines) {
-      for (const Vec& point : line) add(point.x(), point.y());
-    }
-    if (path.empty()) throw InputError("it holds no line and no point; draw the path as a line");
+    return deployment;
   });
-  return path;
 }
 
 /// Staying put comes first. Then every cell within a short move, or rings of them for a long one.
@@ -129,10 +125,11 @@ void plan_lookahead(const Settings& scenario, const std::array<SensorPair, 2>& s
   PolicyParams& policy = params.policy;
   const Extent world = params.world.extent;
   const int half_the_world = std::max({world.width, world.height, 2}) / 2;
-  const std::vector<Place> moves =
-      moves_within(std::clamp<double>(policy.cruise, 1, half_the_world));
-  policy.moves = tables.add(moves);
-  policy.move_count = static_cast<int>(moves.size());
+  policy.moves =
+      by_rounded_move(std::min<double>(policy.cruise, half_the_world), [&](double reach) {
+        const std::vector<Place> offsets = moves_within(reach);
+        return Moves{.offsets = tables.add(offsets), .count = static_cast<int>(offsets.size())};
+      });
   const ErrorCosts costs = error_costs(scenario, Task::kSearch);
   const double of_presence = std::sqrt(costs.miss * costs.false_alarm);  // Against 1 for a class.
   policy.search_gains = gains_of(sensors[0].assumed, params.search_sensor.footprint, world,
@@ -152,20 +149,17 @@ void prepare_policy(const Settings& scenario, const Terrain& terrain,
                     const std::array<SensorPair, 2>& sensors, RealParams& params, Tables& tables) {
   PolicyParams& policy = params.policy;
   policy.index = policy_index(scenario);
-  policy.cruise = scenario.has("vehicle.max_speed")
-                      ? params.vehicle.max_speed
-                      : std::max(params.search_sensor.footprint.radius, 1);
-  plan_sweep(scenario, sensors[0].assumed, params, policy);
+  policy.has_speed_limit = scenario.has("vehicle.max_speed");
+  policy.cruise = policy.has_speed_limit ? params.vehicle.max_speed
+                                         : std::max(params.search_sensor.footprint.radius, 1);
   const Traits traits = Policies::traits(policy.index);
   if (traits.chooses_its_task) plan_lookahead(scenario, sensors, params, tables);
-  if (traits.division != Division::kWaypoints) {
-    params.sectors = tables.add(
-        divide_ground(terrain, params.vehicles, traits.division, params.decision.open_below));
-    return;
-  }
-  std::vector<Point> path = read_path(scenario, terrain);
-  params.sectors = tables.add(divide_path(path, params.vehicles, terrain.extent));
-  policy.waypoints = tables.add(path);
+  const auto deployment = traits.route == RouteKind::kWaypoints
+                              ? std::make_shared<const Deployment>(on_waypoints(scenario, terrain))
+                              : over_the_ground(scenario, terrain, sensors[0].assumed, params);
+  params.sectors = tables.add(deployment->sectors);
+  params.runs = tables.add(deployment->runs);
+  policy.routes = tables.add(deployment->routes);
 }
 
 }  // namespace sortie::search

@@ -1,6 +1,6 @@
 #pragma once
 
-// Divides the work among a fleet.
+// Divides the ground among a fleet.
 
 #include <vector>
 
@@ -9,11 +9,9 @@
 
 namespace sortie::search {
 
-/// Bands across the world's longer side, with equal shares of what `division` names.
-std::vector<Sector> divide_ground(const Terrain& terrain, int vehicles, Division division,
-                                  LogOdds open_below);
-
-/// Cuts `path` into stretches of one length, by adding points to it.
-std::vector<Sector> divide_path(std::vector<Point>& path, int vehicles, Extent world);
+/// Bands across the longer side of the domain, with equal shares of what `division` names. Each
+/// has some cell.
+std::vector<SearchArea> divide_ground(const Terrain& terrain, int vehicles, Division division,
+                                      LogOdds open_below);
 
 }  // namespace sortie::search

@@ -80,6 +80,50 @@ Rates SensorModel::at(double distance) const {
           .false_alarm = std::lerp(near->second.false_alarm, far->second.false_alarm, share)};
 }
 
+double SensorModel::contrast_at(double distance) const {
+  const Rates rates = at(distance);
+  return rates.detection - rates.false_alarm;
+}
+
+double SensorModel::peak_contrast(double farthest) const {
+  double peak = std::max(contrast_at(0), contrast_at(farthest));
+  for (const auto& [distance, rates] : curve) {
+    if (distance < farthest) peak = std::max(peak, rates.detection - rates.false_alarm);
+  }
+  return peak;
+}
+
+double SensorModel::sweep_width() const {
+  constexpr int kSlices = 256;
+  double sum = 0;
+  double best = 1e-300;
+  for (int slice = 0; slice < kSlices; ++slice) {
+    const double contrast = contrast_at((slice + 0.5) * range / kSlices);
+    sum += contrast;
+    best = std::max(best, contrast);
+  }
+  return 2 * range * sum / (best * kSlices);
+}
+
+double SensorModel::standoff(double farthest) const {
+  // Shares of the peak contrast. A look's information goes about as its square.
+  constexpr double kPoorBelow = 0.7;
+  constexpr double kGoodFrom = 0.95;
+  const double peak = peak_contrast(farthest);
+  if (contrast_at(0) >= kPoorBelow * peak) return 0;
+  double near = 0;
+  for (const double row : std::views::keys(curve)) {
+    const double far = std::min(row, farthest);
+    if (contrast_at(far) >= kGoodFrom * peak) {
+      return std::lerp(
+          near, far,
+          (kGoodFrom * peak - contrast_at(near)) / (contrast_at(far) - contrast_at(near)));
+    }
+    near = far;
+  }
+  return near;
+}
+
 SensorPair::SensorPair(const Settings& scenario, const std::string& section, double cell_size) {
   const auto key = [&](const char* part) { return fmt::format("{}.{}", section, part); };
   const bool is_measured = scenario.has(key("curve"));

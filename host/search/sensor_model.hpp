@@ -17,6 +17,15 @@ struct SensorModel {
 
   [[nodiscard]] bool is_measured() const { return !curve.empty(); }
   [[nodiscard]] Rates at(double distance) const;
+  /// pd - pfa at a distance: how much likelier an object makes a yes.
+  [[nodiscard]] double contrast_at(double distance) const;
+  /// The highest contrast at up to `farthest`.
+  [[nodiscard]] double peak_contrast(double farthest) const;
+  /// The width of a sensor that has this one's peak contrast throughout, and as much in all.
+  [[nodiscard]] double sweep_width() const;
+  /// The distance to look at a cell from, up to `farthest`. It is 0 unless it sees badly straight
+  /// down.
+  [[nodiscard]] double standoff(double farthest) const;
   bool operator==(const SensorModel&) const = default;
 };
 

@@ -58,13 +58,16 @@ double farthest_look(double range, Extent world) {
   return std::clamp(range, 1e-9, std::hypot(world.width, world.height));
 }
 
+Disc footprint_of(const SensorModel& assumed) {
+  // A curve holds at its last range, and equation (2) only short of its own.
+  return assumed.is_measured()
+             ? narrowed(disc_within(1e30), assumed.range)
+             : disc_within(std::nextafter(assumed.range * assumed.range * (1 - 1e-14), 0.0));
+}
+
 SensorParams outline_sensor(const SensorModel& assumed, double gate) {
   SensorParams sensor;
-  // A curve holds at its last range, and equation (2) only short of its own.
-  sensor.footprint =
-      assumed.is_measured()
-          ? narrowed(disc_within(1e30), assumed.range)
-          : disc_within(std::nextafter(assumed.range * assumed.range * (1 - 1e-14), 0.0));
+  sensor.footprint = footprint_of(assumed);
   sensor.gate = narrowed(sensor.footprint, gate_distance(assumed, gate));
   return sensor;
 }
@@ -91,6 +94,9 @@ SensorTable tabulate_looks(const SensorPair& pair, Extent world, Tables& tables)
   const double bin_width = farthest_look(pair.assumed.range, world) / (kBins - 1);
   std::vector<std::int32_t> error_below(2 * kBins);
   std::vector<LogOdds> ratios(2 * kBins);
+  // A tenth of the contrast is about a hundredth of the information.
+  const double least_contrast = pair.assumed.peak_contrast(bin_width * (kBins - 1)) / 10;
+  std::vector<std::int32_t> informs(kBins);
   for (int bin = 0; bin < kBins; ++bin) {
     const Rates truth = pair.truth.at(bin * bin_width);
     const Rates assumed = pair.assumed.at(bin * bin_width);
@@ -98,10 +104,12 @@ SensorTable tabulate_looks(const SensorPair& pair, Extent world, Tables& tables)
     error_below[kBins + bin] = draw_below(truth.miss);
     ratios[bin] = -in_units(assumed.evidence_of_no());
     ratios[kBins + bin] = in_units(assumed.evidence_of_yes());
+    informs[bin] = static_cast<int>(assumed.detection - assumed.false_alarm > least_contrast);
   }
   return {.bins_per_cell = static_cast<float>(1 / bin_width),
           .error_below = tables.add(error_below),
-          .ratios = tables.add(ratios)};
+          .ratios = tables.add(ratios),
+          .informs = tables.add(informs)};
 }
 
 }  // namespace sortie::search

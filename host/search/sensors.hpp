@@ -7,6 +7,8 @@
 
 namespace sortie::search {
 
+Disc footprint_of(const SensorModel& assumed);
+
 /// Its footprint and its gate, as the vehicle believes them to be.
 SensorParams outline_sensor(const SensorModel& assumed, double gate);
 

@@ -6,7 +6,6 @@
 #include "host/error.hpp"
 #include "host/memo.hpp"
 #include "host/risk/belief.hpp"
-#include "host/search/keys.hpp"
 
 namespace sortie::search {
 namespace {
@@ -66,15 +65,7 @@ double scale_of(const Settings& scenario, const std::string& section, const Rast
 }
 
 /// Takes the size and the placement of a raster. They must agree with the `other` one's.
-void adopt(Terrain& terrain, const Settings& scenario, const Raster& raster, const Raster* other) {
-  const auto agree = [&](const char* key, double own) {
-    const double given = scenario.number(key);
-    const auto fallback = std::ranges::find(keys(), key, &Key::name)->fallback.get<double>();
-    if (given != fallback && std::abs(given - own) > 1e-6 * own)
-      throw InputError("{} is {}, but the raster's is {}; leave it out", key, given, own);
-  };
-  agree("world.width", raster.width);
-  agree("world.height", raster.height);
+void adopt(Terrain& terrain, const Raster& raster, const Raster* other) {
   if (other != nullptr && (other->width != raster.width || other->height != raster.height))
     throw InputError(
         "world.truth.file has {} × {} cells, and world.prior.file has {} × {}; put both on one "
@@ -83,7 +74,6 @@ void adopt(Terrain& terrain, const Settings& scenario, const Raster& raster, con
   terrain.extent = {.width = raster.width, .height = raster.height};
   if (!raster.placement) return;
   const auto [size, centre] = *raster.placement;
-  agree("world.cell_size", size);
   const double apart =
       std::hypot(centre[0] - terrain.first_centre.x, centre[1] - terrain.first_centre.y) +
       raster.width * std::abs(size - terrain.cell_size);
@@ -109,25 +99,114 @@ Chances chances_of(const Settings& scenario, const std::string& section,
   return Chances(scenario.has(key) ? scenario.number(key) / cells : scenario.number(section));
 }
 
-}  // namespace
+SearchArea domain_of(const Terrain& terrain) {
+  if (terrain.is_uniform()) return SearchArea::filling(terrain.extent.box());
+  std::vector<SearchArea::Run> runs;
+  for (int y = 0; y < terrain.extent.height; ++y) {
+    for (int x = 0; x < terrain.extent.width; ++x) {
+      if (!terrain.contains(x, y)) continue;
+      if (runs.empty() || runs.back().y != y || runs.back().right != x) runs.push_back({y, x, x});
+      ++runs.back().right;
+    }
+  }
+  if (runs.empty()) throw InputError("every cell of the raster is NODATA; check the file");
+  return SearchArea(std::move(runs));
+}
 
-Terrain::Terrain(const Settings& scenario)
-    : extent{.width = scenario.whole("world.width"), .height = scenario.whole("world.height")},
-      cell_size(scenario.number("world.cell_size")),
-      undetectable(scenario.number("world.undetectable_fraction")) {
+Terrain read_terrain(const Settings& scenario) {
+  Terrain terrain;
+  terrain.extent = {.width = scenario.whole("world.width"),
+                    .height = scenario.whole("world.height")};
+  terrain.cell_size = scenario.number("world.cell_size");
+  terrain.undetectable = scenario.number("world.undetectable_fraction");
   const auto believed = raster_of(scenario, "world.prior.file");
   const auto real = raster_of(scenario, "world.truth.file");
-  if (believed) adopt(*this, scenario, *believed, nullptr);
-  if (real) adopt(*this, scenario, *real, believed.get());
+  if (believed) adopt(terrain, *believed, nullptr);
+  if (real) adopt(terrain, *real, believed.get());
   const Raster* either = (believed ? believed : real).get();
   const int cells = either == nullptr
-                        ? extent.cells()
+                        ? terrain.extent.cells()
                         : static_cast<int>(std::ranges::count_if(
                               either->values, [](double value) { return !std::isnan(value); }));
-  prior = chances_of(scenario, "world.prior", believed, cells);
+  terrain.prior = chances_of(scenario, "world.prior", believed, cells);
   const bool differs =
       real || scenario.has("world.truth") || scenario.has("world.truth.expected_objects");
-  truth = differs ? chances_of(scenario, "world.truth", real, cells) : prior;
+  terrain.truth = differs ? chances_of(scenario, "world.truth", real, cells) : terrain.prior;
+
+  terrain.domain = domain_of(terrain);
+  terrain.for_each_prior([&](int x, int y, int count) {
+    const double belief = terrain.belief_at(x, y);
+    double& least_sure = terrain.least_sure_belief;
+    if (std::min(belief, 1 - belief) > std::min(least_sure, 1 - least_sure)) least_sure = belief;
+    terrain.highest_belief = std::max(terrain.highest_belief, belief);
+    terrain.expected_objects += count * std::min(terrain.truth.at(x, y), 1.0);
+  });
+  return terrain;
+}
+
+struct GroundTables {
+  GroundParams params;
+  Tables tables{};
+};
+
+GroundTables tabulate_ground(const Terrain& terrain) {
+  const int pitch = terrain.is_uniform() ? 0 : terrain.extent.width;
+  const std::size_t words = terrain.extent.width + (terrain.extent.height - 1) * pitch + kMostLanes;
+  GroundTables ground{.params = {.pitch = pitch, .undetectable = Chance(terrain.undetectable)}};
+  ground.tables.reserve(3 * words * sizeof(std::int32_t));
+  const auto add = [&](std::int32_t outside, const auto& inside) {
+    std::vector<std::int32_t> values(words, outside);
+    for (const auto [y, left, right] :
+         terrain.domain.runs_in_rows(0, pitch == 0 ? 1 : terrain.extent.height)) {
+      for (int x = left; x < right; ++x) values[y * pitch + x] = inside(x, y);
+    }
+    return ground.tables.add(values);
+  };
+  ground.params.prior = add(GroundParams::kOutside,
+                            [&](int x, int y) { return to_log_odds(terrain.belief_at(x, y)); });
+  ground.params.object_below = add(kLowestDraw, [&](int x, int y) {
+    return static_cast<std::int32_t>(std::llround(std::min(terrain.truth.at(x, y), 1.0) * 0x1p31) -
+                                     (1 << 30));
+  });
+  ground.params.hidden = add(0, [&](int x, int y) {
+    const auto unseen =
+        static_cast<float>(std::min(terrain.prior.at(x, y) * terrain.undetectable /
+                                        std::max(1 - terrain.belief_at(x, y), 1e-300),
+                                    1.0));
+    ground.params.most_hidden = std::max(ground.params.most_hidden, unseen);
+    return float_bits(unseen);
+  });
+  return ground;
+}
+
+}  // namespace
+
+std::optional<double> size_from_rasters(const Settings& scenario, std::string_view key) {
+  for (const char* file : {"world.prior.file", "world.truth.file"}) {
+    const auto raster = raster_of(scenario, file);
+    if (!raster) continue;
+    if (key != "world.cell_size") return key == "world.width" ? raster->width : raster->height;
+    if (raster->placement) return raster->placement->cell_size;
+  }
+  return std::nullopt;
+}
+
+std::shared_ptr<const Terrain> Terrain::of(const Settings& scenario) {
+  Json inputs = Json::array();
+  for (const char* name :
+       {"world.width", "world.height", "world.cell_size", "world.undetectable_fraction",
+        "world.prior", "world.prior.expected_objects", "world.prior.row0", "world.truth",
+        "world.truth.expected_objects", "world.truth.row0"})
+    inputs.push_back(scenario[name]);
+  for (const char* name : {"world.prior.file", "world.truth.file"})
+    inputs.push_back(scenario.has(name) ? scenario.file(name).checksum : "");
+  const std::string key = inputs.dump();
+  static Memo<std::string, Terrain> known(4);
+  return known.get(key, [&] {
+    Terrain terrain = read_terrain(scenario);
+    terrain.key = key;
+    return terrain;
+  });
 }
 
 bool Terrain::contains(int x, int y) const { return !std::isnan(prior.at(x, y) + truth.at(x, y)); }
@@ -155,28 +234,19 @@ Point Terrain::to_cells(Point metres) const {
           .y = std::clamp(cells.y, -kToTheEdge, extent.height - 1 + kToTheEdge)};
 }
 
-GroundParams Terrain::tabulate(Tables& tables) const {
-  const int rows = is_uniform() ? 1 : extent.height;
-  std::vector<LogOdds> beliefs(rows * extent.width + kMostLanes, GroundParams::kOutside);
-  std::vector<std::int32_t> object_below(beliefs.size(), kLowestDraw);
-  std::vector<std::int32_t> hidden(beliefs.size());
-  GroundParams ground{.pitch = is_uniform() ? 0 : extent.width,
-                      .undetectable = Chance(undetectable)};
-  for (int cell = 0; cell < rows * extent.width; ++cell) {
-    const auto [y, x] = std::div(cell, extent.width);
-    if (!contains(x, y)) continue;
-    beliefs[cell] = to_log_odds(belief_at(x, y));
-    object_below[cell] =
-        static_cast<std::int32_t>(std::llround(std::min(truth.at(x, y), 1.0) * 0x1p31) - (1 << 30));
-    const auto unseen = static_cast<float>(
-        std::min(prior.at(x, y) * undetectable / std::max(1 - belief_at(x, y), 1e-300), 1.0));
-    hidden[cell] = float_bits(unseen);
-    ground.most_hidden = std::max(ground.most_hidden, unseen);
-  }
-  ground.prior = tables.add(beliefs);
-  ground.object_below = tables.add(object_below);
-  ground.hidden = tables.add(hidden);
-  return ground;
+CellId Terrain::start_cell(const Settings& scenario) const try {
+  const Json& start = scenario["vehicle.start"];
+  if (start.is_null()) return kNoCell;
+  return Place::at(to_cells({.x = start[0].get<double>(), .y = start[1].get<double>()})).cell();
+} catch (const InputError& error) {
+  throw InputError("vehicle.start {}", error.what());
+}
+
+GroundParams Terrain::tabulate(SharedTables& tables) const {
+  static Memo<std::string, GroundTables> known(1);
+  const auto ground = known.get(key, [&] { return tabulate_ground(*this); });
+  tables = {.tables = {ground, &ground->tables}, .id = std::hash<std::string>()(key)};
+  return ground->params;
 }
 
 }  // namespace sortie::search

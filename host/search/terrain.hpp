@@ -3,10 +3,12 @@
 // The ground of a search: its grid, where that lies, and the chance of an object in each cell.
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "host/mission/plan.hpp"
 #include "host/raster/raster.hpp"
+#include "host/search/search_area.hpp"
 #include "host/study/settings.hpp"
 
 namespace sortie::search {
@@ -42,7 +44,13 @@ struct Terrain {
   Chances prior, truth;
   double undetectable = 0;
 
-  explicit Terrain(const Settings& scenario);
+  SearchArea domain;
+  double expected_objects = 0;  // In truth.
+  double least_sure_belief = 0, highest_belief = 0;
+  std::string key;  // All that it depends on.
+
+  /// Cases with the same `world` share one.
+  static std::shared_ptr<const Terrain> of(const Settings& scenario);
 
   [[nodiscard]] bool is_uniform() const {
     return prior.raster() == nullptr && truth.raster() == nullptr;
@@ -58,17 +66,23 @@ struct Terrain {
   template <class Visit>
   void for_each_prior(const Visit& visit) const {
     if (is_uniform()) return visit(0, 0, extent.cells());
-    for (int y = 0; y < extent.height; ++y) {
-      for (int x = 0; x < extent.width; ++x) {
-        if (contains(x, y)) visit(x, y, 1);
-      }
+    for (const auto [y, left, right] : domain.runs()) {
+      for (int x = left; x < right; ++x) visit(x, y, 1);
     }
   }
 
   /// From metres. Throws InputError, to follow the place's name, off the world.
   [[nodiscard]] Point to_cells(Point metres) const;
 
-  [[nodiscard]] GroundParams tabulate(Tables& tables) const;
+  /// The cell nearest to `vehicle.start`, or kNoCell.
+  [[nodiscard]] CellId start_cell(const Settings& scenario) const;
+
+  /// Cases with the same terrain share its tables.
+  [[nodiscard]] GroundParams tabulate(SharedTables& tables) const;
 };
+
+/// What the scenario's rasters say of `world.width`, `world.height` or `world.cell_size`, if
+/// anything.
+std::optional<double> size_from_rasters(const Settings& scenario, std::string_view key);
 
 }  // namespace sortie::search

@@ -18,11 +18,11 @@
 namespace sortie::search {
 namespace {
 
-struct Budget {
+struct Detail {
   std::int64_t steps, objects, frames, frame_bytes;
 };
-constexpr Budget kSketch{.steps = 2000, .objects = 2500, .frames = 13, .frame_bytes = 1'000'000};
-constexpr Budget kWhole{
+constexpr Detail kSketch{.steps = 2000, .objects = 2500, .frames = 13, .frame_bytes = 1'000'000};
+constexpr Detail kWhole{
     .steps = 20'000, .objects = 100'000, .frames = 2000, .frame_bytes = 3'000'000};
 constexpr long kOutside = -128;
 constexpr int kWidestMap = 256;
@@ -50,21 +50,22 @@ void add_row(Json& columns, const Json& row) {
 class Recorder {
  public:
   Recorder(const Params& params, int vehicles, const Flight& flight, const Terrain& terrain,
-           Budget budget, std::int64_t last_step)
+           Detail detail, std::int64_t last_step, int undeclared)
       : params_(params),
         terrain_(terrain),
         paths_(vehicles),
         extent_(params_.world.extent),
         world_(team_, params_.world, flight),
-        budget_(budget),
+        detail_(detail),
         last_step_(last_step),
+        undeclared_(undeclared),
         stride_(static_cast<int>(divided_up(std::max(extent_.width, extent_.height), kWidestMap))),
         map_{.width = static_cast<int>(divided_up(extent_.width, stride_)),
              .height = static_cast<int>(divided_up(extent_.height, stride_))},
-        every_(divided_up(last_step * vehicles, budget.steps)),
+        every_(divided_up(last_step * vehicles, detail.steps)),
         frame_every_(every_ *
                      divided_up(last_step / every_,
-                                std::min(budget.frames, budget.frame_bytes / map_.cells()) - 1)) {}
+                                std::min(detail.frames, detail.frame_bytes / map_.cells()) - 1)) {}
 
   void see(const State& state) {
     const std::int64_t step = state.clock.steps;
@@ -130,7 +131,7 @@ class Recorder {
 
   void add_step(const State& state) {
     add_row(steps_, {{"step", state.clock.steps},
-
+                     {"misses", undeclared_ - world_.ledger().found},
                      {"uncertainty", brief(state.uncertainty.entropy.value() *
                                            params_.curves.uncertainty_per_entropy_unit)},
                      {"standing_misses", world_.ledger().misses},
@@ -187,7 +188,7 @@ class Recorder {
         if (mark::has_object(*world_.marks(x, y))) cells.push_back(cell_id(x, y));
       }
     }
-    if (cells.empty() || std::ssize(cells) > budget_.objects) return nullptr;
+    if (cells.empty() || std::ssize(cells) > detail_.objects) return nullptr;
     Json columns;
     for (const CellId cell : cells) {
       add_row(columns, {{"x", place_of(cell)[0]},
@@ -205,8 +206,9 @@ class Recorder {
   Extent extent_;
   SoloTeam team_;
   World<SoloTeam> world_;
-  Budget budget_;
+  Detail detail_;
   std::int64_t last_step_;
+  int undeclared_;  // The objects that were not believed present at the start.
   int stride_;
   Extent map_;
   std::int64_t every_, frame_every_;
@@ -219,11 +221,14 @@ template <class Kind>
 Json trace_on(const Plan& plan, int vehicles, const TraceRequest& request) {
   LoneFlight lone(plan, request);
   lone.fly();
-  const auto steps =
-      static_cast<std::int64_t>(lone.flight().metrics[static_cast<int>(Metric::kSteps)]);
-  const Terrain terrain(request.scenario);
-  Recorder recorder(lone.kernel<Kind>().params, vehicles, lone.flight(), terrain,
-                    request.sketch ? kSketch : kWhole, steps);
+  const auto metric = [&](Metric which) { return lone.flight().metrics[static_cast<int>(which)]; };
+  const Params& params = lone.kernel<Kind>().params;
+  const SoloTeam team;
+  const int found = World<SoloTeam>(team, params.world, lone.flight()).ledger().found;
+  const auto terrain = Terrain::of(request.scenario);
+  Recorder recorder(params, vehicles, lone.flight(), *terrain, request.sketch ? kSketch : kWhole,
+                    static_cast<std::int64_t>(metric(Metric::kSteps)),
+                    static_cast<int>(metric(Metric::kMisses)) + found);
   lone.fly<typename Kind::State>([&](const State& state) {
     recorder.see(state);
     return true;

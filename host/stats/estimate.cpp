@@ -12,18 +12,28 @@ constexpr std::array<std::uint64_t, 4> kQuantilePercents{5, 50, 95, 99};
 
 double level_of(std::uint64_t percent) { return static_cast<double>(percent) / 100; }
 
-/// A t interval's coverage error grows as skewness²/n, and is small once n > 28 + 25·skewness².
-/// Where k missions carry the estimate the squared skewness is about n/k, so it asks for k > 25.
-bool t_interval_holds(const std::vector<BinSummary>& bins, double n, double mean, double scatter) {
+struct Shape {
+  double skewness = 0, excess_kurtosis = 0;
+};
+
+Shape shape_of(const std::vector<BinSummary>& bins, double n, double mean, double scatter) {
   const double sd = std::sqrt(scatter / n);
-  double skewness = 0;
-  if (sd > 0) {
-    for (const BinSummary& bin : bins) {
-      const double z = (bin.mean - mean) / sd;
-      skewness += z * (static_cast<double>(bin.count) * z * z + 3 * bin.scatter / sd / sd) / n;
-    }
+  Shape shape{.excess_kurtosis = -3};
+  for (const BinSummary& bin : bins) {
+    const double z = (bin.mean - mean) / sd;
+    const double between = static_cast<double>(bin.count) * z * z;
+    const double within = bin.scatter / sd / sd;
+    shape.skewness += z * (between + 3 * within) / n;
+    shape.excess_kurtosis += z * z * (between + 6 * within) / n;
   }
-  return n > 28 + 25 * skewness * skewness;
+  return shape;
+}
+
+/// A t interval's coverage error grows as skewness²/n, and is small once n > 28 + 25·skewness².
+/// Where k missions carry the estimate, the squared skewness is about n/k, so this asks for k > 25.
+/// So is the kurtosis, even where those missions lie on both sides and cancel in the skewness.
+bool t_interval_holds(Shape shape, double n) {
+  return n > 28 + 25 * std::max(shape.skewness * shape.skewness, shape.excess_kurtosis);
 }
 
 const BinSummary& bin_at_rank(const std::vector<BinSummary>& bins, std::uint64_t rank) {
@@ -32,15 +42,34 @@ const BinSummary& bin_at_rank(const std::vector<BinSummary>& bins, std::uint64_t
       bins, [&](const BinSummary& bin) { return (passed += bin.count) >= rank; });
 }
 
-/// By the estimate's own method, given the critical values for `tail`.
-std::optional<Interval> interval_for(const MeanEstimate& estimate, Scale scale, double tail,
-                                     double t, Interval no_events) {
+/// A censored mission's true value is above its recorded one. Those below the cap may hold any
+/// rank, so each may move every order statistic up by one place.
+Quantile quantile_of(const std::vector<BinSummary>& bins, std::uint64_t n, std::uint64_t percent,
+                     Ranks interval, Censored censored) {
+  const std::uint64_t rank = (percent * n + 99) / 100;
+  const std::uint64_t known = n - censored.at_cap;  // The ranks above this are over the cap.
+  Quantile quantile{.level = level_of(percent),
+                    .value = rank > known ? bins.back().most : bin_at_rank(bins, rank).mean};
+  if (interval.low >= 1) quantile.low = bin_at_rank(bins, interval.low).least;
+  // A shift within the quantile's own sampling error only widens its interval.
+  const std::uint64_t shifted = rank + censored.below_cap;
+  quantile.censored = shifted > known || bin_at_rank(bins, shifted).least >
+                                             bin_at_rank(bins, std::min(interval.high, n)).most;
+  if (const std::uint64_t high = interval.high + censored.below_cap;
+      high <= known && !quantile.censored)
+    quantile.high = bin_at_rank(bins, high).most;
+  return quantile;
+}
+
+/// By the estimate's own method, given the critical values for its n.
+std::optional<Interval> interval_for(const MeanEstimate& estimate, Scale scale, double t,
+                                     Interval no_events) {
   const bool is_signed = scale == Scale::kSigned;
   if (estimate.ci_method == "chance-of-any")
     return Interval{.low = is_signed ? -no_events.high : 0, .high = no_events.high};
   if (estimate.ci_method == "clopper-pearson") {
     return clopper_pearson(std::llround(estimate.mean * static_cast<double>(estimate.n)),
-                           estimate.n, tail);
+                           estimate.n);
   }
   if (!estimate.se) return std::nullopt;
   const double low = estimate.mean - t * *estimate.se;
@@ -63,13 +92,6 @@ const Estimator::CriticalValues& Estimator::critical_values(std::uint64_t n) {
   return values;
 }
 
-std::optional<Interval> one_sided_bounds(const MeanEstimate& estimate, Scale scale,
-                                         double confidence) {
-  const double tail = 1 - confidence;
-  return interval_for(estimate, scale, tail, estimate.n > 1 ? t_multiplier(estimate.n, tail) : 0,
-                      clopper_pearson(0, estimate.n, tail));
-}
-
 MeanEstimate Estimator::of_mean(std::uint64_t n, double mean, double scatter, Scale scale) {
   const auto count = static_cast<double>(n);
   MeanEstimate estimate{.n = n, .mean = mean, .ci_method = "t"};
@@ -79,12 +101,12 @@ MeanEstimate Estimator::of_mean(std::uint64_t n, double mean, double scatter, Sc
   }
   if (mean == 0 && scatter == 0) estimate.ci_method = "chance-of-any";
   if (scale == Scale::kYesNo) estimate.ci_method = "clopper-pearson";
-  estimate.ci95 =
-      interval_for(estimate, scale, kTail, critical_values(n).t, critical_values(n).no_events);
+  estimate.ci95 = interval_for(estimate, scale, critical_values(n).t, critical_values(n).no_events);
   return estimate;
 }
 
-std::optional<Estimate> Estimator::of_metric(const Distribution& distribution, Scale scale) {
+std::optional<Estimate> Estimator::of_metric(const Distribution& distribution, Scale scale,
+                                             Censored censored) {
   const std::vector<BinSummary> bins = distribution.bins();
   if (bins.empty()) return std::nullopt;
   std::uint64_t n = 0;
@@ -103,17 +125,15 @@ std::optional<Estimate> Estimator::of_metric(const Distribution& distribution, S
   Estimate estimate{of_mean(n, mean, scatter, scale), bins.front().least, bins.back().most};
   estimate.root_mean_square = std::sqrt(mean * mean + scatter / count);
   for (const BinSummary& bin : bins) estimate.events += bin.mean == 0 ? 0 : bin.count;
-  estimate.reliable = estimate.ci_method != "t" || t_interval_holds(bins, count, mean, scatter);
-  const std::vector<Ranks>& ranks = critical_values(n).ranks;
-  for (std::size_t i = 0; i < ranks.size(); ++i) {
-    const std::uint64_t rank = (kQuantilePercents[i] * n + 99) / 100;
-    Quantile quantile{.level = level_of(kQuantilePercents[i]),
-                      .value = bin_at_rank(bins, rank).mean,
-                      .rank = rank};
-    if (ranks[i].low >= 1) quantile.low = bin_at_rank(bins, ranks[i].low).least;
-    if (ranks[i].high <= n) quantile.high = bin_at_rank(bins, ranks[i].high).most;
-    estimate.quantiles.push_back(quantile);
+  estimate.reliable = estimate.ci_method != "t";
+  if (!estimate.reliable && scatter / count > 0) {
+    const Shape shape = shape_of(bins, count, mean, scatter);
+    estimate.skewness = shape.skewness;
+    estimate.reliable = t_interval_holds(shape, count);
   }
+  const std::vector<Ranks>& ranks = critical_values(n).ranks;
+  for (std::size_t i = 0; i < ranks.size(); ++i)
+    estimate.quantiles.push_back(quantile_of(bins, n, kQuantilePercents[i], ranks[i], censored));
   return estimate;
 }
 

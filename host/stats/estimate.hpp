@@ -33,26 +33,29 @@ struct Quantile {
   double level = 0;
   double value = 0;
   std::optional<double> low{}, high{};
-  std::uint64_t rank = 0;  // Of `value`, from 1.
+  bool censored = false;  // Then all that is known is that it is `value` or more.
+};
+
+/// How many missions were cut short, with this metric at its cap and below it.
+struct Censored {
+  std::uint64_t at_cap = 0, below_cap = 0;
 };
 
 struct Estimate : MeanEstimate {
   double least = 0, most = 0;
   double root_mean_square = 0;
+  double skewness = 0;       // Worked out only for a t interval.
   std::uint64_t events = 0;  // Values other than zero.
   bool reliable = false;
   std::vector<Quantile> quantiles{};
 };
 
-/// A lower and an upper bound on the mean, each with that confidence on its own.
-std::optional<Interval> one_sided_bounds(const MeanEstimate& estimate, Scale scale,
-                                         double confidence);
-
 /// Makes estimates, and works out the critical values for each n only once.
 class Estimator {
  public:
   /// Nothing where no mission had the metric.
-  std::optional<Estimate> of_metric(const Distribution& distribution, Scale scale);
+  std::optional<Estimate> of_metric(const Distribution& distribution, Scale scale,
+                                    Censored censored = {});
   MeanEstimate of_curve_point(const CurveSums& sums, std::uint64_t n, Scale scale);
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 #include <numeric>
 #include <ranges>
@@ -15,6 +16,11 @@ namespace {
 /// Boost.Math leans on the C library, whose last bits differ between processors. Twelve digits do
 /// not.
 double portable(double value) { return brief(value, 12); }
+
+double p_value_of(double chance) {
+  constexpr double kNegligible = 1e-300;  // Below it, too few digits are left to round.
+  return chance < kNegligible ? 0 : portable(chance);
+}
 
 /// The highest rank r for which P(Bin(n, level) < r) is at most the tail's share.
 std::uint64_t lower_rank(double level, std::uint64_t n) {
@@ -33,10 +39,8 @@ double t_multiplier(std::uint64_t n, double tail) {
 }
 
 double t_p_value(double t, std::uint64_t n) {
-  constexpr double kNegligible = 1e-300;  // Below it, too few digits are left to round.
   if (std::isinf(t)) return 0;
-  const double p = 2 * cdf(boost::math::students_t(static_cast<double>(n - 1)), -std::abs(t));
-  return p < kNegligible ? 0 : portable(p);
+  return p_value_of(2 * cdf(boost::math::students_t(static_cast<double>(n - 1)), -std::abs(t)));
 }
 
 Interval clopper_pearson(std::uint64_t events, std::uint64_t n, double tail) {
@@ -44,6 +48,19 @@ Interval clopper_pearson(std::uint64_t events, std::uint64_t n, double tail) {
   const auto no = static_cast<double>(n - events);
   return {.low = events == 0 ? 0 : portable(boost::math::ibeta_inv(yes, no + 1, tail)),
           .high = events == n ? 1 : portable(boost::math::ibetac_inv(yes + 1, no, tail))};
+}
+
+double poisson_p_value(double events, double mean) {
+  if (mean == 0) return events == 0 ? 1 : 0;
+  // Boost.Math's series gives up on very large means, where the normal law is as good.
+  constexpr double kNormalFrom = 1e8;
+  if (std::max(mean, events) > kNormalFrom)
+    return p_value_of(std::erfc(std::abs(events - mean) / std::sqrt(2 * mean)));
+  using Policy = boost::math::policies::policy<
+      boost::math::policies::overflow_error<boost::math::policies::ignore_error>>;
+  const double as_few = boost::math::gamma_q(events + 1, mean, Policy());
+  const double as_many = events == 0 ? 1 : boost::math::gamma_p(events, mean, Policy());
+  return p_value_of(2 * std::min({as_few, as_many, 0.5}));
 }
 
 Ranks quantile_ranks(double level, std::uint64_t n) {

@@ -20,6 +20,9 @@ double t_p_value(double t, std::uint64_t n);
 
 Interval clopper_pearson(std::uint64_t events, std::uint64_t n, double tail = kTail);
 
+/// Two-sided, of so many events under a Poisson law with this mean.
+double poisson_p_value(double events, double mean);
+
 /// The order statistics, counted from 1, that enclose a quantile. 0 and n + 1 mean that none does.
 struct Ranks {
   std::uint64_t low = 0, high = 0;

@@ -116,6 +116,11 @@ std::vector<Json> Design::values_of(const std::string& key) const {
   return values;
 }
 
+bool Design::sets(const std::string& key, std::size_t index) const {
+  return std::ranges::count(axes_, key, &Axis::key) > 0 ||
+         (!variants_.empty() && variants_[index / points_].values.contains(key));
+}
+
 bool Design::always_sets(const std::string& key) const {
   const auto sets_it = [&](const Variant& variant) { return variant.values.contains(key); };
   return std::ranges::count(axes_, key, &Axis::key) > 0 ||

@@ -37,6 +37,8 @@ class Design {
   [[nodiscard]] std::vector<std::string> swept_keys() const;
   /// Every value that a variant or the sweep gives to `key`.
   [[nodiscard]] std::vector<Json> values_of(const std::string& key) const;
+  /// Whether a variant or the sweep gives `key` its value in that case.
+  [[nodiscard]] bool sets(const std::string& key, std::size_t index) const;
   /// Whether no case takes `key` from the scenario.
   [[nodiscard]] bool always_sets(const std::string& key) const;
 

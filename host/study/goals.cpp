@@ -5,6 +5,7 @@
 #include <string>
 
 #include "host/error.hpp"
+#include "host/stats/bounds.hpp"
 #include "host/study/json_text.hpp"
 
 namespace sortie {
@@ -33,12 +34,29 @@ Goal read_goal(const MissionKind& kind, const Json& json,
   if (has_first != settings[second].is_null())
     throw InputError("give either {} or {}", first, second);
 
-  Goal goal{.metric = &*std::ranges::find(kind.metrics, settings.word("metric"), &MetricInfo::name),
+  Goal goal{.metric = kind.metric(settings.word("metric")),
             .has_first = has_first,
             .figure = settings.number(has_first ? first : second),
             .resolved = settings.nested()};
   goal.resolved.erase(has_first ? second : first);
   return goal;
+}
+
+std::string why_undecided(const Evidence& evidence, const MeanBounds& bounds, double limit) {
+  const Estimate& estimate = evidence.estimate.value();
+  if (evidence.censored > 0 && estimate.mean <= limit) {
+    return fmt::format(
+        "{} of its missions were cut short, so the mean is only a lower bound; raise their budget",
+        evidence.censored);
+  }
+  const std::string between =
+      fmt::format("the mean may lie anywhere from {:.6g} to {:.6g}; fly more missions", bounds.low,
+                  bounds.high);
+  if (bounds.method != "distribution-free") return between;
+  return fmt::format("{}, and a rare mission could have from {:.6g} to {:.6g}, so {}",
+                     estimate.least == estimate.most ? "every mission had the same value"
+                                                     : "too few missions carry the estimate",
+                     evidence.range.low, evidence.range.high, between);
 }
 
 }  // namespace
@@ -102,29 +120,39 @@ std::vector<Requirement> read_requirements(const MissionKind& kind, const Json& 
   return requirements;
 }
 
-bool StopRule::passes(const Distribution& values, Estimator& estimator) const {
+bool StopRule::passes(const Distribution& values, MetricRange range, Estimator& estimator) const {
   const std::optional<Estimate> estimate = estimator.of_metric(values, metric->scale);
-  if (!estimate || !estimate->ci95 || !estimate->reliable) return false;
-  if (estimate->events < std::max<std::uint64_t>(min_events, relative ? 1 : 0)) return false;
-  return (estimate->ci95->high - estimate->ci95->low) / 2 <=
-         half_width * (relative ? std::abs(estimate->mean) : 1);
+  if (!estimate || estimate->events < min_events) return false;
+  const MeanBounds bounds = bounds_on_mean(values, *estimate, range, kTail);
+  return (bounds.high - bounds.low) / 2 <= half_width * (relative ? std::abs(estimate->mean) : 1) &&
+         (estimate->events > 0 || !relative);
 }
 
-Json Requirement::judge(const std::optional<Estimate>& estimate, std::uint64_t censored) const {
+Json Requirement::judge(const Evidence& evidence) const {
   Json json = resolved;
-  json["bound"] = nullptr;
-  json["verdict"] = "undecided";
-  const std::optional<Interval> bounds =
-      estimate ? one_sided_bounds(*estimate, metric->scale, confidence) : std::nullopt;
-  if (!bounds) return json;
-  json["bound"] = at_most ? bounds->high : bounds->low;
-  if (!estimate->reliable) return json;
+  json.update({{"bound", nullptr}, {"method", nullptr}, {"verdict", "undecided"}});
+  if (!evidence.estimate) {
+    json["reason"] = "no mission had this metric";
+    return json;
+  }
+  // Chance can decide between stopping at one count and at the next. Each is a chance of a false
+  // verdict, so each gets half of the error.
+  const double tail = (1 - confidence) / (evidence.may_stop_early ? 2 : 1);
+  const MeanBounds bounds =
+      bounds_on_mean(evidence.values, *evidence.estimate, evidence.range, tail);
+  if (const double bound = at_most ? bounds.high : bounds.low; std::isfinite(bound))
+    json["bound"] = bound;
+  json["method"] = bounds.method;
 
   // Censored effort is understated, so its upper bound proves nothing.
-  const bool understated = censored > 0 && metric->censoring != Censoring::kNone;
-  const bool below = !understated && (at_most ? bounds->high <= limit : bounds->high < limit);
-  const bool above = at_most ? bounds->low > limit : bounds->low >= limit;
-  if (below || above) json["verdict"] = below == at_most ? "met" : "not met";
+  const bool below =
+      evidence.censored == 0 && (at_most ? bounds.high <= limit : bounds.high < limit);
+  const bool above = at_most ? bounds.low > limit : bounds.low >= limit;
+  if (below || above) {
+    json["verdict"] = below == at_most ? "met" : "not met";
+  } else {
+    json["reason"] = why_undecided(evidence, bounds, limit);
+  }
   return json;
 }
 

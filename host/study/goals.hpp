@@ -17,7 +17,17 @@ struct StopRule {
   std::uint64_t min_missions = 0, min_events = 0;
   Json resolved;
 
-  [[nodiscard]] bool passes(const Distribution& values, Estimator& estimator) const;
+  [[nodiscard]] bool passes(const Distribution& values, MetricRange range,
+                            Estimator& estimator) const;
+};
+
+/// What a case's missions have shown of one metric.
+struct Evidence {
+  const Distribution& values;
+  const std::optional<Estimate>& estimate;
+  MetricRange range;
+  std::uint64_t censored = 0;
+  bool may_stop_early = false;  // The study has a `stop`.
 };
 
 struct Requirement {
@@ -26,8 +36,9 @@ struct Requirement {
   double limit = 0, confidence = 0;
   Json resolved;
 
-  /// `resolved`, with the one-sided `bound` that has to pass the limit, and the `verdict`.
-  [[nodiscard]] Json judge(const std::optional<Estimate>& estimate, std::uint64_t censored) const;
+  /// `resolved`, with the one-sided `bound` that has to pass the limit, its `method`, the
+  /// `verdict`, and for one that is undecided the `reason`.
+  [[nodiscard]] Json judge(const Evidence& evidence) const;
 };
 
 Domain metric_names(const MissionKind& kind);

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "host/study/settings.hpp"
+
 namespace sortie {
 namespace {
 
@@ -121,6 +123,38 @@ Domain or_null(const Domain& domain, const std::string& meaning) {
       [=](const Json& value) { return value.is_null() ? Admitted(value) : domain.admit(value); },
       {{"anyOf", Json::array({domain.schema, {{"type", "null"}}})}},
       domain.names_a_file};
+}
+
+Condition with_value(const std::string& name, const std::vector<Json>& values) {
+  std::vector<std::string> texts(values.size());
+  std::ranges::transform(values, texts.begin(), [](const Json& value) { return value.dump(); });
+  return {fmt::format("where {} is {}", name, fmt::join(texts, " or ")),
+          [=](const Settings& scenario) { return std::ranges::count(values, scenario[name]) > 0; }};
+}
+
+Condition with_any_of(const std::vector<std::string>& names) {
+  return {fmt::format("with {}", fmt::join(names, " or ")), [=](const Settings& scenario) {
+            return std::ranges::any_of(names, [&](const auto& name) { return scenario.has(name); });
+          }};
+}
+
+Condition without(const std::vector<std::string>& names) {
+  return {fmt::format("without {}", fmt::join(names, " or ")),
+          std::not_fn(with_any_of(names).holds)};
+}
+
+Condition operator&&(const Condition& first, const Condition& second) {
+  if (!first.holds) return second;
+  if (!second.holds) return first;
+  return {
+      fmt::format("{}, and {}", first.description, second.description),
+      [=](const Settings& scenario) { return first.holds(scenario) && second.holds(scenario); }};
+}
+
+Condition operator||(const Condition& first, const Condition& second) {
+  return {
+      fmt::format("{}, or {}", first.description, second.description),
+      [=](const Settings& scenario) { return first.holds(scenario) || second.holds(scenario); }};
 }
 
 }  // namespace sortie

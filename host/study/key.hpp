@@ -40,14 +40,39 @@ Domain or_null(const Domain& domain, const std::string& meaning);
 
 class Settings;
 
+/// When a key has an effect on a scenario's results.
+struct Condition {
+  std::string description{};                     // Completes "it has an effect only ...".
+  std::function<bool(const Settings&)> holds{};  // Always, if this is empty.
+};
+
+/// "With `name` at one of `values`", "with any of `names` given", and "with none of them given".
+Condition with_value(const std::string& name, const std::vector<Json>& values);
+Condition with_any_of(const std::vector<std::string>& names);
+Condition without(const std::vector<std::string>& names);
+Condition operator&&(const Condition& first, const Condition& second);
+Condition operator||(const Condition& first, const Condition& second);
+
+/// A default that follows other keys.
+struct DerivedDefault {
+  std::vector<std::string> from{};  // Those keys.
+  std::function<Json(const Settings&)> value{};
+};
+
 struct Key {
   std::string name;  // Dotted, as in `--set`.
   Json fallback;
   Domain domain;
   std::string unit;
   std::string help;
-  /// Whether its default plays a part in a scenario. Always, if this is empty.
-  std::function<bool(const Settings&)> matters{};
+  Condition effect{};
+  /// It replaces `fallback` wherever the key is not stated, or is null.
+  DerivedDefault derived{};
+  bool is_extra = false;  // Its null means that a feature is off, which is no default to report.
+
+  [[nodiscard]] bool has_effect_on(const Settings& scenario) const {
+    return !effect.holds || effect.holds(scenario);
+  }
 };
 
 }  // namespace sortie

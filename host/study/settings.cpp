@@ -105,6 +105,18 @@ std::vector<std::size_t> Settings::members_of(const std::string& section) const 
   return members;
 }
 
+void Settings::unset(std::string_view name) {
+  const std::size_t index = index_of(name);
+  values_.at(index) = keys_[index].domain.admit(keys_[index].fallback).value();
+  stated_[index] = false;
+}
+
+void Settings::derive_defaults() {
+  for (const Key& key : keys_) {
+    if (derives(key)) set(key.name, key.derived.value(*this));
+  }
+}
+
 Settings Settings::as(std::span<const Key> keys) const {
   Settings other(keys);
   other.files_ = files_;

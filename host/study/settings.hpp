@@ -37,6 +37,15 @@ class Settings {
   /// Whether it was set, if only to its default.
   [[nodiscard]] bool is_stated(std::string_view name) const { return stated_.at(index_of(name)); }
 
+  /// Makes a key as if it had never been set.
+  void unset(std::string_view name);
+  /// Whether the key takes a default that follows other keys.
+  [[nodiscard]] bool derives(const Key& key) const {
+    return key.derived.value && !(is_stated(key.name) && has(key.name));
+  }
+  /// Gives each such key its value.
+  void derive_defaults();
+
   /// The file that a key names.
   [[nodiscard]] const InputFile& file(std::string_view name) const {
     return *files_.at(word(name));

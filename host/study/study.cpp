@@ -89,9 +89,10 @@ std::span<const Key> study_keys() {
   return keys;
 }
 
-Study::Study(const Json& document, InputFiles files)
+Study::Study(const Json& document, InputFiles files, std::optional<int> model_version)
     : top_(read_top(document)),
       kind_(&mission_kind(top_.word("mission"))),
+      model_version_(model_version.value_or(kind_->model_version)),
       scenario_(kind_->keys),
       design_(*kind_, top_["variants"], top_["sweep"], top_["compare"]),
       stop_(read_stop_rule(*kind_, top_["stop"])),
@@ -111,6 +112,7 @@ void Study::gather_files(const std::filesystem::path& folder) {
       if (!value.is_string()) continue;
       const auto path = value.get<std::string>();
       if (!files_.contains(path)) {
+        input_paths_.push_back(folder / path);
         files_[path] = reading(fmt::format("{}: {}", key.name, (folder / path).string()), [&] {
           return std::make_shared<const InputFile>(
               read_text_file(folder / path, InputFile::kLargestBytes));
@@ -127,6 +129,12 @@ Study Study::open(const Json& document, const std::filesystem::path& folder,
                   const InputFiles& given) {
   Study study(document, given);
   study.gather_files(folder);
+  // Only Sortie fills in "files". At model version 1 it wrote the default size beside a raster.
+  for (const Key& key : study.kind_->keys) {
+    if (key.derived.value && !study.top_["files"].empty() &&
+        study.scenario_[key.name] == key.fallback)
+      study.scenario_.unset(key.name);
+  }
   for (const auto& [path, file] : study.files_) {
     if (study.top_["files"].value(path, Json(file->checksum)) != file->checksum)
       throw InputError(
@@ -147,6 +155,7 @@ Study Study::load(const std::string& source, const InputFiles& given) {
                 std::filesystem::path(source).parent_path(), given);
   });
   study.source_ = source;
+  study.input_paths_.emplace_back(source);
   return study;
 }
 
@@ -160,6 +169,7 @@ void Study::set_in_scenario(std::string_view assignment, const InputFiles& files
       throw InputError("{} is set by the study's sweep or variants in every case; change it there",
                        item.key());
     }
+    assigned_.insert(item.key());
     if (item.value().is_string()) files_.erase(item.value().get<std::string>());
   }
   files_.insert(files.begin(), files.end());
@@ -169,6 +179,7 @@ void Study::set_in_scenario(std::string_view assignment, const InputFiles& files
 Case Study::case_at(std::size_t index) const {
   Case each = design_.case_at(index, scenario_);
   if (each.name.empty()) each.name = name();
+  reading(source_, [&] { each.scenario.derive_defaults(); });
   return each;
 }
 
@@ -178,6 +189,26 @@ Plan Study::plan_for(std::size_t index) const {
       design_.cases() == 1 ? "" : fmt::format("case {} ({})", index, each.name);
   return reading(source_,
                  [&] { return reading(where, [&] { return kind_->prepare(each.scenario); }); });
+}
+
+MetricRange Study::stop_range(std::size_t index) const {
+  return kind_->ranges_in(case_at(index).scenario)[*stop_.value().metric];
+}
+
+Settings Study::resolved_scenario() const {
+  Settings scenario = scenario_;
+  const auto is_varied = [&](const std::string& name) { return !design_.values_of(name).empty(); };
+  for (const Key& key : kind_->keys) {
+    if (!scenario_.derives(key) || design_.always_sets(key.name)) continue;
+    const bool may_differ = is_varied(key.name) || std::ranges::any_of(key.derived.from, is_varied);
+    std::set<Json> values;
+    for (std::size_t index = 0; index < design_.cases(); ++index) {
+      if (!design_.sets(key.name, index)) values.insert(case_at(index).scenario[key.name]);
+      if (!may_differ || values.size() > 1) break;
+    }
+    scenario.set(key.name, values.size() == 1 ? *values.begin() : Json());
+  }
+  return scenario;
 }
 
 std::vector<Settings> Study::sample_scenarios() const {
@@ -191,11 +222,13 @@ std::vector<Settings> Study::sample_scenarios() const {
 
 std::vector<const Key*> Study::defaults_used() const {
   const Settings defaults(kind_->keys);
+  const Settings scenario = resolved_scenario();
   const std::vector<Settings> samples = sample_scenarios();
   std::vector<const Key*> keys;
   for (const Key& key : kind_->keys) {
-    if (scenario_[key.name] == defaults[key.name] && !design_.always_sets(key.name) &&
-        (!key.matters || std::ranges::any_of(samples, key.matters)))
+    if (!key.is_extra && scenario[key.name] == defaults[key.name] &&
+        !design_.always_sets(key.name) &&
+        std::ranges::any_of(samples, std::bind_front(&Key::has_effect_on, &key)))
       keys.push_back(&key);
   }
   return keys;
@@ -217,7 +250,7 @@ std::vector<std::string> Study::headline_metrics() const {
 
 Json Study::resolved() const {
   Json document = top_.nested();
-  document["scenario"] = scenario_.nested();
+  document["scenario"] = resolved_scenario().nested();
   document.update(design_.resolved());
   if (stop_) document["stop"] = stop_->resolved;
   document["require"] = Json::array();

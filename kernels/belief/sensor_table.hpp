@@ -16,13 +16,23 @@ struct SensorTable {
   float bins_per_cell = 0;
   Table<std::int32_t> error_below;  // The bins of empty ground, and then those of an object.
   Table<LogOdds> ratios;            // The bins of a no, and then those of a yes.
+  Table<std::int32_t> informs;      // 0 in the bins where a look says next to nothing.
+
+  template <class Float>
+  [[nodiscard]] SORTIE_INLINE auto bin_at(Float distance_squared) const {
+    return truncate(lesser(square_root(distance_squared) * bins_per_cell + 0.5F, Float(kBins - 1)));
+  }
+
+  [[nodiscard]] SORTIE_INLINE bool informs_at(const std::byte* tables,
+                                              float distance_squared) const {
+    return informs.in(tables)[bin_at(distance_squared)] != 0;
+  }
 
   /// The log-likelihood ratio of what one look says.
   template <class Float, class Mask, class Int>
   [[nodiscard]] SORTIE_INLINE Int outcome(const std::byte* tables, Float distance_squared,
                                           Mask truth, Int draw) const {
-    const Int bin =
-        truncate(lesser(square_root(distance_squared) * bins_per_cell + 0.5F, Float(kBins - 1)));
+    const Int bin = bin_at(distance_squared);
     const Mask says_yes =
         truth != (draw < gather(error_below.in(tables), bin + only_if(truth, Int(kBins))));
     return gather(ratios.in(tables), bin + only_if(says_yes, Int(kBins)));

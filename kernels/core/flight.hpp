@@ -50,6 +50,7 @@ struct Batch {
   std::uint64_t first_mission = 0;
   std::uint32_t missions = 0;
   const std::byte* tables = nullptr;
+  const std::byte* shared_tables = nullptr;  // Those that other cases use too.
   double* metrics = nullptr;
   CurveSample* curves = nullptr;
   Stopwatch* stopwatch = nullptr;  // One for the whole batch.
@@ -61,6 +62,7 @@ struct Flight {
   std::uint64_t first_mission;
   int missions;
   const std::byte* tables;
+  const std::byte* shared_tables;
   std::byte* workspace;
   double* metrics;
   CurveSample* curves;
@@ -90,6 +92,7 @@ SORTIE_INLINE Flight flight_of(const Kind& kind, const Batch& batch, std::uint32
           .missions =
               static_cast<int>(lesser<std::size_t>(batch.missions - row, Kind::kMissionsPerFlight)),
           .tables = batch.tables,
+          .shared_tables = batch.shared_tables,
           .workspace = workspace,
           .metrics = batch.metrics + row * kMetricCount<Kind>,
           .curves = batch.curves + row * kind.needs().curve_samples,

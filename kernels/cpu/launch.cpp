@@ -10,7 +10,7 @@ void launch(const AnyKernel& kernel, const Batch& batch, std::byte* workspace, W
   const auto fly = [&]<class Kind>(const Kind& kind) {
     for (std::uint32_t index = 0; index < flights_in<Kind>(batch); ++index) {
       Flight flight = flight_of(kind, batch, index, workspace);
-      flight.stepwise = watcher != nullptr;
+      flight.stepwise = watcher != nullptr && watcher->stepwise;
       typename Kind::State state{};
       for (bool ended = false; !ended;) {
         ended = kind.advance(VectorTeam(), flight, state);

@@ -7,7 +7,9 @@
 namespace sortie::cpu {
 
 struct Watcher {
-  /// Sees a kind's State after each step. False abandons the flight.
+  bool stepwise = false;  // It must see every step, and not only the end of each slice of work.
+
+  /// Sees a kind's State. False abandons the batch.
   virtual bool see(const void* state) = 0;
 
  protected:

@@ -56,10 +56,9 @@ SORTIE_OUTLINED void label_newest(minefield::Fit& fit, int row, int column,
 template <class Team>
 class Guide {
  public:
-  SORTIE_INLINE Guide(const RealMission<Team>& mission, const Area& area,
-                      const minefield::Capacity& capacity, const GuideMemory& memory,
-                      Steering& steering)
-      : mission_(mission), area_(area), capacity_(capacity), memory_(memory), steering_(steering) {}
+  SORTIE_INLINE Guide(const RealMission<Team>& mission, const Area& area, const Kernel& kernel,
+                      const GuideMemory& memory, Steering& steering)
+      : mission_(mission), area_(area), kernel_(kernel), memory_(memory), steering_(steering) {}
 
   /// The first fit knows which ground was searched. Later ones have only their points' hull.
   SORTIE_INLINE void begin_fit(minefield::BlindProgress& progress, int finds, bool is_first) const {
@@ -74,7 +73,7 @@ class Guide {
     });
     if (is_first) known.searched = {.edges = memory_.outline, .count = 4, .area = window().area()};
     begin_blind(mission_.team, memory_.fitting, memory_.blind, progress, known, memory_.finds,
-                finds, capacity_.settings);
+                finds, kernel_.capacity.settings);
   }
 
   /// Takes the finding if it is a pattern that explains as many finds as the last.
@@ -109,7 +108,8 @@ class Guide {
       fit().labels[fit().points] = {};
       memory_.survey->count = ++fit().points;
       if (slot >= 0)
-        label_newest(fit(), forecast.row_of(slot), forecast.column_of(slot), capacity_.settings);
+        label_newest(fit(), forecast.row_of(slot), forecast.column_of(slot),
+                     kernel_.capacity.settings);
     });
     if (slot >= 0) steering_ = {.has_pattern = true, .is_stale = true};
   }
@@ -122,7 +122,7 @@ class Guide {
       if (steering_.slot < 0) steering_.slot = cheapest_slot(forecast);
       steering_.is_used_up = steering_.slot < 0;
       if (steering_.is_used_up) break;
-      mission_.intent.target = likeliest_cell(forecast.slots[steering_.slot]);
+      go_to_see(mission_, likeliest_cell(forecast.slots[steering_.slot]));
       if (mission_.intent.target != search::kNoCell) return search::Order::pursue(mission_);
       give_up(forecast, steering_.slot);
       steering_.slot = -1;
@@ -150,11 +150,12 @@ class Guide {
   [[nodiscard]] SORTIE_STAGE minefield::Forecast fresh_forecast() const {
     if (steering_.is_stale) {
       forecast_of(mission_.team, *memory_.survey, fit(), memory_.fits[1], *memory_.information,
-                  minefield::open_reach(capacity_), memory_.fitting.benches, memory_.forecast);
+                  minefield::open_reach(kernel_.capacity), memory_.fitting.benches,
+                  memory_.forecast);
       mission_.team.once([&]() SORTIE_LAMBDA { fit().pattern = memory_.fits[1].pattern; });
       steering_.is_stale = false;
     }
-    return memory_.last_forecast(capacity_);
+    return memory_.last_forecast(kernel_.capacity);
   }
 
   /// The open slot of least `cost`, which is positive; -1 if all cost kNever.
@@ -183,7 +184,7 @@ class Guide {
   /// The least distance for each mine expected: to get there, and to search its ellipse.
   [[nodiscard]] SORTIE_STAGE int cheapest_slot(const minefield::Forecast& forecast) const {
     const Vec here = area_.in_metres(mission_.position());
-    const double swath = area_.params.policy.spacing * area_.params.world.cell_size;
+    const double swath = kernel_.lane_spacing * area_.params.world.cell_size;
     return best_slot(forecast, [&](const minefield::Prediction& slot) SORTIE_LAMBDA {
       if (slot.presence < 1e-9) return kNever;
       const double spread = ::sqrt(minefield::determinant(slot.mine.covariance));
@@ -247,7 +248,7 @@ class Guide {
 
   const RealMission<Team>& mission_;
   const Area& area_;
-  const minefield::Capacity& capacity_;
+  const Kernel& kernel_;
   const GuideMemory& memory_;
   Steering& steering_;
 };

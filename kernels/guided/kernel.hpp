@@ -3,6 +3,7 @@
 // The two papers joined: survey a window of a minefield, fit its pattern, and let the map steer the
 // search of the rest. Its code is in mission.hpp, which only the launchers need.
 
+#include "kernels/guided/lanes.hpp"
 #include "kernels/minefield/fit_settings.hpp"
 #include "kernels/minefield/scenario.hpp"
 #include "kernels/real/kernel.hpp"
@@ -48,6 +49,7 @@ struct Steering {
 /// Where the sweep of the ground around the window stands.
 struct Sweeping {
   int parts_begun = 0;
+  FirstCorner first_corner;  // Of the part that it is on.
   search::Point left_off_at;
 };
 
@@ -75,6 +77,7 @@ struct Kernel {
   minefield::Capacity capacity{};
   int most_mines = 0;
   double scattered_fraction = 0;
+  double lane_spacing = 0, stride = 0;  // Of its sweeps, in cells.
   bool is_guided = false;
   bool sweeps_once = false;  // Or else until the budget is spent.
   std::size_t workspace_bytes = 0;

@@ -3,7 +3,7 @@
 // One guided search from start to end. The guide sees the finds alone; the truth is for the score.
 
 #include "kernels/guided/guide.hpp"
-#include "kernels/policies/lawnmower.hpp"
+#include "kernels/policies/route.hpp"
 #include "kernels/real/travel.hpp"
 
 namespace sortie::guided {
@@ -45,7 +45,7 @@ class Mission {
         area_(*memory.area),
         state_(state),
         search_(team, area_.params, flight, state.search, 0),
-        guide_(search_, area_, kernel.capacity, memory.guide, state.steering) {}
+        guide_(search_, area_, kernel, memory.guide, state.steering) {}
 
   SORTIE_STAGE bool advance() {
     if (state_.phase != Phase::kFit) return fly();
@@ -94,11 +94,11 @@ class Mission {
     state_.phase = Phase::kSurvey;
   }
 
-  [[nodiscard]] SORTIE_INLINE search::ParallelLanes lanes_over(Box box) const {
-    return search::route_over<search::ParallelLanes>(search_, box);
+  [[nodiscard]] SORTIE_INLINE ParallelLanes lanes_over(Box box) const {
+    return {box, state_.sweeping.first_corner, kernel_.lane_spacing};
   }
   [[nodiscard]] SORTIE_INLINE Order sweep(Box box) const {
-    return box.area() == 0 ? Order{} : follow(search_, lanes_over(box), area_.params.policy.stride);
+    return box.area() == 0 ? Order{} : follow(search_, lanes_over(box), kernel_.stride);
   }
 
   [[nodiscard]] SORTIE_INLINE bool is_off_its_lane() const {
@@ -115,7 +115,9 @@ class Mission {
           sweeping.parts_begun == 0 ? Order{} : sweep(area_.part(sweeping.parts_begun - 1));
       if (order.action != search::Action::kRest) return order;
       if (kernel_.sweeps_once && sweeping.parts_begun == Area::kParts) break;
-      begin_sweep(search_.intent, area_.part(sweeping.parts_begun++), search_.position());
+      search_.intent.leg = 0;
+      sweeping.first_corner =
+          FirstCorner::nearest_to(search_.position(), area_.part(sweeping.parts_begun++));
     }
     return {};
   }
@@ -132,10 +134,8 @@ class Mission {
       if (order.action == search::Action::kRest || state_.search.uncertainty.done())
         return search::Progress::kComplete;
     }
-    if (state_.search.clock.steps >= area_.params.vehicle.max_steps)
-      return surveying ? end_survey() : search::Progress::kOutOfBudget;
     if (surveying) {
-      const double length = head_for(vehicle(), order.target, 1, order.speed);
+      const double length = head_for(vehicle(), order.target, 1, order.speed, order.margin);
       search_.record([&](search::Ledger& ledger) SORTIE_LAMBDA { ledger.distance += length; });
     } else if (!travel(search_, order, curve())) {
       return search::Progress::kOutOfBudget;
@@ -243,7 +243,7 @@ class Mission {
     while (state_.mines > 0 && state_.milestones < kMilestones)
       report_milestone(kernel_.sweeps_once ? metres_flown(search_) : limits.max_metres, false);
     curve().finish(search_, search_.world.ledger().distance_samples, score.objects,
-                   score.objects - score.misses);
+                   state_.found_in_survey);
     const double cells = area_.params.world.cells - area_.window.area();
     search_.team.once([&]() SORTIE_LAMBDA {
       const MetricRow<Metric> row(search_.flight, 0);

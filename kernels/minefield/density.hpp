@@ -103,12 +103,13 @@ SORTIE_INLINE void paint(const Team& team, const DensityGrid& grid, const Gaussi
   });
 }
 
-/// Adds `weight` times a forecast. Slots come one at a time, so each cell's sum has a fixed order.
+/// Adds `weight` times a forecast's slots from `first` up to `end`. They come one at a time, so
+/// each cell's sum has a fixed order.
 template <class Team>
 SORTIE_OUTLINED void paint(const Team& team, const DensityGrid& grid, const Forecast& forecast,
-                           double weight) {
+                           double weight, int first, int end) {
   constexpr double kFaintest = 1e-20;  // Fainter slots would only make subnormal floats.
-  for (int index = 0; index < forecast.size(); ++index) {
+  for (int index = first; index < end; ++index) {
     const Prediction& slot = forecast.slots[index];
     if (slot.is_open() && slot.presence > kFaintest)
       paint(team, grid, slot.mine, weight * slot.weight());

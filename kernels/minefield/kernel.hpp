@@ -70,6 +70,7 @@ struct Kernel {
     Phase phase;
     bool recovered;
     std::int32_t component;  // Of the map.
+    std::int32_t unpainted;  // Of that component's slots.
     double truth_started;    // Its log-likelihood.
     FitProgress fit;
     BlindProgress blind;

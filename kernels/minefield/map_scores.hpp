@@ -58,6 +58,7 @@ class Clearance {
  public:
   SORTIE_INLINE Clearance(Arena& arena, int most_mines, int most_cells)
       : grid_(arena.take<DensityGrid>(1)),
+        latest_(arena.take<Component>(1)),
         words_(arena.take<std::int32_t>(most_cells + kMostLanes)),
         at_mines_(arena.take<double>(most_mines)),
         order_(arena.take<std::uint64_t>(most_mines)),
@@ -94,15 +95,27 @@ class Clearance {
 
   [[nodiscard]] SORTIE_INLINE const DensityGrid& grid() const { return *grid_; }
 
-  /// Adds one component of the map.
+  /// Begins to add one component of the map. Returns how many slots are left for `paint_further`.
   template <class Team>
-  SORTIE_STAGE void add(const Team& team, const Field& field, const Forecast& forecast,
-                        double weight) const {
-    paint(team, *grid_, forecast, weight);
+  [[nodiscard]] SORTIE_STAGE int add(const Team& team, const Field& field, const Forecast& forecast,
+                                     double weight) const {
+    team.once([&]() SORTIE_LAMBDA { *latest_ = {.forecast = forecast, .weight = weight}; });
     team.for_each_index(field.mine_count(), [&](int mine) SORTIE_LAMBDA {
       if (is_beyond(field, mine))
         at_mines_[mine] += weight * density_at(field.survey, forecast, field.mines[mine].place);
     });
+    return forecast.size();
+  }
+
+  /// Paints a slice of the `left` last slots, since each may cover the whole grid. Returns how many
+  /// are left then.
+  template <class Team>
+  [[nodiscard]] SORTIE_STAGE int paint_further(const Team& team, int left) const {
+    constexpr int kCellsPerSlice = 1 << 26;
+    const int count = lesser(left, kCellsPerSlice / grid_->cells());
+    const int first = latest_->forecast.size() - left;
+    paint(team, *grid_, latest_->forecast, latest_->weight, first, first + count);
+    return left - count;
   }
 
   /// The share of the ground that is searched until 95% of its mines are found.
@@ -131,11 +144,17 @@ class Clearance {
   }
 
  private:
+  struct Component {
+    Forecast forecast;
+    double weight;
+  };
+
   SORTIE_INLINE static bool is_beyond(const Field& field, int mine) {
     return !field.survey.window.contains(field.mines[mine].place);
   }
 
   DensityGrid* grid_;
+  Component* latest_;
   std::int32_t* words_;
   double* at_mines_;  // The density at each mine.
   std::uint64_t* order_;

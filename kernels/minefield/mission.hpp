@@ -86,8 +86,11 @@ class Mission {
         state_.phase = Phase::kMap;
         break;
       case Phase::kMap:
-        if (best() == nullptr || !(is_blind() ? map_next_rival() : map_next_component()))
+        if (state_.unpainted > 0) {
+          state_.unpainted = memory_.clearance.paint_further(team_, state_.unpainted);
+        } else if (best() == nullptr || !(is_blind() ? map_next_rival() : map_next_component())) {
           state_.phase = Phase::kScore;
+        }
         break;
       case Phase::kScore:
         score_map();
@@ -225,7 +228,7 @@ class Mission {
     const Forecast component =
         forecast(brief_.survey, mixture.fits[k], exact ? nullptr : &mixture.information[k]);
     memory_.ellipses.add(team_, component, lead_of(k), mixture.weights[k]);
-    memory_.clearance.add(team_, field_, component, mixture.weights[k]);
+    state_.unpainted = memory_.clearance.add(team_, field_, component, mixture.weights[k]);
     return true;
   }
 
@@ -241,7 +244,7 @@ class Mission {
                     memory_.mixture.information[0], open_reach(kernel_.capacity),
                     memory_.fit.benches, memory_.forecast);
     if (index == 0) memory_.ellipses.add(team_, part, {}, 1);
-    memory_.clearance.add(team_, field_, part, weight);
+    state_.unpainted = memory_.clearance.add(team_, field_, part, weight);
     return true;
   }
 

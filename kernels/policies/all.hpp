@@ -4,11 +4,10 @@
 #include <string_view>
 
 #include "kernels/policies/entropy.hpp"
-#include "kernels/policies/lawnmower.hpp"
 #include "kernels/policies/lookahead.hpp"
 #include "kernels/policies/most_likely.hpp"
 #include "kernels/policies/random.hpp"
-#include "kernels/policies/spiral.hpp"
+#include "kernels/policies/sweep.hpp"
 #include "kernels/policies/waypoints.hpp"
 
 namespace sortie::search {

@@ -42,14 +42,14 @@ struct Lookahead : Policy {
   template <class Team>
   SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
     const Place here = Place::on(mission.state.vehicle.place.cell());
-    const Option option =
-        is_on_its_way(mission)
-            ? Option{.target = mission.intent.target, .gain = gain_at(mission, Task::kSearch, here)}
-            : best_search(mission, here);
+    const bool keeps_on = is_on_its_way(mission);
+    const Option option = keeps_on ? Option{.gain = gain_at(mission, Task::kSearch, here)}
+                                   : best_search(mission, here);
     const Option object = best_to_classify(mission, mission.state.vehicle.place);
-    if (kClassWorth * object.gain > option.gain)
+    if (kClassWorth * object.gain > option.gain && mission.informs(Task::kClassify, object.target))
       return {.action = Action::kClassify, .target = centre_of(object.target)};
-    mission.intent.target = option.target;
+    if (!keeps_on)
+      option.is_viewpoint ? go_to(mission, option.target) : go_to_see(mission, option.target);
     return Order::pursue(mission);
   }
 
@@ -64,7 +64,8 @@ struct Lookahead : Policy {
 
   struct Option {
     CellId target = kNoCell;
-    float gain = 0;  // Of one look.
+    float gain = 0;             // Of one look.
+    bool is_viewpoint = false;  // The target is a place to look from, and not a cell to look at.
   };
 
   template <class Int>
@@ -141,23 +142,23 @@ struct Lookahead : Policy {
 
   template <class Team>
   SORTIE_INLINE static Option best_search(const RealMission<Team>& mission, Place here) {
-    const PolicyParams& policy = mission.real.policy;
+    const Moves moves = mission.real.policy.moves.at(mission.state.clock.steps);
     const bool classifies = mission.state.uncertainty.unsettled_below > 0;
     Option best;
     float best_worth = 0;
-    for (int index = 0; index < policy.move_count; ++index) {
-      const Place move = policy.moves.in(mission.flight.tables)[index];
+    for (int index = 0; index < moves.count; ++index) {
+      const Place move = moves.offsets.in(mission.flight.tables)[index];
       const Place place{.x = here.x + move.x, .y = here.y + move.y};
       if (!mission.sector.box.contains(place.x, place.y)) continue;
       const float gain = gain_at(mission, Task::kSearch, place);
       const float worth =
           gain + (classifies ? kClassPull * gain_at(mission, Task::kClassify, place) : 0);
       if (worth <= best_worth) continue;
-      best = {.target = place.cell(), .gain = gain};
+      best = {.target = place.cell(), .gain = gain, .is_viewpoint = true};
       best_worth = worth;
     }
     if (const CellId far = better_ground(mission, here, best_worth); far != kNoCell)
-      best.target = far;
+      best = {.target = far, .gain = best.gain};
     if (best.target == kNoCell) best.target = nearest_pending(mission).cell;
     return best;
   }

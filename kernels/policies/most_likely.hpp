@@ -31,10 +31,9 @@ struct MostLikely : Policy {
     if (!is_on_its_way(mission)) {
       const ScoredCell tile = best_tile(
           mission, [](Team::Int scores, auto... /*tile*/) SORTIE_LAMBDA { return scores; });
-      mission.intent.target =
-          (tile.exists() ? nearest_cell(mission, Scoring<Team>{mission, tile.score})
-                         : nearest_pending(mission))
-              .cell;
+      go_to_see(mission, (tile.exists() ? nearest_cell(mission, Scoring<Team>{mission, tile.score})
+                                        : nearest_pending(mission))
+                             .cell);
     }
     return Order::pursue(mission);
   }

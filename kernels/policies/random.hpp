@@ -3,7 +3,6 @@
 // Flies to a random cell, and then to another.
 
 #include "kernels/policies/policy.hpp"
-#include "kernels/search/motion.hpp"
 
 namespace sortie::search {
 
@@ -14,8 +13,7 @@ struct Random : Policy {
   template <class Team>
   SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
     if (!is_on_its_way(mission))
-      mission.intent.target = random_cell(mission.world.draws(), Purpose::kDestination,
-                                          mission.state.clock.steps, mission.sector.box);
+      go_to(mission, mission.random_cell(Purpose::kDestination, mission.state.clock.steps));
     return Order::pursue(mission);
   }
 };

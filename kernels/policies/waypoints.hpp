@@ -2,37 +2,27 @@
 
 // The user's own path, flown once.
 
-#include "kernels/policies/sweep.hpp"
+#include "kernels/policies/route.hpp"
 
 namespace sortie::search {
 
-struct Waypoints : Policy {
+struct Waypoints : RoutePolicy {
   static constexpr const char* kName = "waypoints";
-  static constexpr Traits kTraits{.division = Division::kWaypoints, .flies_to_its_end = true};
+  static constexpr Traits kTraits{.route = RouteKind::kWaypoints, .flies_to_its_end = true};
 
-  struct Path {
-    const Point* points;
-    int count;
-
-    template <class Team>
-    SORTIE_INLINE explicit Path(const RealMission<Team>& mission)
-        : points(mission.real.policy.waypoints.in(mission.flight.tables) +
-                 mission.sector.first_waypoint),
-          count(mission.sector.waypoints) {}
-
-    [[nodiscard]] SORTIE_INLINE int corners() const { return count; }
-    [[nodiscard]] SORTIE_INLINE Point corner(int index) const { return points[index]; }
-  };
-
-  template <class Team>
-  SORTIE_INLINE static void begin(const RealMission<Team>& mission) {
-    if (mission.params.vehicle.start == kNoCell)
-      mission.state.vehicle.jump_to(Path(mission).corner(0));
-  }
-
+  /// A move goes on through any waypoints on its way, so their number does not matter.
   template <class Team>
   SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
-    return follow(mission, Path(mission), mission.params.vehicle.max_speed);
+    constexpr double kRounding = 1e-9;
+    const PlannedRoute route(mission);
+    const double speed = mission.params.vehicle.max_speed;
+    if (!mission.real.policy.has_speed_limit) return follow(mission, route, speed);
+    double& flown = mission.intent.flown;
+    const double rest = route.length() - flown;
+    if (rest <= kRounding * route.length()) return {};
+    const double move = lesser(speed, rest);
+    flown += lesser(move, mission.distance_left());
+    return {.action = Action::kSearch, .target = route.at(flown), .length = move};
   }
 };
 

@@ -24,7 +24,7 @@ SORTIE_OUTLINED void lay_ground(const RealMission<Team>& mission) {
     strip.for_each_row([&](int row) SORTIE_LAMBDA {
       const int y = strip.y + row;
       const auto mapped = [&](Table<std::int32_t> table) SORTIE_LAMBDA {
-        return Team::load(ground.at(mission.flight.tables, table, strip.x, y));
+        return Team::load(ground.at(mission.flight, table, strip.x, y));
       };
       const Int prior = mapped(ground.prior);
       const auto object = (objects[row] >> 1) < mapped(ground.object_below);
@@ -73,6 +73,7 @@ class TableSensing {
 
 template <class Team>
 SORTIE_OUTLINED void look_at_ground(const RealMission<Team>& mission) {
+  if (mission.params.world.presumes_objects) count_presumed_objects(mission);
   mission.real.real_sensor(Task::kSearch).is_tabulated ? look_by<TableSensing<Team>>(mission)
                                                        : look(mission);
 }

@@ -12,8 +12,9 @@ namespace sortie::search {
 /// What a policy remembers of one vehicle.
 struct Intent {
   CellId target = kNoCell;
-  std::int64_t leg = 0;                       // Of its route.
-  bool from_right = false, from_top = false;  // Where its sweep began.
+  int leg = 0;       // Of its route.
+  Point goal;        // Where it means to look at the target from.
+  double flown = 0;  // Along its route.
   bool resting = false;
 };
 
@@ -28,6 +29,21 @@ struct RealState : State {
   Intent intent;
   bool busy = false;  // Some vehicle acted in the last round.
 };
+
+/// The last index below `count` that passes `test`, which holds from 0 up to some index.
+template <class Test>
+SORTIE_INLINE int last_where(int count, const Test& test) {
+  int passes = 0;
+  for (int fails = count; fails - passes > 1;) {
+    const int middle = passes + (fails - passes) / 2;
+    if (test(middle)) {
+      passes = middle;
+    } else {
+      fails = middle;
+    }
+  }
+  return passes;
+}
 
 template <class Team>
 struct RealMission : PaperMission<Team> {
@@ -57,6 +73,39 @@ struct RealMission : PaperMission<Team> {
   [[nodiscard]] SORTIE_INLINE LogOdds present_above() const { return real.present_above; }
   [[nodiscard]] SORTIE_INLINE Point position() const { return this->state.vehicle.position; }
 
+  /// Of the fleet's budget, in cells.
+  [[nodiscard]] SORTIE_INLINE double distance_left() const {
+    constexpr double kRounding = 1e-12;
+    const double budget = real.vehicle.max_metres / real.world.cell_size;
+    const double left = budget - this->world.ledger().distance;
+    return left > kRounding * budget ? left : 0;
+  }
+
+  [[nodiscard]] SORTIE_INLINE CellId random_cell(Purpose purpose, std::int64_t step) const {
+    const auto draws = this->world.draws().block(purpose, step, std::uint32_t{0});
+    if (sector.runs == 0) return random_cell_in(sector.box, draws);
+    const int index = random_index(draws.a, sector.cells);
+    const CellRun* runs = real.runs.in(this->flight.tables) + sector.first_run;
+    const CellRun run = runs[last_where(
+        sector.runs, [&](int each) SORTIE_LAMBDA { return runs[each].cells_before <= index; })];
+    return run.first + (index - run.cells_before);
+  }
+
+  [[nodiscard]] SORTIE_INLINE bool has_come_to_classify(CellId cell) const {
+    constexpr float kRounding = 1e-4F;
+    const auto standoff = static_cast<float>(real.real_sensor(Task::kClassify).standoff);
+    if (standoff == 0) return Paper::has_come_to_classify(cell);
+    return ::fabsf(square_root(this->distance_squared(cell)) - standoff) <=
+           kRounding * (1 + standoff);
+  }
+
+  /// Whether a look from here says enough about a cell in range to be worth repeating.
+  [[nodiscard]] SORTIE_INLINE bool informs(Task task, CellId cell) const {
+    const RealSensor& sensor = real.real_sensor(task);
+    return !sensor.is_tabulated ||
+           sensor.looks.informs_at(this->flight.tables, this->distance_squared(cell));
+  }
+
   [[nodiscard]] SORTIE_INLINE LogOdds outcome(Task task, CellId cell, bool truth,
                                               std::int32_t draw) const {
     const RealSensor& sensor = real.real_sensor(task);
@@ -67,6 +116,7 @@ struct RealMission : PaperMission<Team> {
   [[nodiscard]] SORTIE_INLINE Bounds bounds(Task task, CellId cell) const {
     const RealSensor& sensor = real.real_sensor(task);
     if (!sensor.is_tabulated) return Paper::bounds(task, cell);
+    if (!informs(task, cell)) return {};
     const auto [lower, upper] = sensor.rule.at(this->flight.tables, this->distance_squared(cell),
                                                this->state.uncertainty.cost);
     const float origin = real.rule_ignores_prior ? to_float(prior_of(task, cell)) : 0;
@@ -75,14 +125,14 @@ struct RealMission : PaperMission<Team> {
 
   [[nodiscard]] SORTIE_INLINE LogOdds prior_of(Task task, CellId cell) const {
     if (task == Task::kClassify) return real.world.class_prior;
-    return *real.ground.at(this->flight.tables, real.ground.prior, x_of(cell), y_of(cell));
+    return *real.ground.at(this->flight, real.ground.prior, x_of(cell), y_of(cell));
   }
 
   /// That a row's cells hold an object, given that they hold none that can be detected.
   [[nodiscard]] SORTIE_INLINE Team::Float hidden_chance(const Strip<Team>& strip, int y) const {
-    return only_if(site::is_inside(Team::load(this->world.sites(strip.x, y))),
-                   float_from_bits(Team::load(
-                       real.ground.at(this->flight.tables, real.ground.hidden, strip.x, y))));
+    return only_if(
+        site::is_inside(Team::load(this->world.sites(strip.x, y))),
+        float_from_bits(Team::load(real.ground.at(this->flight, real.ground.hidden, strip.x, y))));
   }
 };
 

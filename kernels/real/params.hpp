@@ -12,7 +12,8 @@ namespace sortie::search {
 
 inline constexpr int kMostVehicles = 64;
 
-/// The priors, cell by cell. Where they are uniform, one row serves for all and the pitch is 0.
+/// The priors, cell by cell, in the shared tables. Where they are uniform, one row serves for all
+/// and the pitch is 0.
 struct GroundParams {
   static constexpr LogOdds kOutside = kLowestDraw;
 
@@ -25,9 +26,9 @@ struct GroundParams {
   Chance undetectable;
 
   template <class T>
-  [[nodiscard]] SORTIE_INLINE const T* at(const std::byte* tables, Table<T> table, int x,
+  [[nodiscard]] SORTIE_INLINE const T* at(const Flight& flight, Table<T> table, int x,
                                           int y) const {
-    return table.in(tables) + (y * pitch + x);
+    return table.in(flight.shared_tables) + (y * pitch + x);
   }
 };
 
@@ -35,12 +36,28 @@ struct RealSensor {
   bool is_tabulated = false;  // Or else it is the paper's sensor, under the paper's rule.
   SensorTable looks;
   RuleTable rule{};
+  double standoff =
+      0;  // The distance to look at a cell from: 0, unless it sees badly straight down.
+};
+
+/// Cells of the domain that lie side by side in one row, from `first` on.
+struct CellRun {
+  CellId first = 0;
+  int cells_before = 0;  // In the earlier runs of its sector.
+};
+
+struct RoutePoint {
+  Point point;
+  double along = 0;  // The route's length up to here.
 };
 
 /// One vehicle's share of the work.
 struct Sector {
   Box box;
-  int first_waypoint = 0, waypoints = 0;
+  int cells = 0;                    // Of the domain, within the box.
+  int first_run = 0, runs = 0;      // None where those fill the box.
+  int first_point = 0, points = 0;  // Of its route, if the policy has one.
+  double stride = 0;  // A sweep's move, which leaves no cell unseen between two looks.
 };
 
 /// The share of a cell's Bhattacharyya bound on its error that one look removes, as floats.
@@ -50,14 +67,18 @@ struct Gains : Offsets {
   float telling_squared = 0;  // The farthest d² at which a look removes a fifth of the most.
 };
 
+/// The offsets that `lookahead` tries.
+struct Moves {
+  Table<Place> offsets;
+  int count = 0;
+};
+
 struct PolicyParams {
-  int index = 0;       // In the list of policies.
-  double cruise = 0;   // The move towards a far goal.
-  double spacing = 0;  // The most between a sweep's lanes.
-  double stride = 0;   // A sweep's move, which leaves no cell unseen between two looks.
-  Table<Point> waypoints;
-  Table<Place> moves;  // The offsets that `lookahead` tries.
-  int move_count = 0;
+  int index = 0;      // In the list of policies.
+  double cruise = 0;  // The move towards a far goal.
+  bool has_speed_limit = false;
+  Table<RoutePoint> routes;
+  ByRoundedMove<Moves> moves;
   Gains search_gains, classify_gains;
 };
 
@@ -68,6 +89,7 @@ struct RealParams : Params {
   bool rule_ignores_prior = false;         // Wald's bounds are on the evidence alone.
   int vehicles = 1;
   Table<Sector> sectors;
+  Table<CellRun> runs;
 
   PolicyParams policy;
 

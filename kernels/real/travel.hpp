@@ -9,13 +9,14 @@ namespace sortie::search {
 /// Moves as ordered, within the fleet's distance. False if there is none left.
 template <class Team>
 SORTIE_INLINE bool travel(const RealMission<Team>& mission, const Order& order, FoundCurve curve) {
-  constexpr double kRounding = 1e-12;
-  const double budget = mission.params.vehicle.max_metres / mission.params.world.cell_size;
-  const double left = budget - mission.world.ledger().distance;
-  if (left <= kRounding * budget && order.target != mission.position()) return false;
+  const double left = mission.distance_left();
+  if (left == 0 && (order.length > 0 || order.target != mission.position())) return false;
+  Vehicle& vehicle = mission.state.vehicle;
+  if (order.length > 0) vehicle.jump_to(order.target);
   count_move(mission,
-             head_for(mission.state.vehicle, order.target, order.share,
-                      lesser(order.speed, greater(left, 0.0))),
+             order.length > 0 ? lesser(order.length, left)
+                              : head_for(vehicle, order.target, order.share,
+                                         lesser(order.speed, left), order.margin),
              curve);
   return true;
 }

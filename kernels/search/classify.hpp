@@ -84,9 +84,8 @@ class Candidate {
   SORTIE_INLINE explicit Candidate(const Mission& mission)
       : mission_(mission),
         cell_(static_cast<CellId>(mission.world.queue()[mission.state.queue.next])),
-        // Once the search is done, the cell underneath is settled whatever a look costs.
-        at_any_cost_(mission.state.uncertainty.done() &&
-                     mission.state.vehicle.position == centre_of(cell_)),
+        // Once the search is done, the cell that it came for is settled whatever a look costs.
+        at_any_cost_(mission.state.uncertainty.done() && mission.has_come_to_classify(cell_)),
         bounds_(mission.bounds(Task::kClassify, cell_)) {
     leave_if(is_finished(*mission.world.classes(x_of(cell_), y_of(cell_))));
   }

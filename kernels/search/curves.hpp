@@ -6,8 +6,8 @@
 
 namespace sortie::search {
 
-/// The share of the objects that are found. It holds `Ledger::found` until the mission ends, since
-/// only then are the objects counted.
+/// The share of the objects that have been looked at and are believed present. It holds their
+/// number until the mission ends, since only then are the objects counted.
 struct FoundCurve {
   CurveSample* first;
   int stride;
@@ -17,17 +17,19 @@ struct FoundCurve {
   }
 
   SORTIE_INLINE void note(int point, const Ledger& ledger) const {
-    first[point * stride] = static_cast<CurveSample>(std::int64_t{ledger.found});
+    first[point * stride] = static_cast<CurveSample>(std::int64_t{ledger.found + ledger.presumed});
   }
 
-  /// Turns the `noted` first points into shares. The rest keep the last value.
+  /// Turns the `noted` first points into shares. The rest keep the last value. `earlier` objects
+  /// were found before the ledger began.
   template <class Mission>
-  SORTIE_INLINE void finish(const Mission& mission, int noted, int objects, int found) const {
-    const int at_start = found - mission.world.ledger().found;
+  SORTIE_INLINE void finish(const Mission& mission, int noted, int objects, int earlier = 0) const {
+    const Ledger& ledger = mission.world.ledger();
     const CurveSample one_object = objects == 0 ? 0 : fraction_sample(1) / objects;
     mission.team.for_each_index(mission.params.curves.points, [&](int point) SORTIE_LAMBDA {
+      if (point >= noted) note(point, ledger);
       CurveSample& sample = first[point * stride];
-      sample = (point < noted ? sample + at_start : found) * one_object;
+      sample = (sample + earlier) * one_object;
     });
   }
 };
@@ -81,16 +83,15 @@ SORTIE_INLINE void count_step(const Mission& mission) {
 
 /// A mission that has ended keeps its last values.
 template <class Mission>
-SORTIE_INLINE void finish_curves(const Mission& mission, double uncertainty, int objects,
-                                 int found) {
+SORTIE_INLINE void finish_curves(const Mission& mission, double uncertainty, int objects) {
   const int noted = mission.state.clock.samples;
   const Ledger& ledger = mission.world.ledger();
   mission.team.for_each_index(mission.params.curves.points - noted, [&](int point) SORTIE_LAMBDA {
     write_sample(mission.flight, noted + point, uncertainty, ledger);
   });
-  FoundCurve::of(mission.flight, Curve::kFoundByTime).finish(mission, noted, objects, found);
+  FoundCurve::of(mission.flight, Curve::kFoundByTime).finish(mission, noted, objects);
   FoundCurve::of(mission.flight, Curve::kFoundByDistance)
-      .finish(mission, ledger.distance_samples, objects, found);
+      .finish(mission, ledger.distance_samples, objects);
 }
 
 }  // namespace sortie::search

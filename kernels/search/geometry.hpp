@@ -33,6 +33,15 @@ SORTIE_INLINE Point centre_of(CellId cell) {
   return {.x = static_cast<double>(x_of(cell)), .y = static_cast<double>(y_of(cell))};
 }
 
+SORTIE_INLINE double distance_between(Point from, Point to) {
+  return ::sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y));
+}
+
+/// The point `share` of the way along.
+SORTIE_INLINE Point part_way(Point from, Point to, double share) {
+  return {.x = from.x + (to.x - from.x) * share, .y = from.y + (to.y - from.y) * share};
+}
+
 /// The cells within some distance of the vehicle.
 struct Disc {
   float most_squared = 0;  // The largest d² inside it.
@@ -43,6 +52,8 @@ struct Disc {
 struct Place {
   int x = 0, y = 0;
   float x_rest = 0, y_rest = 0;
+
+  bool operator==(const Place&) const = default;
 
   SORTIE_INLINE static Place at(Point point) {
     const auto [x, y] = point;

@@ -48,8 +48,10 @@ SORTIE_INLINE Progress proceed(const PaperMission<Team>& mission, int most_looks
   if (course.target == kNoCell) return Progress::kComplete;
   if (state.clock.steps == vehicle.max_steps) return Progress::kOutOfBudget;
   count_move(mission,
-             head_for(state.vehicle, centre_of(course.target), course.share, vehicle.max_speed),
+             head_for(state.vehicle, centre_of(course.target), course.share, vehicle.max_speed,
+                      margin_of_the_law(mission)),
              FoundCurve::of(mission.flight, Curve::kFoundByDistance));
+  if (mission.params.world.presumes_objects) count_presumed_objects(mission);
   look(mission);
   decide(mission);
   queue_found_cells(mission);

@@ -10,6 +10,29 @@
 
 namespace sortie::search {
 
+/// Ahead of a look: counts the objects that it is the first to see, and that the prior had already
+/// declared present. They are not found until then.
+template <class Mission>
+SORTIE_TEAM_FN void count_presumed_objects(const Mission& mission) {
+  const Disc footprint = mission.params.search_sensor.footprint;
+  const Box box = mission.box_of(footprint);
+  mission.world.touch(box, tile::kStarted);
+  typename Mission::Int objects = 0;
+  mission.team.for_each_strip(box, [&](const Mission::Strip& strip) SORTIE_LAMBDA {
+    for (int y = strip.y; y < strip.y + strip.rows; ++y) {
+      const auto marked = mission.team.load(mission.world.marks(strip.x, y));
+      objects = count_if(
+          objects,
+          strip.live && mark::has_object(marked) && (marked & mark::kLookedAt) == 0 &&
+              mission.team.load(mission.world.belief(strip.x, y)) > mission.present_above() &&
+              mission.state.vehicle.place.distance_squared(strip.column, y) <=
+                  footprint.most_squared);
+    }
+  });
+  const int more = mission.team.sum(objects);
+  mission.record([&](Ledger& ledger) SORTIE_LAMBDA { ledger.presumed += more; });
+}
+
 template <class Sensing, class Mission>
 SORTIE_TEAM_FN void look_by(const Mission& mission) {
   using Team = Mission::Team;

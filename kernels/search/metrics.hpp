@@ -45,7 +45,7 @@ SORTIE_TEAM_FN void finish(const Mission& mission, Progress end) {
   const Score score = final_score(mission);
   const double cells = mission.params.world.cells;
   const double uncertainty = lesser(score.entropy / (cells * math::kLn2), 1.0);
-  finish_curves(mission, uncertainty, score.objects, score.objects - score.misses);
+  finish_curves(mission, uncertainty, score.objects);
   mission.record([&](const Ledger& ledger) SORTIE_LAMBDA {
     const MetricRow<Metric> row(mission.flight, 0);
     row.set(Metric::kObjects, score.objects);
@@ -59,7 +59,8 @@ SORTIE_TEAM_FN void finish(const Mission& mission, Progress end) {
     row.set(Metric::kCompleted, end == Progress::kComplete);
     row.set(Metric::kMisses, score.misses);
     row.set(Metric::kFalseAlarms, score.false_alarms);
-    row.set(Metric::kMisclassified, score.misclassified);
+    row.set(Metric::kMisclassified,
+            mission.params.decision.classifies ? score.misclassified : kAbsent);
     row.set(Metric::kPeakMisses, ledger.peak_misses);
     row.set(Metric::kPeakFalseAlarms, ledger.peak_false_alarms);
     row.set(Metric::kAnyMissed, score.misses > 0);

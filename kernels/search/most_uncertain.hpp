@@ -12,12 +12,17 @@ class MostUncertain {
  public:
   using Int = Mission::Int;
 
+  SORTIE_INLINE explicit MostUncertain(const Mission& mission)
+      : origin_(mission.params.vehicle.moves_between_cells
+                    ? Place::on(mission.state.vehicle.place.cell())
+                    : mission.state.vehicle.place),
+        reach_squared_(mission.params.vehicle.reach_squared.at(mission.state.clock.steps)) {}
+
   /// Takes in one strip, a row at a time. An open cell's |ℓ| leaves three bits for its row.
   class Rows {
    public:
-    SORTIE_INLINE Rows(const Mission& mission, const Mission::Strip& strip)
-        : distances_(mission.state.vehicle.place, strip.column, strip.y),
-          reach_(mission.params.vehicle.reach.most_squared) {}
+    SORTIE_INLINE Rows(const MostUncertain& all, const Mission::Strip& strip)
+        : distances_(all.origin_, strip.column, strip.y), reach_(all.reach_squared_) {}
 
     SORTIE_INLINE void take(Int certainty, Mission::Mask open) {
       const auto in_reach = distances_.next() <= reach_;
@@ -47,6 +52,8 @@ class MostUncertain {
 
  private:
   static constexpr int kRowBits = 3;
+  Place origin_;
+  float reach_squared_;
   Lowest<typename Mission::Team> lowest_;
 };
 

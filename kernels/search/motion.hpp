@@ -26,8 +26,18 @@ SORTIE_INLINE Course choose_course(const Mission& mission) {
   return {.target = nearest.cell, .share = in_sight ? 1 : params.vehicle.travel_gain};
 }
 
-/// Goes `share` of the way, and at most `longest`. Returns the length of the move.
-SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, double longest) {
+/// The paper's law needs no margin while its moves are whole cells.
+template <class Mission>
+SORTIE_INLINE double margin_of_the_law(const Mission& mission) {
+  const VehicleParams& vehicle = mission.params.vehicle;
+  return vehicle.moves_between_cells ? arrival_margin(mission.state.clock.steps, vehicle.max_speed)
+                                     : 0;
+}
+
+/// Goes `share` of the way, and at most `longest`. Within `margin` of the target, it looks as if
+/// from there, and makes up the rest in its next move. Returns the length of the move.
+SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, double longest,
+                              double margin) {
   constexpr double kRounding = 1 + 1e-9;  // Ten moves of a tenth arrive.
   const auto [x, y] = vehicle.position;
   const double dx = target.x - x;
@@ -37,24 +47,15 @@ SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, doub
   const bool arrives = move * kRounding >= length;
   vehicle.jump_to(arrives ? target
                           : Point{.x = x + dx * move / length, .y = y + dy * move / length});
+  if (!arrives && length - move < margin) vehicle.place = Place::at(target);
   return move;
-}
-
-/// A cell of `box`, each as likely as any other.
-SORTIE_INLINE CellId random_cell(const Draws& draws, Purpose purpose, std::int64_t step, Box box) {
-  const auto draw = draws.block(purpose, step, std::uint32_t{0});
-  return cell_id(
-      box.left + as_signed(high_half(full_product(draw.a, as_unsigned(box.width())))),
-      box.bottom + as_signed(high_half(full_product(draw.b, as_unsigned(box.height())))));
 }
 
 template <class Mission>
 SORTIE_INLINE void place_vehicle(const Mission& mission) {
   const CellId start = mission.params.vehicle.start;
   mission.state.vehicle.jump_to(
-      centre_of(start != kNoCell ? start
-                                 : random_cell(mission.world.draws(), Purpose::kStart, 0,
-                                               mission.own(mission.params.world.extent.box()))));
+      centre_of(start != kNoCell ? start : mission.random_cell(Purpose::kStart, 0)));
 }
 
 }  // namespace sortie::search

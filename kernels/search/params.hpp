@@ -7,6 +7,7 @@
 #include "kernels/belief/risk_table.hpp"
 #include "kernels/belief/sensor.hpp"
 #include "kernels/search/geometry.hpp"
+#include "kernels/search/rounded_move.hpp"
 
 namespace sortie::search {
 
@@ -42,6 +43,7 @@ struct WorldParams {
   Layout layout;
   Chance has_object, is_f;
   LogOdds prior = 0, class_prior = 0;
+  bool presumes_objects = false;  // Some cell is believed present before any look.
   std::int32_t prior_doubt = 0, prior_fine_entropy = 0;  // As a cell stores them.
 };
 
@@ -71,6 +73,7 @@ struct SensorParams {
 };
 
 struct DecisionParams {
+  bool classifies = true;
   LogOdds open_below = 0;             // H_s > ε.
   LogOdds found_from = 0;             // Believed present, with H_s ≤ ε_s.
   LogOdds entropy_below = 0;          // From here on, a cell's entropy rounds to nothing.
@@ -85,7 +88,9 @@ struct VehicleParams {
   CellId start = kNoCell;  // Random where there is none.
   double travel_gain = 0;
   double max_speed = 0;
-  Disc reach;  // Equation (17): the part of the footprint within one move.
+  ByRoundedMove<float> reach_squared;  // Equation (17): the part of the footprint within one move.
+  bool moves_between_cells =
+      false;  // Then its reach counts from the centre of the cell that it is in.
   std::int64_t max_steps = 0;
   double step_seconds = 1;
   double max_metres = 0;  // Of all vehicles together. Only a real mission heeds it.

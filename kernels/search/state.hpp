@@ -9,7 +9,7 @@ namespace sortie::search {
 
 struct Vehicle {
   Point position;
-  Place place;
+  Place place;                  // Where it looks from.
   CellId classified = kNoCell;  // By its last step, unless that was a search step.
   std::int64_t class_looks = 0;
   CellId most_uncertain = kNoCell;  // Of the open cells within one move, as of its last look.
@@ -54,6 +54,16 @@ struct State {
   Clock clock;
 };
 
+/// A whole number below `count`, from a draw.
+SORTIE_INLINE int random_index(std::uint32_t draw, int count) {
+  return as_signed(high_half(full_product(draw, as_unsigned(count))));
+}
+
+SORTIE_INLINE CellId random_cell_in(Box box, const PhiloxBlock<std::uint32_t>& draws) {
+  return cell_id(box.left + random_index(draws.a, box.width()),
+                 box.bottom + random_index(draws.b, box.height()));
+}
+
 /// The paper's mission in flight, as the parts of a step see it. They are templates, which also
 /// take a RealMission.
 template <class AnyTeam>
@@ -84,6 +94,16 @@ struct PaperMission {
   /// The part of a box that is this vehicle's to search.
   SORTIE_INLINE static Box own(Box box) { return box; }
   SORTIE_INLINE static Mask own(Mask cells, const Strip& /*strip*/, int /*y*/) { return cells; }
+
+  /// Any cell that is this vehicle's to search, each as likely as any other.
+  [[nodiscard]] SORTIE_INLINE CellId random_cell(Purpose purpose, std::int64_t step) const {
+    return random_cell_in(params.world.extent.box(),
+                          world.draws().block(purpose, step, std::uint32_t{0}));
+  }
+
+  [[nodiscard]] SORTIE_INLINE bool has_come_to_classify(CellId cell) const {
+    return state.vehicle.place == Place::on(cell);
+  }
 
   /// The belief above which a cell is declared present.
   SORTIE_INLINE static LogOdds present_above() { return 0; }

@@ -28,7 +28,8 @@ class EntropyChange {
   using Team = Mission::Team;
   using Int = Mission::Int;
 
-  SORTIE_INLINE explicit EntropyChange(const Mission& mission) : mission_(mission) {}
+  SORTIE_INLINE explicit EntropyChange(const Mission& mission)
+      : mission_(mission), most_uncertain_(mission) {}
 
   /// Brings the marks of a strip in line with its beliefs.
   SORTIE_INLINE void refresh(const Mission::Strip& strip) {
@@ -36,7 +37,7 @@ class EntropyChange {
     const Int open_below = mission_.params.decision.open_below;
     const Int live_doubt = only_if(strip.live, Int(mark::kDoubt));
     LogOdds* belief = mission_.world.belief(strip.x, strip.y);
-    typename MostUncertain<Mission>::Rows rows(mission_, strip);
+    typename MostUncertain<Mission>::Rows rows(most_uncertain_, strip);
     Int whole = 0;
     Int fine = 0;
     for (int y = strip.y; y < strip.y + strip.rows; ++y, belief += layout.pitch) {

@@ -38,7 +38,7 @@ class Results(Folder):
     def comparisons(self) -> Table:
         """Each case less its baseline, by metric."""
         names = ["case", "baseline", "metric", "n", "difference", "se", "low", "high"]
-        names += ["reliable", "p_value", "p_holm", "significant"]
+        names += ["reliable", "p_value", "p_holm", "significant", "censored", "direction_holds"]
         return table_of(names, [_pick(each, names) for each in self.summary["comparisons"]])
 
     @cached_property
@@ -65,4 +65,4 @@ class Results(Folder):
 def _pick(estimate: dict[str, Any], names: list[str]) -> list[Any]:
     low, high = estimate["ci95"] or (None, None)
     whole = estimate | {"low": low, "high": high}
-    return [whole[name] for name in names]
+    return [whole.get(name) for name in names]  # Earlier releases wrote fewer fields.

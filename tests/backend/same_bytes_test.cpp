@@ -54,6 +54,7 @@ TEST(Missions, DoNotDependOnWhatTheirWorkspaceHeld) {
                                  {.key = PhiloxKey(1),
                                   .missions = 1,
                                   .tables = plan.tables.bytes().data(),
+                                  .shared_tables = plan.shared.bytes().data(),
                                   .metrics = metrics.data(),
                                   .curves = curves.data(),
                                   .stopwatch = &stopwatch},

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "host/json.hpp"
+#include "host/results/folder.hpp"
 #include "tests/support/program.hpp"
 
 namespace sortie::testing {
@@ -52,13 +53,31 @@ class CutUp : public ::testing::Test {
 
 TEST_F(CutUp, ByTwentyKills) {
   std::mt19937 random(1);
-  for (int kill = 0; kill < 20; ++kill) {
-    const Process process(
-        folder, "sortie run study.json --records --missions 30000 --out killed --threads 3");
+  const auto is_saved = [&] {
+    return !read_results(folder.path() / "killed").squads.front().empty();
+  };
+  int kills = 0;
+  int kills_after_a_save = 0;
+  // A run that ends before its kill does not count, and the next one is given more to fly.
+  std::string options = "--missions 30000";
+  for (int missions = 30'000; kills < 20;) {
+    options = fmt::format("--missions {}", missions);
+    Process process(folder, "sortie run study.json --records --out killed --threads 3 " + options);
+    process.await_message("Flying");
     std::this_thread::sleep_for(std::chrono::milliseconds(random() % 450));
+    process.send(SIGKILL);
+    const int status = process.finish().status;
+    ASSERT_LE(status, 0);
+    ASSERT_LT(missions, 10'000'000) << "only " << kills << " kills met a run that was still going";
+    if (status == 0) missions *= 2;
+    kills += static_cast<int>(status == -1);
+    kills_after_a_save += static_cast<int>(status == -1 && is_saved());
   }
-  run("--missions 30000 --out killed");
-  expect_unbroken("killed", "--missions 30000");
+  EXPECT_GE(kills_after_a_save, 10);
+  run("--out killed " + options);
+  expect_unbroken("killed", options);
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path() / "killed"))
+    EXPECT_THAT(entry.path().filename().string(), ::testing::Not(HasSubstr("sortie")));
 }
 
 TEST_F(CutUp, ByExtending) {
@@ -104,8 +123,13 @@ TEST_F(CutUp, ByATimeLimit) {
 
 TEST_F(CutUp, BySignals) {
   std::uint64_t saved = 0;
-  for (const auto& [signal, status] : {std::pair{SIGINT, 130}, {SIGTERM, 143}}) {
-    Process process(folder, "sortie run paper-cell --missions 1e12 --out out");
+  for (const auto& [signal, status] : {std::pair{SIGINT, 130},
+                                       {SIGTERM, 143},
+                                       {SIGHUP, 129},
+                                       {SIGUSR1, 138},
+                                       {SIGUSR2, 140},
+                                       {SIGXCPU, 152}}) {
+    Process process(folder, "env --default-signal sortie run paper-cell --missions 1e12 --out out");
     process.await_message("Flying");
     process.send(signal);
     EXPECT_EQ(process.finish().status, status);
@@ -113,6 +137,45 @@ TEST_F(CutUp, BySignals) {
     EXPECT_GT(first_case("out")["missions"], saved);
     saved = first_case("out")["missions"];
   }
+}
+
+// A mission of this study takes many hours, so the test ends only if it is given up in the air.
+constexpr std::string_view kEndlessMission =
+    R"({"mission": "search", "missions": 4, "scenario": {"world.width": 500,
+    "world.height": 500, "search_sensor": {"range": 2, "peak_accuracy": 0.5001}, "vehicle.max_steps": 1e12}})";
+
+TEST_F(CutUp, InTheMiddleOfALongMission) {
+  folder.write("long.json", kEndlessMission);
+  EXPECT_THAT(output_of(folder, "run long.json --dry-run"), HasSubstr("too long to time"));
+  EXPECT_THAT(output_of(folder, "run long.json --max-seconds 0.05 --out out"),
+              HasSubstr("No mission ended"));
+  Process process(folder, "sortie run long.json --out out");
+  process.await_message("Flying");
+  process.send(SIGTERM);
+  EXPECT_EQ(process.finish().status, 143);
+}
+
+TEST_F(CutUp, IntoMoreShardsThanFilesMayBeOpen) {
+  std::string shards;
+  for (int shard = 0; shard < 24; ++shard) {
+    output_of(
+        folder,
+        fmt::format("run paper-cell --missions 200000 --records --shard {0}/24 --out {0}", shard));
+    shards += fmt::format("{} ", shard);
+  }
+  ASSERT_EQ(Process(folder, "sh -c 'ulimit -n 16 && sortie merge " + shards + "--out merged'")
+                .finish()
+                .status,
+            0);
+  output_of(folder, "run paper-cell --missions 200000 --records --out whole");
+  EXPECT_TRUE(folder.read("merged/missions.csv") == folder.read("whole/missions.csv"));
+}
+
+TEST_F(CutUp, AShardWithoutItsRecordsIsFoundBeforeAnythingIsReplaced) {
+  for (const int shard : {0, 1}) run(fmt::format("--missions 50 --shard {0}/2 --out {0}", shard));
+  output_of(folder, "merge 0 1 --out merged");
+  std::filesystem::remove(folder.path() / "1/missions.csv");
+  expect_refusal(folder, "merge 0 1 --out merged --overwrite", "1/missions.csv");
 }
 
 TEST_F(CutUp, ALockDiesWithItsProcess) {
@@ -141,6 +204,45 @@ TEST_F(CutUp, OverRanks) {
   EXPECT_EQ(Json::parse(folder.read("ranks/run.json"))["ranks"], 3);
   EXPECT_EQ(finished.out.find("Results are in"), finished.out.rfind("Results are in"));
   expect_unbroken("ranks");
+}
+
+TEST_F(CutUp, RanksGiveUpTheirLongMissions) {
+  folder.write("long.json", kEndlessMission);
+  EXPECT_EQ(
+      Process(folder, SORTIE_MPIRUN " -n 2 sortie run long.json --max-seconds 0.5").finish().status,
+      0);
+}
+
+/// As a task of a launcher, which knows its own number as $RANK.
+std::string as_two_tasks(const std::string& arguments) {
+  return SORTIE_MPIRUN " -n 2 sh -c 'RANK=${PMI_RANK:-$OMPI_COMM_WORLD_RANK}; sortie " + arguments +
+         "'";
+}
+
+TEST_F(CutUp, IntoShardsUnderALauncher) {
+  ASSERT_EQ(Process(folder, as_two_tasks("run study.json --records --shard $RANK/2 --out $RANK"))
+                .finish()
+                .status,
+            0);
+  output_of(folder, "merge 0 1 --out merged");
+  expect_unbroken("merged");
+}
+
+TEST_F(CutUp, RanksThatAreToldDifferentThingsAreRefused) {
+  const Finished finished = Process(folder, as_two_tasks("run study.json --seed $RANK")).finish();
+  EXPECT_EQ(finished.status, 2);
+  EXPECT_THAT(finished.err, HasSubstr(R"(its --seed is "1", and that of rank 0 is "0")"));
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "results"));
+}
+
+TEST_F(CutUp, TasksThatMpiCannotJoinDoNotRunCopies) {
+  for (const std::string variable : {"SLURM_STEP_NUM_TASKS=3", "PMIX_RANK=2"}) {
+    const Finished finished =
+        Process(folder, "env " + variable + " sortie run study.json").finish();
+    EXPECT_NE(finished.status, 0);
+    EXPECT_THAT(finished.err, HasSubstr(variable.substr(0, variable.find('='))));
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "results"));
 }
 
 TEST_F(CutUp, BadInputEndsEveryRank) {

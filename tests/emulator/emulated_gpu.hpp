@@ -10,6 +10,7 @@ namespace sortie::testing {
 class EmulatedGpu : public Gpu {
  public:
   [[nodiscard]] std::string name() const override { return "the warp emulator"; }
+  [[nodiscard]] std::string identity() const override { return name(); }
   [[nodiscard]] GpuLimits limits() const override;
   [[nodiscard]] std::shared_ptr<Gpu> another_stream() const override {
     return std::make_shared<EmulatedGpu>();

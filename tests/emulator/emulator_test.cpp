@@ -161,16 +161,28 @@ TEST(SeveralGpus, TakeOverFromOneThatFails) {
 
 TEST(SeveralGpus, AreChosenByNumberAndSharedAmongRanks) {
   const Study study = study_of("cell", "{}", 300);
-  const auto count = [&](std::vector<int> devices, Seat seat) {
-    return choose_backend(
-               {.backend = "cuda", .devices = std::move(devices), .seat = seat, .gpus = three_gpus},
-               study, study.plan_for(0))
+  const auto count = [&](std::vector<int> devices, Share share) {
+    return choose_backend({.backend = "cuda",
+                           .devices = std::move(devices),
+                           .share = share,
+                           .gpus = three_gpus},
+                          study, study.plan_for(0))
         .workers.size();
   };
   EXPECT_EQ(count({1, 3}, {}), 2);
-  EXPECT_EQ(count({}, {.index = 1, .count = 3}), 1);
-  EXPECT_EQ(count({}, {.index = 4, .count = 5}), 1);
+  EXPECT_EQ(count({}, {.gpu_sharers = 3, .gpu_turn = 1}), 1);
+  EXPECT_EQ(count({}, {.gpu_sharers = 5, .gpu_turn = 4}), 1);
   EXPECT_THAT(complaint_of([&] { count({2}, {}); }), HasSubstr("give some of 0,1,3"));
+}
+
+TEST(LongMissions, AreGivenUpBetweenLaunches) {
+  const Plan plan =
+      study_of("search", R"({"world.width": 300, "world.height": 300})", 1).plan_for(0);
+  const auto gpu = std::make_shared<EmulatedGpu>();
+  Yield yield(plan);
+  yield.should_stop = [&] { return gpu->launches() == 2; };
+  EXPECT_THROW(gpu_worker(gpu, gpu->limits())->fly(plan, 1, {.count = 1}, yield), Abandoned);
+  EXPECT_EQ(gpu->launches(), 2);
 }
 
 TEST(SmallCases, ShareAGpuOnStreams) {

@@ -55,7 +55,7 @@ TEST(MinefieldDensity, IsTheSameOnAGridAndAddsUpToTheExpectedCount) {
                          .width = kSide,
                          .height = kSide,
                          .words = words.data()};
-  paint(SoloTeam(), grid, forecast, 1);
+  paint(SoloTeam(), grid, forecast, 1, 0, forecast.size());
 
   double sum = 0;
   for (int cell = 0; cell < grid.cells(); ++cell) {

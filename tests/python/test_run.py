@@ -4,6 +4,7 @@ import html
 import json
 import os
 import pickle
+import resource
 import signal
 import threading
 from pathlib import Path
@@ -121,12 +122,14 @@ def test_a_damaged_record_is_named():
 
 
 def test_a_file_that_cannot_be_written_is_an_os_error():
-    results = sortie.run("paper-cell", missions=10)
-    results.report.unlink()
-    results.report.mkdir()
-    with pytest.raises(OSError) as raised:
-        sortie.run("paper-cell", missions=20, out=results.folder)
-    assert raised.value.errno == errno.EISDIR
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+    try:
+        with pytest.raises(OSError) as raised:
+            sortie.run("paper-cell", missions=10)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert raised.value.errno == errno.EFBIG
 
 
 def test_other_threads_run_and_ctrl_c_saves_the_work():

@@ -19,7 +19,7 @@ class NamedFiles : public ::testing::Test {
                  "ncols 3\nnrows 2\nxllcorner 500000\nyllcorner 6000000\ncellsize 10\nNODATA_value "
                  "-1\n8 1 1\n0 0 -1\n");
     folder.write("in/map.csv", "0,0,nan\n8,1,1\n");
-    folder.write("in/sonar.csv", "Range test\nDistance (m);hit rate;note\n4;0,9;\n0;0,9;calm\n");
+    folder.write("in/sonar.csv", "Range test\nDistance (m);hit rate;note\n6;0,9;\n0;0,9;calm\n");
   }
 
   /// One look, at the cell where it starts.
@@ -32,6 +32,7 @@ class NamedFiles : public ::testing::Test {
                       {"scenario",
                        {{"world", world},
                         {"search_sensor", sensor},
+                        {"decision.classify", false},
                         {"vehicle", {{"start", start}, {"max_speed", 1}, {"max_steps", 1}}}}}}
                      .dump());
   }
@@ -54,6 +55,8 @@ TEST_F(NamedFiles, ARasterThatIsHotInTheNorthWestStaysSo) {
   EXPECT_NEAR(metrics["misses"]["mean"], 0.4 * 0.1 + 0.1,
               4 * metrics["misses"]["se"].get<double>());
   EXPECT_EQ(metrics["unsearched_fraction"]["mean"], 0.8);
+  const Json world = Json::parse(folder.read("esri/summary.json"))["study"]["scenario"]["world"];
+  EXPECT_EQ(Json({world["width"], world["height"], world["cell_size"]}), Json({3, 2, 10}));
 
   write_study({{"cell_size", 10},
                {"prior", {{"file", "map.csv"}, {"expected_objects", 0.5}, {"row0", "south"}}}},
@@ -80,6 +83,14 @@ TEST_F(NamedFiles, TravelWithTheResults) {
   output_of(folder, "replay merged --mission 3");
   EXPECT_EQ(Json::parse(folder.read("merged/replay-0-3.json"))["trace"]["vehicles"][0]["y"][0],
             6'000'015);
+}
+
+TEST_F(NamedFiles, AReplayCountsTheObjectsThatWereNeverDecidedOn) {
+  output_of(folder, "run paper-search --missions 1 --set vehicle.max_steps=5 --out out");
+  output_of(folder, "replay out --mission 0");
+  const Json replay = Json::parse(folder.read("out/replay-0-0.json"));
+  EXPECT_GT(replay["metrics"]["misses"], 20);
+  EXPECT_EQ(replay["trace"]["steps"]["misses"].back(), replay["metrics"]["misses"]);
 }
 
 TEST_F(NamedFiles, WithOtherContentsAreAnotherStudy) {
@@ -125,8 +136,11 @@ TEST_F(NamedFiles, AreRefusedWithTheirKeyAndCause) {
               AllOf(HasSubstr("map.asc: row 1, column 1 is 8"), HasSubstr("expected_objects")));
   EXPECT_THAT(complaint({{"prior", {{"file", "map.asc"}, {"expected_objects", 2}}}}),
               HasSubstr("give at most 1.25"));
-  EXPECT_THAT(complaint({{"width", 7}, {"prior", {{"file", "map.asc"}}}}),
-              HasSubstr("world.width is 7, but the raster's is 3"));
+  EXPECT_THAT(
+      complaint({{"cell_size", 1}, {"prior", {{"file", "map.asc"}, {"expected_objects", 1}}}}),
+      HasSubstr("world.cell_size is 1, but the raster's is 10"));
+  EXPECT_THAT(complaint({{"width", 20}, {"prior", {{"file", "map.asc"}, {"expected_objects", 1}}}}),
+              HasSubstr("world.width is 20, but the raster's is 3"));
   EXPECT_THAT(complaint({{"truth", {{"file", "lost.asc"}}}}),
               HasSubstr("world.truth.file: in/lost.asc: cannot read it"));
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "out"));

@@ -55,7 +55,7 @@ TEST(RealSearch, ACurveIsJoinedByStraightLinesInAnyOrder) {
   const Flown flown =
       fly(study_of("search", R"({"world": {"width": 6, "height": 1, "cell_size": 10, "prior": 0.4},
       "search_sensor": {"curve": [{"range": 40, "pd": 0.1}, {"range": 10, "pd": 0.8}, {"range": 40, "pd": 0.3}], "pfa": 0},
-      "vehicle": {"start": [0, 0], "max_speed": 1, "max_steps": 1}})",
+      "decision.classify": false, "vehicle": {"start": [0, 0], "max_speed": 1, "max_steps": 1}})",
                    50'000));
   EXPECT_NEAR(flown.mean("misses"), 0.4 * (6 - 2.8), 4 * flown.se("misses"));
   EXPECT_EQ(flown.mean("observations"), 5);
@@ -118,7 +118,7 @@ TEST(RealSearch, UnitsOnlyScaleIt) {
       50));
   const Flown metres = fly(study_of(
       "search",
-      R"({"world.cell_size": 0.1, "search_sensor": {"range": 0.4, "peak_accuracy": 0.9}, "classify_sensor.range": 0.3,
+      R"({"world.cell_size": 0.1, "search_sensor": {"range": 0.4, "peak_accuracy": 0.9}, "classify_sensor": {"range": 0.3, "peak_accuracy": 1},
       "vehicle": {"max_speed": 0.025, "step_seconds": 8, "max_seconds": 2400, "start": [0.3, 0.7]}})",
       50));
   EXPECT_EQ(metres.column("misses"), cells.column("misses"));
@@ -150,23 +150,70 @@ TEST(RealSearch, TheFoundShareEndsAtWhatWasNotMissed) {
   EXPECT_THAT(flown.curves, HasSubstr(fmt::format("found_by_time,0,{},0,", with_any)));
 }
 
+TEST(RealSearch, FindsNothingThatItHasNotLookedAt) {
+  // Every cell is declared present from the start, by its prior or by the cost of a miss.
+  for (const char* presumption : {R"("world.prior": 0.7)", R"("decision.miss_cost": 500)"}) {
+    const Flown flown = fly(study_of(
+        "search",
+        fmt::format(
+            R"({{"world": {{"width": 100, "height": 1}}, {}, "search_sensor.range": 0.5, "vehicle.max_steps": 1}})",
+            presumption),
+        4000));
+    EXPECT_EQ(flown.mean("misses"), 0);
+    EXPECT_THAT(flown.curves, HasSubstr("found_by_time,0,4000,0,"));
+    const std::string row = "found_by_time,1,4000,";
+    EXPECT_NEAR(std::stod(flown.curves.substr(flown.curves.find(row) + row.size())), 0.01, 0.0015);
+  }
+}
+
+TEST(RealSearch, HasNoMisclassifiedObjectsUnlessItClassifies) {
+  EXPECT_EQ(
+      fly(study_of("search", R"({"decision.classify": false})", 3)).figures("misclassified")["n"],
+      0);
+}
+
+TEST(RealSearch, IsNotEndedByTheDefaultCapBeforeItsOwnBudget) {
+  const std::string small = R"({"world": {"width": 3, "height": 2}, "decision.classify": false, )";
+  const Flown slow = fly(
+      study_of("search", small + R"("search_sensor.range": 0.4, "vehicle.max_speed": 0.001})", 2));
+  EXPECT_EQ(slow.mean("completed"), 1);
+  const Flown far = fly(study_of(
+      "search",
+      small +
+          R"("search_sensor.curve": [[1, 0.011, 0.01]], "policy.name": "lawnmower", "vehicle": {"max_speed": 0.5, "max_distance": 5000}})",
+      2));
+  EXPECT_NEAR(far.mean("distance"), 5000, 1e-6);
+}
+
 TEST(RealSearch, RefusesWhatWouldMislead) {
-  for (const auto& refusal : std::vector<std::pair<std::string, std::string>>{
-           {R"({"world.cell_size": 10})",
-            "state search_sensor.range and search_sensor.peak_accuracy and vehicle.max_speed"},
-           {R"({"world.cell_size": 10, "search_sensor.range": 50, "vehicle.max_speed": 2})",
-            "state search_sensor.peak_accuracy"},
-           {R"({"search_sensor.curve": [[0, 95, 1]]})", "search_sensor.curve: row 1: pd is 95"},
-           {R"({"search_sensor.curve": [[0, 0.9]]})", "search_sensor.pfa stands in"},
-           {R"({"search_sensor.curve": [[0, 0.1, 0.2]]})", "pd is nowhere above pfa"},
-           {R"({"search_sensor": {"curve": [[3, 0.9, 0]], "assumed.range": 2}})",
-            "needs both range and peak_accuracy"},
-           {R"({"policy.name": "waypoints"})", "policy.waypoints is missing"},
-           {R"({"policy": {"name": "waypoints", "waypoints": [[0, 0], [25, 3]]}})",
-            "point 2 is [25, 3]; give a place in the world"},
-           {R"({"vehicle.count": 21})", "give at most 20"},
-           {R"({"vehicle": {"step_seconds": 60, "max_seconds": 8}})", "give at least one step"},
-       })
+  for (
+      const auto& refusal : std::vector<std::pair<std::string, std::string>>{
+          {R"({"world.cell_size": 10})",
+           "state search_sensor.range and search_sensor.peak_accuracy and vehicle.max_speed"},
+          {R"({"world.cell_size": 10, "search_sensor.range": 50, "vehicle.max_speed": 2})",
+           "state search_sensor.peak_accuracy"},
+          {R"({"world.cell_size": 10, "search_sensor.curve": [[30, 0.9, 0]], "vehicle.max_speed": 2})",
+           "classify_sensor.curve, or set decision.classify to false"},
+          {R"({"world.cell_size": 10, "search_sensor.curve": [[3, 0.9, 0]], "vehicle.max_speed": 2, "decision.classify": false})",
+           "use cells of at most 6 m"},
+          // A faint tail does not widen the swath.
+          {R"({"world.cell_size": 10, "search_sensor.curve": [[3, 0.9, 0], [3.1, 0.001, 0], [40, 0.001, 0]], "vehicle.max_speed": 2, "decision.classify": false})",
+           "use cells of at most 6."},
+          {R"({"policy": {"name": "spiral", "spacing": 0.5}})",
+           "lanes cannot be closer than a cell"},
+          {R"({"search_sensor.curve": [[30, 0, 0], [31, 0.9, 0]]})",
+           "some cells could never be seen"},
+          {R"({"search_sensor.curve": [[0, 95, 1]]})", "search_sensor.curve: row 1: pd is 95"},
+          {R"({"search_sensor.curve": [[0, 0.9]]})", "search_sensor.pfa stands in"},
+          {R"({"search_sensor.curve": [[0, 0.1, 0.2]]})", "pd is nowhere above pfa"},
+          {R"({"search_sensor": {"curve": [[3, 0.9, 0]], "assumed.range": 2}})",
+           "needs both range and peak_accuracy"},
+          {R"({"policy.name": "waypoints"})", "policy.waypoints is missing"},
+          {R"({"policy": {"name": "waypoints", "waypoints": [[0, 0], [25, 3]]}})",
+           "point 2 is [25, 3]; give a place in the world"},
+          {R"({"vehicle.count": 21})", "give at most 20"},
+          {R"({"vehicle": {"step_seconds": 60, "max_seconds": 8}})", "give at least one step"},
+      })
     EXPECT_THAT(
         complaint_of([&] { std::ignore = study_of("search", refusal.first, 1).plan_for(0); }),
         HasSubstr(refusal.second));

@@ -1,91 +1,11 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <random>
-
 #include "kernels/policies/all.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {
 namespace {
-
-using ::testing::Each;
-
-template <class Route>
-double length_of(search::Extent world, double spacing, double stride) {
-  const Route route({.box = world.box(), .from_right = false, .from_top = false}, spacing);
-  double steps = 1;
-  for (int index = 1; index < route.corners(); ++index) {
-    const auto [x, y] = route.corner(index);
-    steps += std::ceil(
-        std::hypot(x - route.corner(index - 1).x, y - route.corner(index - 1).y) / stride - 1e-6);
-  }
-  return steps;
-}
-
-/// Flies exactly one pass.
-double unsearched_after_a_pass(Json scenario, const std::string& policy) {
-  scenario["policy.name"] = policy;
-  scenario["decision.classify"] = false;
-  scenario["search_sensor.peak_accuracy"] = 0.6;
-  const auto params =
-      std::get<search::RealKernel>(study_of("search", scenario.dump(), 1).plan_for(0).kernel)
-          .params;
-  const auto steps =
-      policy == "spiral" ? length_of<search::Peelings> : length_of<search::ParallelLanes>;
-  scenario["vehicle.max_steps"] =
-      steps(params.world.extent, params.policy.spacing, params.policy.stride);
-  return fly(study_of("search", scenario.dump(), 1)).mean("unsearched_fraction");
-}
-
-TEST(Sweeps, CoverEveryCellOfAnyRectangleInOnePass) {
-  std::mt19937 random(7);
-  const auto from = [&](double low, double high) {
-    return std::uniform_real_distribution(low, high)(random);
-  };
-  for (const char* policy : {"lawnmower", "spiral"}) {
-    EXPECT_EQ(unsearched_after_a_pass({{"world.width", 47},
-                                       {"world.height", 63},
-                                       {"search_sensor.range", 5.5},
-                                       {"policy.spacing", 11}},
-                                      policy),
-              0);
-    for (int trial = 0; trial < 60; ++trial) {
-      const double range = std::exp(from(-1.2, 2.5));
-      Json scenario{{"world.width", 1 + random() % 50},
-                    {"world.height", 1 + random() % 50},
-                    {"search_sensor.range", range}};
-      if (trial % 3 > 0) scenario["vehicle.max_speed"] = std::exp(from(-1, 3));
-      if (trial % 2 > 0) scenario["policy.spacing"] = 2 * std::ceil(range) - 1;
-      EXPECT_EQ(unsearched_after_a_pass(scenario, policy), 0) << policy << scenario;
-    }
-  }
-}
-
-TEST(Sweeps, RepeatUntilTheFleetsDistanceIsSpent) {
-  const Flown flown = fly(study_of(
-      "search", R"({"search_sensor": {"range": 2, "peak_accuracy": 0.6}, "policy.name": "lawnmower",
-      "vehicle": {"count": 3, "max_speed": 1.3, "max_distance": 1234.5, "start": [19, 0]}})",
-      5));
-  EXPECT_THAT(flown.column("distance"),
-              Each(::testing::AllOf(::testing::Le(1234.5), ::testing::Gt(1234.499))));
-  EXPECT_EQ(flown.mean("completed"), 0);
-  EXPECT_EQ(flown.mean("unsearched_fraction"), 0);
-}
-
-TEST(Waypoints, AreFlownOnceAndADiagonalCostsItsLength) {
-  for (const int vehicles : {1, 2}) {
-    const Flown flown = fly(study_of(
-        "search",
-        fmt::format(R"({{"policy": {{"name": "waypoints", "waypoints": [[0, 0], [3, 4], [3, 9]]}},
-        "decision.classify": false, "vehicle": {{"count": {}, "max_speed": 1}}}})",
-                    vehicles),
-        3));
-    EXPECT_NEAR(flown.mean("distance"), 10, 1e-9);
-    EXPECT_EQ(flown.mean("steps"), 1 + 10 / vehicles);
-    EXPECT_EQ(flown.mean("completed"), 1);
-  }
-}
 
 TEST(Policies, LookaheadBeatsThePapersLaw) {
   Study study = Study::load("policies");
@@ -113,6 +33,43 @@ TEST(Policies, EachCompletesAndClassifiesWhatItFinds) {
       EXPECT_EQ(flown.mean("completed"), 1) << name;
       EXPECT_EQ(flown.mean("misses") + flown.mean("misclassified"), 0) << name;
       EXPECT_LE(flown.figures("max_entropy")["max"], 1.001e-6) << name;
+    }
+  }
+}
+
+TEST(Policies, LookFromWhereASensorThatIsBlindStraightDownSees) {
+  for (const char* rule : {"risk", "sprt"}) {
+    for (const std::string_view name : search::Policies::kNames) {
+      if (name == "waypoints") continue;
+      const Flown flown = fly(study_of(
+          "search",
+          fmt::format(
+              R"({{"world": {{"width": 24, "height": 11, "prior": 0.05}}, "policy.name": "{}", "decision.rule": "{}",
+              "search_sensor.curve": [[2.5, 0.02, 0.02], [3, 0.9, 0.02], [6, 0.8, 0.02]],
+              "classify_sensor.curve": [[1.5, 0.5, 0.5], [2, 0.9, 0.1], [3, 0.7, 0.3]], "vehicle.max_speed": 0.8}})",
+              name, rule),
+          10));
+      EXPECT_EQ(flown.mean("completed"), 1) << name << ' ' << rule;
+      EXPECT_EQ(flown.mean("misses") + flown.mean("misclassified"), 0) << name << ' ' << rule;
+    }
+  }
+}
+
+TEST(Policies, DoNotJumpWhereAMoveCrossesAWholeNumberOfCells) {
+  for (const char* name : {"entropy", "lookahead", "most-likely", "lawnmower"}) {
+    for (const double cells : {0.5, 1.0, std::sqrt(2.0), 2.0}) {
+      const auto risk_at = [&](double speed) {
+        return fly(study_of(
+                       "search",
+                       fmt::format(
+                           R"({{"world": {{"width": 40, "height": 30, "cell_size": 5, "prior": 0.01}}, "policy": {{"name": "{}", "spacing": 20}},
+                           "search_sensor.curve": [[0, 0.85, 0.002], [10, 0.8, 0.002]], "decision.classify": false,
+                           "vehicle": {{"max_speed": {}, "max_steps": 150}}}})",
+                           name, speed),
+                       100))
+            .mean("expected_misses");
+      };
+      EXPECT_NEAR(risk_at(4.995 * cells) / risk_at(5.005 * cells), 1, 0.1) << name << ' ' << cells;
     }
   }
 }

@@ -1,5 +1,10 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 
 #include "host/campaign/run_study.hpp"
@@ -99,11 +104,11 @@ TEST_F(UsedFolder, LostFilesAreWrittenAgainFromTheCheckpoint) {
   EXPECT_EQ(folder.read("summary.json"), summary);
 }
 
-TEST_F(UsedFolder, LostRecordsAreNamed) {
+TEST_F(UsedFolder, LostRecordsAreNamedBeforeAnythingIsFlown) {
   run("{}", 500, {.records = true});
   const std::string records = folder.read("missions.csv");
   folder.write("missions.csv", records.substr(0, records.find("0,400,")));
-  EXPECT_THAT(complaint_of([&] { run("{}", 500); }), HasSubstr("400 of their 500 rows"));
+  expect_refused("{}", 900, "400 of their 500 rows");
 }
 
 TEST_F(UsedFolder, SomeoneElsesFilesAreKept) {
@@ -120,21 +125,61 @@ TEST_F(UsedFolder, OverwriteLeavesNothingStale) {
   EXPECT_EQ(folder.read("notes.txt"), "mine");
 }
 
+/// While it lives, no file can grow past so many bytes.
+class FullDisk {
+ public:
+  explicit FullDisk(rlim_t bytes) {
+    std::signal(SIGXFSZ, SIG_IGN);
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit lowered{.rlim_cur = bytes, .rlim_max = before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &lowered);
+  }
+  FullDisk(const FullDisk&) = delete;
+  FullDisk& operator=(const FullDisk&) = delete;
+  ~FullDisk() { setrlimit(RLIMIT_FSIZE, &before_); }
+
+ private:
+  rlimit before_{};
+};
+
 TEST_F(UsedFolder, AFullDiskSparesEarlierResults) {
   run("{}", 500);
   const std::string before = folder.read("summary.json");
-  std::filesystem::create_symlink("/dev/full", folder.path() / "run.json.partial");
-  EXPECT_THAT([&] { run("{}", 600); },
-              ::testing::ThrowsMessage<std::system_error>(HasSubstr("No space left")));
+  const auto run_with_no_room_for_the_report = [&] {
+    const FullDisk full(1 << 20);
+    run("{}", 600);
+  };
+  EXPECT_THAT(run_with_no_room_for_the_report, ::testing::ThrowsMessage<std::system_error>(
+                                                   HasSubstr("report.html: File too large")));
   EXPECT_EQ(folder.read("summary.json"), before);
   EXPECT_TRUE(run("{}", 600).run.is_null());  // What was flown was saved.
 }
 
 TEST_F(UsedFolder, AFullDiskSparesTheCheckpoint) {
   run("{}", 500);
-  std::filesystem::create_symlink("/dev/full", folder.path() / "checkpoint.bin.partial");
-  EXPECT_THROW(run("{}", 600), std::system_error);
+  const auto run_with_no_room = [&] {
+    const FullDisk full(100);
+    run("{}", 600);
+  };
+  EXPECT_THROW(run_with_no_room(), std::system_error);
   EXPECT_EQ(run("{}", 600).run["missions"], 100);
+}
+
+TEST_F(UsedFolder, IsLockedThroughARegularFile) {
+  const ResultsFolder held(folder.path());
+  const int file = open((folder.path() / ".sortie.lock").c_str(), O_RDWR);
+  EXPECT_NE(flock(file, LOCK_EX | LOCK_NB), 0);
+  EXPECT_EQ(errno, EWOULDBLOCK);
+  close(file);
+}
+
+TEST_F(UsedFolder, KeepsASoundCheckpointEvenWithoutLocks) {
+  const Checkpoint empty{.identity = Identity::of(study_of("cell", "{}", 500)), .squads = {""}};
+  CheckpointWriter first(folder.path() / kCheckpointFile, empty);
+  CheckpointWriter second(folder.path() / kCheckpointFile, empty);
+  second.append({{0, "the second's"}});
+  EXPECT_THROW(first.append({{0, "the first's"}}), std::runtime_error);
+  EXPECT_EQ(read_results(folder.path()).squads.front(), "the second's");
 }
 
 TEST_F(UsedFolder, TakesOneRunAtATime) {

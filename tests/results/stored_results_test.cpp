@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "host/results/folder.hpp"
 #include "host/results/summary.hpp"
@@ -13,22 +15,56 @@
 namespace sortie::testing {
 namespace {
 
+namespace fs = std::filesystem;
+
+const fs::path kFixtures = SORTIE_SOURCE_DIR "/tests/fixtures";
+
+/// As "format-1/cell".
+std::vector<std::string> stored_folders() {
+  std::vector<std::string> folders;
+  for (const auto& entry : fs::recursive_directory_iterator(kFixtures)) {
+    if (entry.path().filename() == kCheckpointFile)
+      folders.push_back(entry.path().parent_path().lexically_relative(kFixtures));
+  }
+  std::ranges::sort(folders);
+  return folders;
+}
+
 class StoredResults : public ::testing::TestWithParam<std::string> {
  protected:
   StoredResults() {
-    std::filesystem::copy(SORTIE_SOURCE_DIR "/tests/fixtures/" + GetParam(),
-                          folder.path() / "stored", std::filesystem::copy_options::recursive);
+    fs::copy(kFixtures / GetParam(), folder.path() / "stored", fs::copy_options::recursive);
+  }
+
+  /// Flies a study with the stored one's options.
+  Finished run(const std::string& study, int times_as_long, const std::string& out) {
+    const Identity identity = read_results(kFixtures / GetParam()).identity;
+    return run_program(
+        folder, fmt::format("run {} --missions {} --shard {} {} --out {}", study,
+                            times_as_long * identity.study.at("missions").get<int>(),
+                            identity.shard.text(), identity.records ? "--records" : "", out));
   }
 
   ScratchFolder folder;
 };
 
-/// Later versions may add fields.
+/// Later versions may add fields, and may withdraw a claim that the sums do not bear out.
 void expect_all_kept(const Json& stored, const Json& now) {
   const Json values = stored.flatten();
   for (const auto& [pointer, value] : values.items()) {
-    if (value.is_null()) continue;
-    EXPECT_EQ(now.value(Json::json_pointer(pointer), Json()), value) << pointer;
+    const Json kept = now.value(Json::json_pointer(pointer), Json());
+    const bool is_trust = pointer.ends_with("/reliable") || pointer.ends_with("/significant");
+    const bool is_quantiles_end =
+        pointer.find("/quantiles/") != std::string::npos && pointer.ends_with("/ci95/1");
+    if (value.is_null() || (is_trust && kept.is_boolean()) || (is_quantiles_end && kept.is_null()))
+      continue;
+    if (pointer.find("/quantiles/") != std::string::npos && pointer.ends_with("/value")) {
+      EXPECT_LE(kept, value) << pointer;
+    } else if (pointer.ends_with("/bound")) {
+      EXPECT_GE(kept, value) << pointer;
+    } else {
+      EXPECT_EQ(kept, value) << pointer;
+    }
   }
 }
 
@@ -36,9 +72,13 @@ TEST_P(StoredResults, OpenWholeAndAreReported) {
   const Json stored = Json::parse(folder.read("stored/summary.json"));
   const Checkpoint checkpoint = read_results(folder.path() / "stored");
   std::string text;
+  std::string curves;
   write_summary(checkpoint.identity.open(), checkpoint,
-                {.summary_json = [&](std::string_view part) { text += part; }}, 1);
+                {.summary_json = [&](std::string_view part) { text += part; },
+                 .curves_csv = [&](std::string_view part) { curves += part; }},
+                1);
   expect_all_kept(stored, Json::parse(text));
+  EXPECT_TRUE(curves == folder.read("stored/curves.csv"));
   EXPECT_EQ(Results{.folder = folder.path() / "stored"}.cases().size(), stored.at("cases").size());
 
   output_of(folder, "report stored");
@@ -47,29 +87,52 @@ TEST_P(StoredResults, OpenWholeAndAreReported) {
 }
 
 TEST_P(StoredResults, CarryOnUnderTheirOwnModelAlone) {
-  const Identity identity = read_results(folder.path() / "stored").identity;
-  const std::string command =
-      fmt::format("run stored/study.json --missions {} --shard {} {}",
-                  2 * identity.study.at("missions").get<int>(), identity.shard.text(),
-                  identity.records ? "--records" : "");
-  const Finished resumed = run_program(folder, command + " --out stored");
-  if (identity.model_version != kModelVersion) {
+  const Study study = read_results(folder.path() / "stored").identity.open();
+  const Finished resumed = run("stored/study.json", 2, "stored");
+  if (study.model_version() != study.kind().model_version) {
     EXPECT_EQ(resumed.status, 2);
     EXPECT_THAT(resumed.err, ::testing::HasSubstr("model_version"));
     return;
   }
   ASSERT_EQ(resumed.status, 0) << resumed.err;
-  output_of(folder, command + " --out fresh");
+  ASSERT_EQ(run("stored/study.json", 2, "fresh").status, 0);
+  const bool has_records = fs::exists(folder.path() / "stored/missions.csv");
   for (const std::string file :
-       {"summary.json", "curves.csv", identity.records ? "missions.csv" : "summary.csv"})
+       {"summary.json", "curves.csv", has_records ? "missions.csv" : "summary.csv"})
     EXPECT_TRUE(folder.read("stored/" + file) == folder.read("fresh/" + file))
-        << file << " differs. If the missions have changed, raise kModelVersion";
+        << file << " differs. If the missions have changed, raise this kind's model_version";
 }
 
-INSTANTIATE_TEST_SUITE_P(Format1, StoredResults,
-                         ::testing::Values("format-1/search", "format-1/real-search-shard",
-                                           "format-1/cell", "format-1/minefield",
-                                           "format-1/guided-search"));
+TEST_P(StoredResults, HoldAStudyThatStillFlies) {
+  folder.write("stored/resolved.json",
+               Json::parse(folder.read("stored/summary.json"))["study"].dump());
+  const Finished finished = run("stored/resolved.json", 1, "fresh");
+  EXPECT_EQ(finished.status, 0) << finished.err;
+}
+
+INSTANTIATE_TEST_SUITE_P(All, StoredResults, ::testing::ValuesIn(stored_folders()));
+
+TEST(StoredShards, OfAnEarlierModelStillMerge) {
+  const ScratchFolder folder;
+  const std::string shards = (kFixtures / "format-1/slow-search-shard-").string();
+  output_of(folder, fmt::format("merge {0}0 {0}1 --out merged", shards));
+  const Json summary = Json::parse(folder.read("merged/summary.json"));
+  EXPECT_EQ(summary["model_version"], 1);
+  EXPECT_EQ(summary["cases"][0]["missions"], 6);
+}
+
+TEST(ModelVersions, EachHaveAStoredFolder) {
+  std::set<std::pair<std::string, int>> stored;
+  for (const std::string& name : stored_folders()) {
+    const Study study = read_results(kFixtures / name).identity.open();
+    stored.emplace(study.kind().name, study.model_version());
+  }
+  for (const MissionKind* kind : mission_kinds()) {
+    for (int version = 1; version <= kind->model_version; ++version)
+      EXPECT_TRUE(stored.contains({kind->name, version}))
+          << "add a fixture of " << kind->name << ", model " << version;
+  }
+}
 
 }  // namespace
 }  // namespace sortie::testing

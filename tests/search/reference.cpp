@@ -46,20 +46,21 @@ class ReferenceMission {
     }
     const auto draw = draws_.block(Purpose::kStart, 0, 0U);
     const Json& start = scenario["vehicle.start"];
-    x_ = start.is_null() ? std::floor(draw.a * 0x1p-32 * width) : start[0].get<double>();
-    y_ = start.is_null() ? std::floor(draw.b * 0x1p-32 * height) : start[1].get<double>();
+    true_x_ = x_ = start.is_null() ? std::floor(draw.a * 0x1p-32 * width) : start[0].get<double>();
+    true_y_ = y_ = start.is_null() ? std::floor(draw.b * 0x1p-32 * height) : start[1].get<double>();
   }
 
   ReferenceOutcome fly() {
-    const double max_steps =
-        optional_number("vehicle.max_steps", 100.0 * static_cast<double>(cells_.size()));
+    const double max_steps = optional_number(
+        "vehicle.max_steps",
+        std::ceil(100.0 * static_cast<double>(cells_.size()) / std::min(max_speed_, 1.0)));
     measure();
     sample();
     for (;; sample()) {
       Cell* candidate =
           steps_ == 0 ? nullptr : nearest([&](const Cell& cell) { return is_candidate(cell); });
-      const Cell* target = nullptr;
-      if (candidate == nullptr && !dwelling_) {
+      const Cell* target = dwelling_at_;
+      if (candidate == nullptr && target == nullptr && steps_ > 0) {
         target = choose_target();
         if (target == nullptr) return finish(true);
       }
@@ -93,6 +94,10 @@ class ReferenceMission {
 
   [[nodiscard]] double distance(const Cell& cell) const {
     return std::sqrt((cell.x - x_) * (cell.x - x_) + (cell.y - y_) * (cell.y - y_));
+  }
+  /// From the centre of the cell that the vehicle is in.
+  [[nodiscard]] double hop_to(const Cell& cell) const {
+    return std::hypot(cell.x - std::floor(x_ + 0.5), cell.y - std::floor(y_ + 0.5));
   }
   [[nodiscard]] double beta(ReferenceSensor sensor, const Cell& cell) const {
     return distance(cell) == 0 ? sensor.peak
@@ -132,8 +137,8 @@ class ReferenceMission {
   const Cell* choose_target() {  // Equations (17) to (19).
     const Cell* best = nullptr;
     for (const Cell& cell : cells_) {
-      const bool reachable =
-          open(cell) && distance(cell) < search_.range && distance(cell) <= max_speed_;
+      const double hop = max_speed_ < 1 ? hop_to(cell) : distance(cell);
+      const bool reachable = open(cell) && hop < search_.range && hop <= std::max(max_speed_, 1.0);
       if (reachable && (best == nullptr || cell.entropy > best->entropy * (1 + 1e-12)))
         best = &cell;
     }
@@ -143,12 +148,17 @@ class ReferenceMission {
   }
 
   void move_towards(const Cell& target) {
-    const double length = distance(target);
-    const double move =
-        std::min(length < search_.range ? length : scenario_.number("vehicle.travel_gain") * length,
-                 max_speed_);
-    x_ = move == length ? target.x : x_ + (target.x - x_) * move / length;
-    y_ = move == length ? target.y : y_ + (target.y - y_) * move / length;
+    const double length = std::hypot(target.x - true_x_, target.y - true_y_);
+    const double share =
+        distance(target) < search_.range ? 1 : scenario_.number("vehicle.travel_gain");
+    const double move = std::min(share * length, max_speed_);
+    true_x_ = move == length ? target.x : true_x_ + (target.x - true_x_) * move / length;
+    true_y_ = move == length ? target.y : true_y_ + (target.y - true_y_) * move / length;
+    // A slow vehicle that has nearly arrived looks as if it had.
+    const double golden = std::fmod(static_cast<double>(steps_) * std::numbers::phi, 1);
+    const bool arrived = max_speed_ < 1 && length - move < (0.25 + golden / 2) * max_speed_;
+    x_ = arrived ? target.x : true_x_;
+    y_ = arrived ? target.y : true_y_;
     out_.metrics["distance"] += move;
   }
 
@@ -176,11 +186,11 @@ class ReferenceMission {
       ++observations_;
     }
     measure();
-    dwelling_ = false;
+    dwelling_at_ = nullptr;
     for (Cell& cell : cells_) {
       if (!gated(search_, cell)) continue;
       if (open(cell) && pays(cell.presence, beta(search_, cell))) {
-        dwelling_ = dwelling_ || distance(cell) == 0;
+        if (distance(cell) == 0) dwelling_at_ = &cell;
       } else {
         cell.stands_present = cell.presence.leans_yes();
       }
@@ -254,8 +264,11 @@ class ReferenceMission {
 
   std::map<double, paper::DecisionRules> rules_;
   std::vector<Cell> cells_;
-  double x_ = 0, y_ = 0, uncertainty_ = 0, observations_ = 0;
-  bool dwelling_ = true, done_ = false;
+  double true_x_ = 0, true_y_ = 0;
+  double x_ = 0, y_ = 0;  // Where it looks from.
+  double uncertainty_ = 0, observations_ = 0;
+  const Cell* dwelling_at_ = nullptr;
+  bool done_ = false;
   std::int64_t steps_ = 0;
   ReferenceOutcome out_{.metrics = {{"distance", 0}}, .curves = {}};
 };

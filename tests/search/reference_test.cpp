@@ -79,9 +79,11 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
       return fmt::format("{} is {}, not {}", metric.name, row[metric.column], wanted);
   }
   const double resolution = study.scenario().number("decision.done_entropy") / 128;
-  for (std::size_t point = 0; point < plan.curve_x.size(); ++point) {
+  const std::vector<std::int64_t> steps =
+      study.kind().curve_axes(study.scenario(), study.model_version()).points;
+  for (std::size_t point = 0; point < steps.size(); ++point) {
     const auto& wanted =
-        expected.curves[std::min<std::size_t>(plan.curve_x[point], expected.curves.size() - 1)];
+        expected.curves[std::min<std::size_t>(steps[point], expected.curves.size() - 1)];
     for (const MetricInfo& curve : std::span(study.kind().curves).first(wanted.size())) {
       const double unit = curve.scale == Scale::kFraction ? 1 / kCurveUnitsInOne : 1;
       const double value =
@@ -89,35 +91,45 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
               yield.tally.curves[point * search::kCurveCount + curve.column].samples) *
           unit;
       if (std::abs(value - wanted[curve.column]) <= kRelativeError * value + resolution) continue;
-      return fmt::format("{} at step {} is {}, not {}", curve.name, plan.curve_x[point], value,
+      return fmt::format("{} at step {} is {}, not {}", curve.name, steps[point], value,
                          wanted[curve.column]);
     }
   }
   return "";
 }
 
-using SearchScenario = ::testing::TestWithParam<Workload>;
-
-// A mission makes thousands of choices. One that is within the tables' accuracy of a tie may go the
-// other way and change all that follows, so a few missions differ. A fault would change most.
-TEST_P(SearchScenario, FliesTheSameMissionsAsThePaperInFloat64) {
-  const Study study = GetParam().study();
+/// How each of a scenario's missions that is not the reference's differs from it.
+std::vector<std::string> differing_missions(const Workload& scenario) {
+  const Study study = scenario.study();
   const Plan plan = study.plan_for(0);
   const Workers workers = cpu_workers(1);
   std::vector<std::string> differences;
   for (std::uint64_t mission = 0, compared = 0; compared < study.missions(); ++mission) {
-    ASSERT_LT(mission, 10 * study.missions());
+    if (mission == 10 * study.missions()) throw std::runtime_error("rounding decides nearly all");
     const auto difference = difference_from_reference(study, plan, *workers.front(), mission);
     if (!difference) continue;
     ++compared;
     if (!difference->empty())
-      differences.push_back(fmt::format("mission {}: {}", mission, *difference));
+      differences.push_back(fmt::format("{}, mission {}: {}", scenario.name, mission, *difference));
   }
-  EXPECT_LE(differences.size(), study.missions() / 5)
-      << fmt::format("{}", fmt::join(differences, "\n"));
+  return differences;
 }
 
-INSTANTIATE_TEST_SUITE_P(All, SearchScenario, ::testing::ValuesIn(kScenarios), kNameOfParameter);
+// A mission makes thousands of choices. One that is within the tables' accuracy of a tie may go the
+// other way and change all that follows, so about 1% of the missions differ.
+TEST(SearchScenarios, FlyTheSameMissionsAsThePaperInFloat64) {
+  std::vector<std::string> all;
+  std::uint64_t missions = 0;
+  for (const Workload& scenario : kScenarios) {
+    const std::vector<std::string> differences = differing_missions(scenario);
+    // A fault that only this scenario reaches must not hide among the others.
+    EXPECT_LE(differences.size(), 2) << scenario.name;
+    all.insert(all.end(), differences.begin(), differences.end());
+    missions += scenario.missions;
+  }
+  EXPECT_LE(all.size(), missions / 100) << fmt::format("{}", fmt::join(all, "\n"));
+  RecordProperty("differing", fmt::format("{} of {}", all.size(), missions));
+}
 
 }  // namespace
 }  // namespace sortie::testing

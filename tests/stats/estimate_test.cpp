@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -146,6 +147,41 @@ TEST(Estimate, IsNotReliableWhereAFewMissionsCarryIt) {
   EXPECT_FALSE(estimate_of(sample_of(std::poisson_distribution(0.001), 10'000, random)).reliable);
   EXPECT_FALSE(
       estimate_of(sample_of(std::lognormal_distribution(-40.0, 5.0), 10'000, random)).reliable);
+}
+
+TEST(Estimate, IsNotReliableWithoutSpread) {
+  EXPECT_FALSE(estimate_of(std::vector(1000, 0.001)).reliable);
+}
+
+TEST(Estimate, IsNotReliableWhereItsFewMissionsCancel) {
+  std::vector<double> values(1000);
+  values[0] = 1;
+  values[1] = -1;
+  EXPECT_FALSE(estimate_of(values, Scale::kSigned).reliable);
+}
+
+TEST(Estimate, CensoredQuantilesEncloseThoseOfTheWholeValues) {
+  // The lowest tenth was cut short, and would have been the highest.
+  std::vector<double> values(500);
+  std::iota(values.begin(), values.end(), 1);
+  const auto quantiles = [&](Censored censored) {
+    return Estimator().of_metric(distribution_of(values), Scale::kAmount, censored)->quantiles;
+  };
+  EXPECT_TRUE(quantiles({.below_cap = 50})[1].censored);
+  EXPECT_FALSE(quantiles({.below_cap = 50})[1].high);
+  EXPECT_FALSE(quantiles({.below_cap = 3})[1].censored);
+  EXPECT_EQ(quantiles({.below_cap = 3})[1].high, quantiles({})[1].high.value() + 3);
+  EXPECT_EQ(quantiles({.at_cap = 50})[1].high, quantiles({})[1].high);
+  EXPECT_TRUE(quantiles({.at_cap = 50})[2].censored);
+}
+
+TEST(Intervals, PoissonTailsMatchKnownValues) {
+  EXPECT_NEAR(poisson_p_value(0, 3), 2 * std::exp(-3), 1e-12);
+  EXPECT_NEAR(poisson_p_value(2, 0.01), 2 * (1 - 1.01 * std::exp(-0.01)), 1e-12);
+  EXPECT_EQ(poisson_p_value(0, 1e-300), 1);
+  EXPECT_EQ(poisson_p_value(1e6, 1e-300), 0);
+  for (const double mean : {1e7, 1e14})
+    EXPECT_NEAR(poisson_p_value(std::round(mean + 1.96 * std::sqrt(mean)), mean), 0.05, 1e-3);
 }
 
 TEST(Estimate, QuantilesAreWithinABinOfTheOrderStatistics) {

@@ -36,7 +36,7 @@ void read_rows(const MissionKind& kind, std::string_view text, std::vector<doubl
 
 Flown summarize(const Campaign& campaign, const Fliers& fliers) {
   const Study& study = campaign.study;
-  Checkpoint checkpoint{.identity = {.study = study.resolved(), .shard = {}}, .squads = {}};
+  Checkpoint checkpoint{.identity = Identity::of(study), .squads = {}};
   fly_campaign(campaign, fliers, checkpoint.squads);
   std::string summary;
   Flown flown{.kind = &study.kind()};
@@ -56,6 +56,20 @@ Study study_of(const std::string& mission, std::string_view scenario, std::uint6
 }
 
 Study study_from(std::string_view text) { return Study(parse_json(text)); }
+
+Study study_on_raster(int width, int height, const std::function<double(int x, int y)>& cell,
+                      Json scenario, std::uint64_t missions) {
+  std::string text = fmt::format(
+      "ncols {}\nnrows {}\nxllcenter 0\nyllcenter 0\ncellsize 1\nNODATA_value -1\n", width, height);
+  for (int y = height - 1; y >= 0; --y) {
+    for (int x = 0; x < width; ++x)
+      text += fmt::format("{} ", std::isnan(cell(x, y)) ? -1 : cell(x, y));
+    text += '\n';
+  }
+  scenario["world.prior.file"] = "prior.asc";
+  return Study({{"mission", "search"}, {"missions", missions}, {"scenario", scenario}},
+               {{"prior.asc", std::make_shared<const InputFile>(text)}});
+}
 
 Workers cpu_workers(unsigned threads, std::string_view isa) {
   Workers workers(threads);

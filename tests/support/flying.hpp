@@ -13,6 +13,9 @@ namespace sortie::testing {
 /// A study of `missions` with seed 1. `scenario` is JSON text, whose keys may be dotted.
 Study study_of(const std::string& mission, std::string_view scenario, std::uint64_t missions);
 Study study_from(std::string_view text);
+/// A `search` over a raster of chances, which is `cell(x, y)` with y from the south. NaN is NODATA.
+Study study_on_raster(int width, int height, const std::function<double(int x, int y)>& cell,
+                      Json scenario, std::uint64_t missions);
 
 /// On the fastest instruction set by default.
 Workers cpu_workers(unsigned threads, std::string_view isa = "");

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
+#include <map>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -45,9 +47,28 @@ void Process::send(int signal) const { kill(id_, signal); }
 
 Finished Process::finish() {
   int status = 0;
-  if (id_ != 0) waitpid(std::exchange(id_, 0), &status, 0);
+  rusage usage{};
+  if (id_ != 0) wait4(std::exchange(id_, 0), &status, 0, &usage);
   if (!WIFEXITED(status)) return {.status = -1, .out = "", .err = streams_.read("err")};
-  return {.status = WEXITSTATUS(status), .out = streams_.read("out"), .err = streams_.read("err")};
+  return {.status = WEXITSTATUS(status),
+          .out = streams_.read("out"),
+          .err = streams_.read("err"),
+          .peak_bytes = 1024.0 * static_cast<double>(usage.ru_maxrss)};
+}
+
+void expect_refusal(const ScratchFolder& folder, const std::string& arguments,
+                    const std::string& cause) {
+  const auto contents = [&] {
+    std::map<std::string, std::string> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path()))
+      files[entry.path()] = entry.is_regular_file() ? folder.read(entry.path()) : "";
+    return files;
+  };
+  const auto before = contents();
+  const Finished finished = run_program(folder, arguments);
+  EXPECT_EQ(finished.status, 2) << arguments;
+  EXPECT_NE(finished.err.find(cause), std::string::npos) << finished.err;
+  EXPECT_TRUE(contents() == before) << arguments;
 }
 
 std::string output_of(const ScratchFolder& folder, const std::string& arguments) {

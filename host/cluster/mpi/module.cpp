@@ -17,21 +17,33 @@ class MpiTransport final : public Transport {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &place_.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &place_.ranks);
-    MPI_Comm machine{};
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_rank(machine, &place_.on_machine);
-    MPI_Comm_size(machine, &place_.ranks_on_machine);
-    MPI_Comm_free(&machine);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine_);
+    MPI_Comm_rank(machine_, &place_.on_machine);
   }
   MpiTransport(const MpiTransport&) = delete;
   MpiTransport& operator=(const MpiTransport&) = delete;
 
   ~MpiTransport() override {
     while (!sending_.empty()) forget_sent();
+    MPI_Comm_free(&machine_);
     MPI_Finalize();
   }
 
   [[nodiscard]] Place place() const override { return place_; }
+
+  std::vector<std::string> gather_on_machine(const std::string& text) override {
+    int ranks = 0;
+    MPI_Comm_size(machine_, &ranks);
+    int longest = static_cast<int>(text.size()) + 1;  // With a terminator.
+    MPI_Allreduce(MPI_IN_PLACE, &longest, 1, MPI_INT, MPI_MAX, machine_);
+    std::string own = text;
+    own.resize(longest);
+    std::string all(own.size() * ranks, '\0');
+    MPI_Allgather(own.data(), longest, MPI_BYTE, all.data(), longest, MPI_BYTE, machine_);
+    std::vector<std::string> texts(ranks);
+    for (int rank = 0; rank < ranks; ++rank) texts[rank] = &all[own.size() * rank];
+    return texts;
+  }
 
   // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): forget_sent completes the request.
   void send(Letter letter) override {
@@ -71,6 +83,7 @@ class MpiTransport final : public Transport {
   }
 
   Place place_;
+  MPI_Comm machine_{};
   std::list<Sending> sending_;
 };
 

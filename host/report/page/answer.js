@@ -62,8 +62,9 @@ function verdictSentence(results, requirement, index) {
     `Mean ${demand(requirement)}, with ${percent(requirement.confidence)} confidence: `,
   );
   if (results.cases.length === 1) {
-    const [verdict, bound] = results.cases[0].verdicts[index];
-    return paragraph(lead, verdictChip(verdict), ` Its one-sided bound is ${number(bound)}.`);
+    const [verdict, bound, reason] = results.cases[0].verdicts[index];
+    const detail = reason ? ` Why: ${reason}.` : ` Its one-sided bound is ${number(bound)}.`;
+    return paragraph(lead, verdictChip(verdict), detail);
   }
   const judged = (verdict) => results.cases.filter((each) => each.verdicts[index][0] === verdict);
   const chips = ["met", "not met", "undecided"].map(
@@ -113,7 +114,7 @@ function headlineTable(results) {
     }));
   const verdicts = results.study.require.map((requirement, i) => ({
     title: demand(requirement),
-    cell: (each) => verdictChip(each.verdicts[i][0]),
+    cell: ({ verdicts }) => stacked(verdictChip(verdicts[i][0]), verdicts[i][2]),
   }));
   const ended = (each) =>
     (results.study.stop ? { precision: "enough", missions: "the most" }[each.stop_reason] : "") ??
@@ -135,19 +136,24 @@ function headlineTable(results) {
 }
 
 function differenceSentence(results, each, metric) {
-  const { difference, n, ci95, significant, reliable } = results.difference(each, metric);
-  const baseline = results.cases[each.baseline];
-  const base = results.figure(baseline, metric);
+  const found = results.difference(each, metric);
+  const { difference, n, se, ci95, reliable } = found;
+  const base = results.figure(results.cases[each.baseline], metric);
   const ours = h("b", {}, each.name);
   const theirs = results.study.compare.baseline ?? "case 0";
-  const censored =
-    (results.figure(each, metric).censored > 0 || base.censored > 0) && h("mark", {}, "censored");
-  if (!significant) {
+  const direction = difference > 0 ? "higher" : "lower";
+  const censored = found.censored && h("mark", {}, "censored");
+  if (censored && !found.direction_holds)
+    return [ours, ` cannot be ranked against ${theirs}, since missions were cut short. `, censored];
+  if (se === 0 && difference !== 0) {
+    const gap = `${number(Math.abs(difference))} ${metric.unit}`;
+    return [ours, ` was ${direction} than ${theirs} by ${gap} in each of its missions.`];
+  }
+  if (!found.direction_holds) {
     return [
       ours,
       ` shows no clear difference from ${theirs} (${interval(ci95)}). `,
       !reliable && h("mark", {}, "unreliable"),
-      censored,
     ];
   }
   const size = ci95.map((end) => end * Math.sign(difference)).sort((a, b) => a - b);
@@ -157,9 +163,9 @@ function differenceSentence(results, each, metric) {
       : "";
   return [
     ours,
-    ` is ${difference > 0 ? "higher" : "lower"} than `,
+    ` is ${direction} than `,
     theirs,
-    ` by ${precise(Math.abs(difference), ci95)} ${metric.unit} (${interval(size)})${share}. `,
+    ` by ${censored ? "at least " : ""}${precise(Math.abs(difference), ci95)} ${metric.unit} (${interval(size)})${share}. `,
     censored,
   ];
 }
@@ -168,7 +174,7 @@ function differenceSentence(results, each, metric) {
 function differencesOf(results, metric) {
   const gap = (each) => results.difference(each, metric).difference;
   const clear = results.compared
-    .filter((each) => results.difference(each, metric).significant)
+    .filter((each) => results.difference(each, metric).direction_holds)
     .sort((a, b) => gap(a) - gap(b));
   const item = (lead, each) => h("li", {}, lead, differenceSentence(results, each, metric));
   const title = h("b", {}, `${spaced(metric.name)}: `);
@@ -219,7 +225,7 @@ export function answerSection(results) {
     aside(
       warningsNote,
       results.compared.length > 0 &&
-        " A difference is clear if it is reliable, and significant at 5% after Holm's adjustment over the whole study.",
+        " A difference is clear if it is reliable, and significant at 5% after Holm's adjustment over the whole study. It is not if censoring could have caused it.",
     ),
   );
 }

@@ -3,17 +3,19 @@
 import { aside, section, table } from "./dom.js";
 import { estimateCell, number } from "./words.js";
 
-function verdict(actual, claimed) {
-  if (!actual.reliable || !claimed.reliable) return "too few misses to tell";
-  if (Math.abs(actual.mean - claimed.mean) <= 3 * Math.hypot(actual.se, claimed.se))
-    return "they agree";
-  const ratio = actual.mean / claimed.mean;
-  return `${ratio > 1 ? "overconfident" : "cautious"}: it misses ${number(ratio, 3)} times what it claims`;
+function verdict({ calibration }) {
+  if (!calibration) return "–";
+  const { verdict, ratio } = calibration;
+  if (verdict === "agree") return "they agree";
+  if (ratio === null) return `${verdict}: it claims no misses`;
+  if (ratio === 0) return `${verdict}: it missed nothing`;
+  return `${verdict}: it misses ${number(ratio, 3)} times what it claims`;
 }
 
 export function claimsSection(results) {
   const [actual, claimed] = [results.metric("misses"), results.metric("expected_misses")];
-  if (results.study.mission !== "search" || !claimed || !actual || !results.varies(actual))
+  if (!claimed || !actual || !results.cases.some((each) => each.calibration)) return false;
+  if (!results.varies(actual) && results.cases.every((each) => verdict(each) === "they agree"))
     return false;
   const estimate = (title, metric) => ({
     title,
@@ -30,10 +32,7 @@ export function claimsSection(results) {
         ...results.caseColumns(),
         estimate("expected misses", claimed),
         estimate("misses", actual),
-        {
-          title: "verdict",
-          cell: (each) => verdict(results.figure(each, actual), results.figure(each, claimed)),
-        },
+        { title: "verdict", cell: verdict },
       ],
       results.cases,
     ),

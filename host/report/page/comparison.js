@@ -51,6 +51,8 @@ function unpaired(estimate, base) {
     difference + Math.hypot(reach(estimate, 1), reach(base, 0)),
   ];
   if (estimate.ci_method === "chance-of-any" && base.ci_method === "chance-of-any") return "0";
+  if (estimate.censored > 0 || base.censored > 0)
+    return stacked(signed(difference, ends), "censored");
   return estimate.reliable && base.reliable
     ? stacked(signed(difference, ends), interval(ends))
     : stacked(signed(difference, ends), "unreliable");

@@ -28,9 +28,7 @@ function papersSection(results) {
   const kind = kinds[results.study.mission];
   const which =
     results.case_count > 1 ? `Of case ${results.example.case}, ${results.example.name}. ` : "";
-  const example = results.example.trace
-    ? "Figures of one mission are of mission 0."
-    : "A mission is too long to draw here; sortie replay plays one.";
+  const example = results.example.why_no_trace ?? "Figures of one mission are of mission 0.";
   return section(kind.title ?? "The paper's figures", aside(which, example), kind.figures(results));
 }
 

@@ -247,7 +247,11 @@ export function searchReplay(replay) {
     wide: true,
     height: 540,
   });
-  const errors = figure({ title: "Standing errors", height: 230 });
+  const errors = figure({
+    title: "Errors",
+    note: "A standing error is a wrong decision. An object that was never decided on is missed too.",
+    height: 260,
+  });
   const doubt = figure({ title: "Uncertainty, J", height: 230 });
   const overTime = (chart, traces, title, now) =>
     draw(chart.firstChild, traces, {
@@ -256,8 +260,11 @@ export function searchReplay(replay) {
       shapes: [rule("x", steps.step[now], colours.black)],
     });
   const errorLines = [
-    line("misses", steps.step, steps.standing_misses, colours.blue),
-    line("false alarms", steps.step, steps.standing_false_alarms, colours.red, { dash: "dash" }),
+    line("misses, if it ended here", steps.step, steps.misses, colours.black),
+    line("standing misses", steps.step, steps.standing_misses, colours.blue, { dash: "dot" }),
+    line("standing false alarms", steps.step, steps.standing_false_alarms, colours.red, {
+      dash: "dash",
+    }),
   ];
   const doubtLines = [line("J", steps.step, steps.uncertainty, colours.blue)];
 
@@ -265,14 +272,14 @@ export function searchReplay(replay) {
   const { controls, update } = player(trace.maps.frames.step.length, 90, (frame) => {
     const [traces, layout, now] = scene(replay, layer, frame);
     draw(map.firstChild, traces, layout);
-    overTime(errors, errorLines, "wrong decisions (count)", now);
+    overTime(errors, errorLines, "errors (count)", now);
     overTime(doubt, doubtLines, "J (fraction)", now);
     const cells = trace.vehicles.map(({ classified }) => classified[now]).filter(Boolean);
     const task =
       cells.length > 0
         ? `classifying ${cells.map((cell) => `(${cell.join(", ")})`).join(" and ")}`
         : "searching";
-    return `Step ${number(steps.step[now])} of ${number(steps.step.at(-1))}: ${task}. Standing misses: ${steps.standing_misses[now]}. Standing false alarms: ${steps.standing_false_alarms[now]}.`;
+    return `Step ${number(steps.step[now])} of ${number(steps.step.at(-1))}: ${task}. Misses, if it ended here: ${steps.misses[now]}. Standing misses: ${steps.standing_misses[now]}. Standing false alarms: ${steps.standing_false_alarms[now]}.`;
   });
   const choose = (chosen) => {
     if (chosen === layer) return;

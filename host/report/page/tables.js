@@ -1,6 +1,6 @@
 // Every figure of a case, and the missions at its bad ends.
 
-import { aside, code, controlled, section, stacked, table } from "./dom.js";
+import { aside, code, controlled, h, section, stacked, table } from "./dom.js";
 import { casesMenu } from "./results.js";
 import {
   interval,
@@ -28,7 +28,8 @@ function metricsTable(results, each) {
       [
         signed(found.difference, found.ci95),
         found.significant && " ✱",
-        warnings({ ...found, n: 1 }, 0),
+        warnings({ reliable: found.reliable, n: 1 }, 0),
+        found.censored && [" ", h("mark", {}, "censored")],
       ],
       interval(found.ci95),
     );
@@ -62,7 +63,7 @@ export function tablesSection(results) {
     controlled([casesMenu(results.cases)], (each) => [
       metricsTable(results, each),
       aside(
-        `Of ${number(each.missions)} missions. Under each mean is its 95% interval. A quantile marked > lies beyond the cap.`,
+        `Of ${number(each.missions)} missions. Under each mean is its 95% interval. A quantile marked > is censored: it is at least that.`,
         each.differences && " ✱ marks a clear difference.",
       ),
     ]),

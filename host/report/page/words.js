@@ -48,7 +48,7 @@ export function warnings(figure, missions) {
   return [
     figure.n > 0 &&
       !figure.reliable &&
-      h("mark", { title: "Too few missions carry it to trust its interval" }, "unreliable"),
+      h("mark", { title: "Too few missions differ from the rest to trust its interval" }, "unreliable"),
     figure.censored > 0 &&
       h(
         "mark",
@@ -75,4 +75,4 @@ export function estimateCell(figure, missions) {
 
 export const warningsNote =
   "Intervals are at 95%, and cover simulation error alone, not the error of the model. Unreliable: too few missions " +
-  "carry the estimate to trust its interval. Censored: that many missions hit their cap, so the figure is a lower bound.";
+  "differ from the rest to trust its interval. Censored: that many missions hit their cap, so the figure is a lower bound.";

@@ -1,0 +1,111 @@
+#include "host/results/own_files.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <string>
+
+#include "host/error.hpp"
+#include "host/results/folder.hpp"
+#include "host/results/record_rows.hpp"
+
+namespace sortie {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Signature {
+  std::string_view name;  // Or, after a "*", how the name ends.
+  std::string_view start;
+  std::string_view mark{};  // Soon after the start.
+
+  [[nodiscard]] bool fits_name(std::string_view file) const {
+    return name.starts_with('*') ? file.ends_with(name.substr(1)) : file == name;
+  }
+  /// A file that is cut off within the start has nothing to lose.
+  [[nodiscard]] bool fits_head(std::string_view head) const {
+    return start.starts_with(head) ||
+           (head.starts_with(start) && head.find(mark) != std::string_view::npos);
+  }
+};
+
+constexpr std::array kSignatures{
+    Signature{kCheckpointFile, "sortie checkpoint "},
+    Signature{kSummaryCsv, "case,name,", "metric,n,mean,sd,se,low,high,reliable\n"},
+    Signature{kCurvesCsv, "case,metric,x,n,mean,low,high\n"},
+    Signature{kRunJson, "{\n  \"version\": ", "\n  \"hardware\": "},
+    Signature{"*.json", "{\n  \"format\": 1,\n  \"model_version\": "},  // A summary, fit or replay.
+    Signature{"bench.json", "{\n  \"format\": 1,\n  \"suite\": "},
+    Signature{"*.html", "<!doctype html>\n", "<title>Sortie</title>"},
+    Signature{"next.csv", "rank,", ",major_axis_deg,row,column,ground,notice\n"},
+    Signature{"next.geojson", R"({"type":"FeatureCollection","description":"An order of priority)"},
+    Signature{"density.asc.aux.xml", "<PAMDataset>", "An order of priority for the search."}};
+
+std::string head_of(const fs::path& path) {
+  std::string head(4096, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return "It cannot be read.";
+  head.resize(file.read(head.data(), std::ssize(head)).gcount());
+  return head;
+}
+
+bool has_signature(const fs::path& path) {
+  if (!fs::is_regular_file(path)) return false;
+  const std::string name = path.filename().string();
+  const std::string head = head_of(path);
+  if (name == kMissionsCsv) {
+    return std::ranges::any_of(mission_kinds(), [&](const MissionKind* kind) {
+      return Signature{name, record_heading(*kind)}.fits_head(head);
+    });
+  }
+  return std::ranges::any_of(kSignatures, [&](const Signature& signature) {
+    return signature.fits_name(name) && signature.fits_head(head);
+  });
+}
+
+bool is_spool_file(const fs::directory_entry& entry) {
+  return entry.is_regular_file() && entry.path().extension() == ".csv" &&
+         entry.path().stem().string().find_first_not_of("0123456789") == std::string::npos;
+}
+
+}  // namespace
+
+bool is_own_file(const fs::path& path) {
+  const fs::path name = path.filename();
+  const auto is_beside = [&](std::string_view other) {
+    const fs::path sibling = fs::path(path).replace_filename(other);
+    return fs::is_regular_file(path) && has_signature(sibling) && !fs::is_empty(sibling);
+  };
+  if (name == kSpoolFolder) {
+    return fs::is_directory(fs::symlink_status(path)) &&
+           std::all_of(fs::directory_iterator(path), fs::directory_iterator(), is_spool_file);
+  }
+  // A map's formats have no room for a mark, so the notice beside it vouches for it.
+  if (name == "density.asc" || name == "density.prj") return is_beside("density.asc.aux.xml");
+  if (has_signature(path)) return true;
+  // Either of these may be damaged, and then the other shows whose it was.
+  if (name == kCheckpointFile) return is_beside(kSummaryJson);
+  return name == kSummaryJson && is_beside(kCheckpointFile) &&
+         !Json::accept(std::ifstream(path), /*ignore_comments=*/true);
+}
+
+bool is_among(const fs::path& path, std::span<const fs::path> inputs) {
+  return std::ranges::any_of(inputs, [&](const fs::path& input) {
+    std::error_code absent;
+    return fs::equivalent(path, input, absent);
+  });
+}
+
+void check_replaceable(const fs::path& path, std::span<const fs::path> inputs) {
+  if (is_among(path, inputs))
+    throw InputError("{}: it is an input, and the results would replace it; give another --out",
+                     path.string());
+  if (fs::exists(fs::symlink_status(path)) && !is_own_file(path)) {
+    throw InputError(
+        "{}: Sortie did not write it, so it will not replace it; give another --out, or move it "
+        "away",
+        path.string());
+  }
+}
+
+}  // namespace sortie
