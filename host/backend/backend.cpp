@@ -10,6 +10,7 @@
 #include "host/backend/launch_plan.hpp"
 #include "host/backend/self_check.hpp"
 #include "host/error.hpp"
+#include "host/timer.hpp"
 
 namespace sortie {
 namespace {
@@ -40,14 +41,18 @@ std::size_t streams_for(const Demand& demand, const Plan& plan, const GpuLimits&
 }
 
 Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest,
-                const ShouldStop& should_stop) {
+                const BackendOptions& options) {
+  const Timer timer;
   Backend backend{.platform = {.name = "cuda", .hardware = names_of(gpus)}};
   for (const auto& gpu : gpus) {
     Workers workers = checked_gpu_workers(gpu, streams_for(demand, largest, gpu->limits()),
                                           demand.kind, demand.missions);
     // Flying nothing runs the self-check now, before anything is written.
     Yield none(largest);
-    none.should_stop = should_stop;
+    none.should_stop = [&] {
+      return timer.seconds() > options.self_check_seconds ||
+             (options.should_stop && options.should_stop());
+    };
     try {
       workers.front()->fly(largest, demand.seed, {}, none);
     } catch (
@@ -137,12 +142,12 @@ Backend choose_backend(const BackendOptions& options, const Demand& demand, cons
 
   if (options.wants_cpu()) return on_cpu("");
   if (options.backend == "cuda" || !options.devices.empty())
-    return on_gpus(usable_gpus(options).gpus, demand, largest, options.should_stop);
+    return on_gpus(usable_gpus(options).gpus, demand, largest, options);
   if (flights <= threads) return on_cpu("so few missions cannot fill a GPU");
   const auto [gpus, why_none] = usable_gpus(options);
   if (gpus.empty()) return on_cpu(why_none);
   try {
-    return on_gpus(gpus, demand, largest, options.should_stop);
+    return on_gpus(gpus, demand, largest, options);
   } catch (const InputError&) {
     return on_cpu("the world does not fit in the GPU's free memory");
   }

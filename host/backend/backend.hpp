@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,7 +20,8 @@ struct BackendOptions {
   std::vector<int> devices{};         // All if empty.
   std::optional<Share> share{};       // Of the machine, where other ranks are on it too.
   std::function<FoundGpus()> gpus = find_gpus;
-  ShouldStop should_stop{};  // Puts off a GPU's self-check until the campaign.
+  ShouldStop should_stop{};              // Cuts the checks short, since nothing much will be flown.
+  double self_check_seconds = HUGE_VAL;  // After this, a GPU is checked at its first task instead.
 
   static constexpr unsigned kMostThreads = 4096;
 

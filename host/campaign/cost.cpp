@@ -4,6 +4,7 @@
 #include <map>
 #include <numbers>
 
+#include "host/report/exhibit.hpp"
 #include "host/timer.hpp"
 
 namespace sortie {
@@ -70,8 +71,8 @@ double table_bytes(const Study& study, const Roster& roster) {
   std::map<std::size_t, std::size_t> shared;
   for (const Squad& squad : squads) {
     for (const std::size_t index : squad) {
-      const TableSizes& sizes = roster.tables[index];
-      bytes += sizes.own_bytes;
+      const CaseMemory& sizes = roster.memory[index];
+      bytes += sizes.table_bytes;
       shared[sizes.shared_id] = sizes.shared_bytes;
     }
   }
@@ -79,11 +80,28 @@ double table_bytes(const Study& study, const Roster& roster) {
   return static_cast<double>(bytes - shared.rbegin()->second);
 }
 
+/// What writing the results takes, as measured on bundled studies with 1 to 10,000 cases.
+double writing_bytes(const Study& study, const Roster& roster) {
+  constexpr double kOfAnyReport = 8e6;
+  constexpr double kOfAFigure = 1200;     // Of one metric of one case, in a report.
+  constexpr double kOfADifference = 250;  // In a comparison.
+  constexpr double kOfACurvePoint = 200;  // In the cases that each thread has in hand.
+  constexpr double kCasesInHand = 64;
+  const auto cases = static_cast<double>(study.design().cases());
+  const auto metrics = static_cast<double>(study.kind().metrics.size());
+  const double shown = cases <= Exhibit::kMostWholeCases
+                           ? cases * metrics
+                           : std::min<double>(cases, Exhibit::kMostShownCases) *
+                                 static_cast<double>(study.headline_metrics().size()) * 0.75;
+  return kOfAnyReport + kOfAFigure * shown + kOfADifference * cases * metrics +
+         kOfACurvePoint * roster.memory.front().curve_samples *
+             std::min(cases, kCasesInHand * static_cast<double>(roster.local_fliers));
+}
+
 }  // namespace
 
 CostForecast forecast_cost(const Study& study, const Roster& roster, Shard shard) {
   constexpr double kCopiesOfSums = 4;  // With differences, and again while the results are written.
-  constexpr double kReportBytes = 8e6;
   const auto planned = static_cast<double>(resident_bytes());
   const auto peak_of_planning = static_cast<double>(peak_resident_bytes());
   const std::vector<Sample> samples = sample_cases(study, *roster.fliers.front());
@@ -106,19 +124,23 @@ CostForecast forecast_cost(const Study& study, const Roster& roster, Shard shard
     flown += sample.missions;
   }
 
-  // Only the part of a workspace that missions touch takes memory, and more of them touch more. The
-  // report's own mission touches all of one, once the fliers have given theirs up.
-  const auto workspace = static_cast<double>(roster.workspace_bytes);
+  // Only the part of a workspace that missions touch takes memory. The report's own mission, of the
+  // first case, has one too, once the fliers have given theirs up.
+  const CaseMemory largest = std::ranges::max(roster.memory, {}, &CaseMemory::workspace_bytes);
+  const auto workspace = static_cast<double>(largest.workspace_bytes);
   const double per_flier = missions * static_cast<double>(samples.size()) / fliers;
-  const double in_use = forecast.is_timed
-                            ? std::clamp(touched * std::max(per_flier / flown, 1.0), 0.0, workspace)
-                            : workspace;
+  const double growth = largest.is_touched_as_needed ? std::max(per_flier / flown, 1.0) : 1;
+  const double in_use =
+      forecast.is_timed ? std::clamp(touched * growth, 0.0, workspace) : workspace;
+  const CaseMemory& first = roster.memory.front();
+  const double sketch =
+      first.is_touched_as_needed ? static_cast<double>(first.workspace_bytes) : in_use;
   const double threads =
       roster.platform.name == "cpu" ? static_cast<double>(roster.local_fliers) : 0;
-  forecast.memory_bytes = std::max(
-      peak_of_planning,
-      planned + sum_bytes +
-          std::max(threads * in_use + table_bytes(study, roster), workspace + kReportBytes));
+  forecast.memory_bytes =
+      std::max(peak_of_planning, planned + sum_bytes +
+                                     std::max(threads * in_use + table_bytes(study, roster),
+                                              sketch + writing_bytes(study, roster)));
   return forecast;
 }
 

@@ -1,6 +1,7 @@
 #include "host/campaign/merge.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 
@@ -113,7 +114,7 @@ class Merger {
 
 Digest merge_shards(const std::vector<fs::path>& folders, const fs::path& out, bool overwrite) {
   std::optional<Merger> merger;
-  Publication publication{.threads = own_share().cores};
+  Publication publication{.keeps_run = true, .threads = own_share().cores};
   for (const fs::path& folder : folders) {
     const Checkpoint shard = read_results(folder);
     std::error_code absent;
@@ -126,21 +127,25 @@ Digest merge_shards(const std::vector<fs::path>& folders, const fs::path& out, b
       check_records(record_counts(merger->study(), shard.squads),
                     {.files = {folder / kMissionsCsv}});
     });
-    publication.record_files.push_back(folder / kMissionsCsv);
+    publication.records.files.push_back(folder / kMissionsCsv);
   }
-  Checkpoint merged = merger.value().finish();
+  const Checkpoint merged = merger.value().finish();
 
-  const ResultsFolder folder(out, publication.record_files);
+  const ResultsFolder folder(out, publication.records.files);
   folder.check_campaign_files(merged.identity.records);
-  if (overwrite) folder.clear();
   // What the folder holds may be replaced only by more of the same.
-  if (folder.starting_point(merged.identity).identity.records != merged.identity.records) {
+  if (!overwrite &&
+      folder.starting_point(merged.identity).identity.records != merged.identity.records) {
     throw InputError(
         "{}: it holds records, and the shards have none; give another --out, or --overwrite",
         out.string());
   }
-  const CheckpointWriter written(folder / kCheckpointFile, merged);
-  return publish_results(folder, merger->study(), std::move(merged), publication);
+  publication.run = overwrite ? Json() : read_run(out);
+  publication.before_replacing = [&] {
+    const CheckpointWriter written(folder / kCheckpointFile, merged);
+    if (overwrite) folder.remove_own(std::array{kRunJson, kMissionsCsv});
+  };
+  return publish_results(folder, merger->study(), merged, publication);
 }
 
 }  // namespace sortie

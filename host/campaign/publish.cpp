@@ -1,5 +1,9 @@
 #include "host/campaign/publish.hpp"
 
+#include <algorithm>
+#include <array>
+#include <list>
+
 #include "host/error.hpp"
 #include "host/report/exhibit.hpp"
 #include "host/report/page.hpp"
@@ -20,25 +24,25 @@ Digest publish_results(const ResultsFolder& folder, const Study& study, Checkpoi
   sinks.curves_csv = into(curves_csv);
   const bool has_records = checkpoint.identity.records;
   Digest digest = write_summary(study, std::move(checkpoint), sinks, publication.threads);
-  write_page(report, "study",
-             exhibit.finish(folder.path(),
-                            publication.run.is_null() ? read_run(folder.path()) : publication.run));
+  write_page(report, "study", exhibit.finish(folder.path(), publication.run));
 
-  // A full disk must show before any earlier result is replaced.
-  for (PendingFile* file : {&summary_json, &summary_csv, &curves_csv, &report}) file->sync();
+  std::list<PendingFile> others;
   if (has_records) {
     reading((folder / kMissionsCsv).string(), [&] {
-      gather_records(study.kind(), digest.records,
-                     {publication.record_files, folder / kSpoolFolder}, folder / kMissionsCsv);
+      gather_records(study.kind(), digest.records, publication.records,
+                     others.emplace_back(folder / kMissionsCsv));
     });
-    std::filesystem::remove_all(folder / kSpoolFolder);
   }
-  if (!publication.run.is_null()) {
-    PendingFile run_json(folder / kRunJson);
-    run_json.write(publication.run.dump(2) + "\n");
-    run_json.publish();
-  }
-  for (PendingFile* file : {&report, &curves_csv, &summary_csv, &summary_json}) file->publish();
+  if (!publication.keeps_run && !publication.run.is_null())
+    others.emplace_back(folder / kRunJson).write(publication.run.dump(2) + "\n");
+
+  // A full disk must show before any earlier result is replaced.
+  std::vector<PendingFile*> files{&report, &curves_csv, &summary_csv, &summary_json};
+  for (PendingFile& file : others) files.insert(files.begin(), &file);
+  std::ranges::for_each(files, &PendingFile::sync);
+  if (publication.before_replacing) publication.before_replacing();
+  std::ranges::for_each(files, &PendingFile::publish);
+  folder.remove_own(std::array{kSpoolFolder});
   return digest;
 }
 

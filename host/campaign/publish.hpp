@@ -9,9 +9,10 @@
 namespace sortie {
 
 struct Publication {
-  /// Where the records are, if there are any, besides the folder's spool.
-  std::vector<std::filesystem::path> record_files{};
-  Json run{};  // Null leaves run.json as it is.
+  RecordSources records{};
+  Json run{};  // For the report, and for run.json unless it `keeps_run`.
+  bool keeps_run = false;
+  std::function<void()> before_replacing{};  // Once all the new files are on the disk.
   unsigned threads = 1;
 };
 

@@ -5,14 +5,19 @@
 #include "host/error.hpp"
 #include "host/parallel.hpp"
 #include "host/study/effects.hpp"
+#include "host/timer.hpp"
 
 namespace sortie {
 namespace {
 
-Plan largest_plan(const Study& study, unsigned threads, std::vector<TableSizes>& tables) {
+/// Once the run is to stop, it leaves the rest of the cases for the next run to check.
+Plan largest_plan(const Study& study, unsigned threads, const ShouldStop& should_stop,
+                  std::vector<CaseMemory>& memory) {
+  constexpr double kLeastSeconds = 0.3;  // Enough to check all the cases of most studies.
+  const Timer timer;
   using Largest = std::optional<Plan>;
-  const auto keep_larger = [](Largest& largest, Plan plan) {
-    if (!largest || plan.needs().workspace_bytes > largest->needs().workspace_bytes)
+  const auto keep_larger = [](Largest& largest, Largest plan) {
+    if (plan && (!largest || plan->needs().workspace_bytes > largest->needs().workspace_bytes))
       largest = std::move(plan);
   };
   Largest of_all;
@@ -21,13 +26,19 @@ Plan largest_plan(const Study& study, unsigned threads, std::vector<TableSizes>&
       [&](Indices cases) {
         Largest of_run;
         for (const std::size_t index : cases) {
+          if (index > 0 && should_stop && should_stop() && timer.seconds() > kLeastSeconds) break;
           Plan plan = study.plan_for(index);
-          tables[index] = {plan.tables.bytes().size(), plan.shared.bytes().size(), plan.shared.id};
+          memory[index] = {.workspace_bytes = plan.needs().workspace_bytes,
+                           .table_bytes = plan.tables.bytes().size(),
+                           .shared_bytes = plan.shared.bytes().size(),
+                           .shared_id = plan.shared.id,
+                           .curve_samples = plan.needs().curve_samples,
+                           .is_touched_as_needed = !plan.is_large()};
           keep_larger(of_run, std::move(plan));
         }
-        return std::move(of_run).value();
+        return of_run;
       },
-      [&](Plan plan) { keep_larger(of_all, std::move(plan)); });
+      [&](Largest plan) { keep_larger(of_all, std::move(plan)); });
   return std::move(of_all).value();
 }
 
@@ -35,15 +46,14 @@ Plan largest_plan(const Study& study, unsigned threads, std::vector<TableSizes>&
 
 Roster local_roster(const Study& study, const BackendOptions& options) {
   reading(study.source(), [&] { check_effects(study); });
-  std::vector<TableSizes> tables(study.design().cases());
-  const Plan largest = largest_plan(study, options.cpu_threads(), tables);
+  std::vector<CaseMemory> memory(study.design().cases());
+  const Plan largest = largest_plan(study, options.cpu_threads(), options.should_stop, memory);
   Backend backend = choose_backend(options, study, largest);
   const std::size_t workers = backend.workers.size();
   return {.platform = backend.platform,
           .fliers = local_fliers(study, std::move(backend.workers)),
           .local_fliers = workers,
-          .workspace_bytes = largest.needs().workspace_bytes,
-          .tables = std::move(tables)};
+          .memory = std::move(memory)};
 }
 
 }  // namespace sortie

@@ -9,9 +9,11 @@
 
 namespace sortie {
 
-/// The memory that a case's plan takes while it is flown.
-struct TableSizes {
-  std::size_t own_bytes = 0, shared_bytes = 0, shared_id = 0;
+/// The memory that a case takes while it is flown.
+struct CaseMemory {
+  std::size_t workspace_bytes = 0, table_bytes = 0, shared_bytes = 0, shared_id = 0;
+  int curve_samples = 0;
+  bool is_touched_as_needed = false;  // Each mission may touch another part of the workspace.
 };
 
 /// All that flies a study, and what it runs on.
@@ -20,8 +22,7 @@ struct Roster {
   Fliers fliers;
   std::size_t ranks = 1;
   std::size_t local_fliers = 0;      // The first so many are in this process.
-  std::size_t workspace_bytes = 0;   // The most that one mission needs.
-  std::vector<TableSizes> tables{};  // Of each case.
+  std::vector<CaseMemory> memory{};  // Of each case.
 };
 
 /// Checks every case, and then chooses this process's back end. Throws InputError for the first

@@ -48,12 +48,11 @@ RunResult run_study(const Study& study, Roster roster, const RunOptions& options
   if (options.overwrite) folder.clear();
   Checkpoint checkpoint =
       folder.starting_point(Identity::of(study, options.shard, options.records));
+  const RecordSources records{.files = {folder / kMissionsCsv}, .spool = folder / kSpoolFolder};
   if (checkpoint.identity.records) {
     folder.check_campaign_files(/*records=*/true);
-    reading((folder / kMissionsCsv).string(), [&] {
-      check_records(record_counts(study, checkpoint.squads),
-                    {{folder / kMissionsCsv}, folder / kSpoolFolder});
-    });
+    reading((folder / kMissionsCsv).string(),
+            [&] { check_records(record_counts(study, checkpoint.squads), records); });
   }
   CheckpointWriter writer(folder / kCheckpointFile, checkpoint);
   std::optional<RecordSpool> spool;
@@ -78,9 +77,11 @@ RunResult run_study(const Study& study, Roster roster, const RunOptions& options
   const Json run = describe_run(roster, effort);
   roster.fliers.clear();  // The report flies a mission, in a world of its own.
   return {.folder = folder.path(),
-          .digest = publish_results(
-              folder, study, std::move(checkpoint),
-              {.record_files = {folder / kMissionsCsv}, .run = run, .threads = options.threads}),
+          .digest = publish_results(folder, study, std::move(checkpoint),
+                                    {.records = records,
+                                     .run = run.is_null() ? read_run(folder.path()) : run,
+                                     .keeps_run = run.is_null(),
+                                     .threads = options.threads}),
           .run = run,
           .finished = effort.finished};
 }

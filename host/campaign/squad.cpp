@@ -68,9 +68,14 @@ void CaseSums::test_stop(const Study& study, std::size_t index, std::size_t leg,
   if (stopped || !study.stop()) return;
   const StopRule& rule = study.stop().value();
   Distribution values;
-  for (std::size_t earlier = 0; earlier <= leg; ++earlier)
-    values.merge(legs.at(earlier).tally.metrics.at(rule.metric->column));
-  stopped = rule.passes(values, study.stop_range(index), estimator);
+  std::vector<Extremes> extremes(study.kind().metrics.size());
+  for (std::size_t earlier = 0; earlier <= leg; ++earlier) {
+    const Tally& tally = legs.at(earlier).tally;
+    values.merge(tally.metrics.at(rule.metric->column));
+    add_each(extremes, tally.extremes);
+  }
+  const MetricRanges ranges = study.kind().ranges_in(study.case_at(index).scenario, extremes);
+  stopped = rule.passes(values, ranges[*rule.metric], estimator);
   if (stopped) legs.resize(leg + 1);
 }
 

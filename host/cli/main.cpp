@@ -1,6 +1,8 @@
 #include <cstdio>
 #include <exception>
 #include <iostream>
+#include <new>
+#include <stdexcept>
 
 #include "host/cli/command_line.hpp"
 #include "host/cli/signals.hpp"
@@ -41,6 +43,11 @@ int main(int argc, char** argv) {
     return dispatch(argc, argv);
   } catch (const sortie::InputError& error) {
     return complain(error, kBadInput);
+  } catch (const std::bad_alloc&) {
+    return complain(
+        std::runtime_error(
+            "it ran out of memory; give the job more, or use fewer --threads or a smaller world"),
+        kFailure);
   } catch (const std::exception& error) {
     return complain(error, kFailure);
   }

@@ -15,6 +15,9 @@
 namespace sortie::cli {
 namespace {
 
+/// Where a GPU's self-check must not keep anyone waiting for a long mission.
+constexpr double kBriefSelfCheckSeconds = 0.3;
+
 Study read_study(const RunArguments& arguments) {
   Study study = Study::load(arguments.study);
   for (const auto& typed : arguments.study_keys) {
@@ -55,11 +58,13 @@ void print_result(const RunResult& result) {
 }
 
 int lead(const RunArguments& arguments, BackendOptions backend, Leader* leader) {
-  constexpr double kDrySelfCheckSeconds = 0.3;
   const Deadline deadline(arguments.max_seconds);
   const Shard shard = Shard::parse(arguments.shard.value_or("0/1"));
-  backend.should_stop = std::bind_front(
-      &Deadline::has_passed, arguments.dry_run ? Deadline(kDrySelfCheckSeconds) : deadline);
+  if (arguments.dry_run) {
+    backend.self_check_seconds = kBriefSelfCheckSeconds;
+  } else {
+    backend.should_stop = [&] { return deadline.has_passed(); };
+  }
 
   const Study study = read_study(arguments);
   Roster roster = local_roster(study, backend);
@@ -136,9 +141,10 @@ int run(const RunArguments& arguments) {
     return lead(arguments, backend, &leader);
   }
   catch_signals();  // Rank 0 gets them too, and ends the campaign in good order.
-  backend.should_stop = [] {
-    return true;
-  };  // A GPU is checked at its first task, which can be given up.
+  // Rank 0 complains of a bad --max-seconds.
+  const Deadline deadline(arguments.max_seconds > 0 ? arguments.max_seconds : std::nullopt);
+  backend.should_stop = [&] { return deadline.has_passed(); };
+  backend.self_check_seconds = kBriefSelfCheckSeconds;
   follow(post, command_of(arguments), backend);
   return 0;
 }

@@ -74,6 +74,13 @@ std::vector<MetricInfo> metrics() {
   };
 }
 
+/// A field whose pattern is not found needs nearly the whole sweep to reach a milestone.
+double unseen_effort(const MetricInfo& metric, const MetricRanges& /*ranges*/,
+                     std::span<const Extremes> sample) {
+  const Extremes& distances = sample[static_cast<std::size_t>(Metric::kDistance)];
+  return metric.unit == "m" ? distances.highest.places.front().score : 0;
+}
+
 Json illustrate(const Settings& scenario) {
   return {{"search_sensor", search::describe_sensor(search_scenario(scenario, 1), "search_sensor",
                                                     scenario.number("world.cell_size"))}};
@@ -101,6 +108,7 @@ const MissionKind& kind_of<guided::Kernel>() {
       .headline = {{"distance_to_95"}, {"distance_to_50"}, {"misses"}, {"false_alarms"}},
       .narrow_ranges = guided::narrow_ranges,
       .curve_axes = guided::curve_axes,
+      .unseen_effort = guided::unseen_effort,
       .prepare = guided::prepare,
       .trace = guided::trace,
       .illustrate = guided::illustrate,

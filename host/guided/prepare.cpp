@@ -27,10 +27,10 @@ Settings field_scenario(const Settings& scenario) {
   return field;
 }
 
-search::SweepRules sweep_rules(const Settings& scenario, double standoff) {
+search::SweepRules sweep_rules(const Settings& scenario) {
   const Settings search = search_scenario(scenario, 1);
   const double cell = scenario.number("world.cell_size");
-  return {search, search::SensorPair(search, "search_sensor", cell).assumed, standoff, cell};
+  return {search, search::SensorPair(search, "search_sensor", cell).assumed, cell};
 }
 
 /// Were the prior above the threshold, every mine would count as found before any look.
@@ -60,7 +60,7 @@ CurveAxes curve_axes(const Settings& scenario, int model_version) {
   const double cells =
       math::square(grid_side(scenario, minefield::read_scenario(field_scenario(scenario))));
   const double sweep =
-      cells * scenario.number("world.cell_size") / sweep_rules(scenario, 0).spacing_for(true) / 4;
+      cells * scenario.number("world.cell_size") / sweep_rules(scenario).spacing_for(true) / 4;
   axes.units = {std::ceil(sweep / kEvenPoints)};
   if (model_version == 1) return axes;  // Its stored curves end here.
 
@@ -125,8 +125,7 @@ Plan prepare(const Settings& scenario) {
                 .sweeps_once = !scenario.has("vehicle.max_distance")};
   kernel.capacity.points = 2 * field.most_mines + 32;
   kernel.capacity.spare_rows = 2;
-  const search::SweepRules rules =
-      sweep_rules(scenario, kernel.search.real_sensor(search::Task::kSearch).standoff);
+  const search::SweepRules rules = sweep_rules(scenario);
   kernel.lane_spacing = rules.spacing_for(true);
   kernel.stride = rules.stride_for(
       {.heading = {.x = 1}, .spacing = kernel.lane_spacing, .over_centres = true}, side);

@@ -27,9 +27,14 @@ MetricRanges::MetricRanges(const std::vector<MetricInfo>& metrics) : ranges_(met
   }
 }
 
-MetricRanges MissionKind::ranges_in(const Settings& scenario) const {
+MetricRanges MissionKind::ranges_in(const Settings& scenario,
+                                    std::span<const Extremes> sample) const {
   MetricRanges ranges(metrics);
   if (narrow_ranges != nullptr) narrow_ranges(scenario, ranges);
+  for (const MetricInfo& each : metrics) {
+    if (unseen_effort != nullptr && each.censoring != Censoring::kNone)
+      ranges.set_event(each, std::max(ranges[each].event, unseen_effort(each, ranges, sample)));
+  }
   return ranges;
 }
 

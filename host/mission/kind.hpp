@@ -12,6 +12,7 @@
 #include "host/stats/estimate.hpp"
 #include "host/stats/metric_range.hpp"
 #include "host/study/settings.hpp"
+#include "kernels/stats/extremes.hpp"
 
 namespace sortie {
 
@@ -65,12 +66,16 @@ class MetricRanges {
   explicit MetricRanges(const std::vector<MetricInfo>& metrics);
 
   const MetricRange& operator[](const MetricInfo& metric) const { return ranges_[metric.column]; }
+  const MetricRange& operator[](std::size_t column) const { return ranges_[column]; }
 
   template <class Metric>
   void set(Metric metric, double low, double high) {
     MetricRange& range = ranges_.at(static_cast<std::size_t>(metric));
     range.low = low;
     range.high = high;
+  }
+  void set_event(const MetricInfo& metric, double event) {
+    ranges_.at(metric.column).event = event;
   }
 
  private:
@@ -123,6 +128,11 @@ struct MissionKind {
   void (*narrow_ranges)(const Settings& scenario, MetricRanges& ranges) = nullptr;
   CurveAxes (*curve_axes)(const Settings& scenario, int model_version) = nullptr;
 
+  /// How much a mission of a sort that the sample lacks could add to a metric of effort, going by
+  /// the sample's other metrics. It may be null.
+  double (*unseen_effort)(const MetricInfo& metric, const MetricRanges& ranges,
+                          std::span<const Extremes> sample) = nullptr;
+
   /// Throws InputError where keys contradict each other.
   Plan (*prepare)(const Settings& scenario);
   /// What happened in one mission, for a replay.
@@ -132,7 +142,9 @@ struct MissionKind {
   /// A report draws one mission of the first variant, unless that is mostly a dull baseline.
   bool shows_last_variant = false;
 
-  [[nodiscard]] MetricRanges ranges_in(const Settings& scenario) const;
+  /// `sample` has the extremes of each metric in the missions so far.
+  [[nodiscard]] MetricRanges ranges_in(const Settings& scenario,
+                                       std::span<const Extremes> sample) const;
   /// Null if it has no metric of that name.
   [[nodiscard]] const MetricInfo* metric(std::string_view metric_name) const;
 };

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "host/brief.hpp"
+#include "host/error.hpp"
 #include "host/report/commands.hpp"
 #include "host/results/case_summary.hpp"
 #include "host/stats/histogram.hpp"
@@ -11,8 +12,6 @@
 namespace sortie {
 namespace {
 
-constexpr std::size_t kMostWholeCases = 1200;
-constexpr std::size_t kMostShownCases = 10'000;
 constexpr std::size_t kMostDetailedCases = 48;
 
 // Each row holds these fields of summary.json, without their names.
@@ -110,7 +109,7 @@ Json example_of(const Study& study, bool is_finished) {
                {"scenario", scenario.nested()},
                {"illustration", kind.illustrate == nullptr ? Json() : kind.illustrate(scenario)},
                {"trace", nullptr}};
-  const auto without_trace = [&](const char* reason) {
+  const auto without_trace = [&](const std::string& reason) {
     example["why_no_trace"] = reason;
     return example;
   };
@@ -121,6 +120,9 @@ Json example_of(const Study& study, bool is_finished) {
   try {
     example["trace"] =
         kind.trace({.scenario = scenario, .seed = study.seed(), .mission = 0, .sketch = true});
+  } catch (const InputError& error) {
+    return without_trace(
+        fmt::format("No mission is drawn, since this version would not fly it: {}.", error.what()));
   } catch (const TooLongToSketch&) {
     return without_trace("A mission is too long to draw here; sortie replay plays one.");
   }

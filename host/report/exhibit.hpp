@@ -13,6 +13,9 @@ Json describe_metrics(const std::vector<MetricInfo>& metrics);
 
 class Exhibit {
  public:
+  static constexpr std::size_t kMostWholeCases = 1200;
+  static constexpr std::size_t kMostShownCases = 10'000;
+
   /// Where a page has several `studies`, they share its room, and it draws no case's details.
   Exhibit(const Study& study, const Identity& identity, std::size_t studies = 1);
 

@@ -120,7 +120,8 @@ std::uint64_t censored_in(const MetricInfo& metric, const MissionKind& kind, con
 Json summarize_case(const Study& study, const Case& each, const Tally& tally,
                     std::string_view stop_reason, Estimator& estimator) {
   const MissionKind& kind = study.kind();
-  const MetricRanges ranges = kind.ranges_in(each.scenario);
+  const MetricRanges ranges = tally.missions == 0 ? MetricRanges(kind.metrics)
+                                                  : kind.ranges_in(each.scenario, tally.extremes);
   std::vector<std::optional<Estimate>> estimates(tally.metrics.size());
   Json metrics;
   Json worst = Json::object();

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <sstream>
 #include <string>
 
 #include "host/error.hpp"
+#include "host/geo/crs.hpp"
 #include "host/results/folder.hpp"
 #include "host/results/record_rows.hpp"
 
@@ -52,7 +54,9 @@ std::string head_of(const fs::path& path) {
 bool has_signature(const fs::path& path) {
   if (!fs::is_regular_file(path)) return false;
   const std::string name = path.filename().string();
-  const std::string head = head_of(path);
+  std::string head = head_of(path);
+  // A power cut can leave a file full of zeros, which is as good as empty.
+  if (head.find_first_not_of('\0') == std::string::npos) head.clear();
   if (name == kMissionsCsv) {
     return std::ranges::any_of(mission_kinds(), [&](const MissionKind* kind) {
       return Signature{name, record_heading(*kind)}.fits_head(head);
@@ -63,9 +67,36 @@ bool has_signature(const fs::path& path) {
   });
 }
 
+/// Its rows begin with the case that it is named for.
 bool is_spool_file(const fs::directory_entry& entry) {
+  const std::string index = entry.path().stem().string();
   return entry.is_regular_file() && entry.path().extension() == ".csv" &&
-         entry.path().stem().string().find_first_not_of("0123456789") == std::string::npos;
+         index.find_first_not_of("0123456789") == std::string::npos &&
+         Signature{"", index + ","}.fits_head(head_of(entry.path()));
+}
+
+/// A GIS that saves the map again writes its heading or its numbers in another way.
+bool is_own_map(const fs::path& path) {
+  const std::string head = head_of(path);
+  constexpr std::string_view kLastKey = "\nNODATA_value -9999\n";
+  const std::size_t values = head.find(kLastKey);
+  if (!head.starts_with("ncols ") || head.find("  ") != std::string::npos ||
+      values == std::string::npos)
+    return false;
+  std::istringstream words(head.substr(values + kLastKey.size()));
+  for (std::string word; words >> word && !words.eof();) {
+    if (word != "-9999" && word.find('e') != std::string_view("1.234").size()) return false;
+  }
+  return true;
+}
+
+/// It holds the system that the fit beside it names.
+bool is_own_projection(const fs::path& path) {
+  const std::string fit = head_of(fs::path(path).replace_filename("fit.json"));
+  const std::size_t code = fit.find("EPSG:");
+  const Crs crs =
+      code == std::string::npos ? Crs() : Crs::named(fit.substr(code, fit.find('"', code) - code));
+  return head_of(path) == crs.wkt();
 }
 
 }  // namespace
@@ -80,8 +111,9 @@ bool is_own_file(const fs::path& path) {
     return fs::is_directory(fs::symlink_status(path)) &&
            std::all_of(fs::directory_iterator(path), fs::directory_iterator(), is_spool_file);
   }
-  // A map's formats have no room for a mark, so the notice beside it vouches for it.
-  if (name == "density.asc" || name == "density.prj") return is_beside("density.asc.aux.xml");
+  // A map's formats have no room for a mark, so the files beside it vouch for it.
+  if (name == "density.asc") return is_beside("density.asc.aux.xml") && is_own_map(path);
+  if (name == "density.prj") return is_beside("fit.json") && is_own_projection(path);
   if (has_signature(path)) return true;
   // Either of these may be damaged, and then the other shows whose it was.
   if (name == kCheckpointFile) return is_beside(kSummaryJson);
@@ -92,7 +124,8 @@ bool is_own_file(const fs::path& path) {
 bool is_among(const fs::path& path, std::span<const fs::path> inputs) {
   return std::ranges::any_of(inputs, [&](const fs::path& input) {
     std::error_code absent;
-    return fs::equivalent(path, input, absent);
+    return fs::equivalent(path, input, absent) ||
+           (path.filename() == kSpoolFolder && fs::equivalent(path, input.parent_path(), absent));
   });
 }
 

@@ -1,10 +1,12 @@
 #include "host/results/records.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
 #include <fstream>
 #include <list>
 #include <queue>
+#include <system_error>
 #include <utility>
 
 #include "host/error.hpp"
@@ -60,6 +62,8 @@ class RowReader {
       }
       const std::size_t kept = block_.erase(0, std::exchange(used_, 0)).size();
       std::ifstream file(path_, std::ios::binary);
+      if (!file && errno != ENOENT)
+        throw std::system_error(errno, std::generic_category(), "cannot read " + path_.string());
       if (!file.seekg(read_)) return false;
       block_.resize(kept + block_bytes_);
       const std::streamsize count =
@@ -114,8 +118,9 @@ void for_each_row(const std::vector<RecordCount>& cases, const RecordSources& so
     }
     if (rows != cases[index].rows || (spooled.place().first > index)) {
       throw InputError(
-          "the records of case {} have {} of their {} rows; put missions.csv back as it was "
-          "written, or fly that folder again with --overwrite",
+          "it is missing or incomplete: the records of case {} have {} of their {} rows. Put it "
+          "back as it "
+          "was written, uncompressed, or fly that folder again with --overwrite",
           index, rows, cases[index].rows);
     }
   }
@@ -149,11 +154,9 @@ void check_records(const std::vector<RecordCount>& cases, const RecordSources& s
 }
 
 void gather_records(const MissionKind& kind, const std::vector<RecordCount>& cases,
-                    const RecordSources& sources, const std::filesystem::path& path) {
-  PendingFile out(path);
+                    const RecordSources& sources, File& out) {
   out.write(record_heading(kind));
   for_each_row(cases, sources, [&](std::string_view row) { out.write(row); });
-  out.publish();
 }
 
 }  // namespace sortie

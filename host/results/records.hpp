@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "host/mission/kind.hpp"
+#include "host/results/file.hpp"
 
 namespace sortie {
 
@@ -45,8 +46,8 @@ struct RecordSources {
 /// Throws InputError if a row is missing.
 void check_records(const std::vector<RecordCount>& cases, const RecordSources& sources);
 
-/// Writes `path` in the order of case and mission. It throws likewise.
+/// Writes them in the order of case and mission. It throws likewise.
 void gather_records(const MissionKind& kind, const std::vector<RecordCount>& cases,
-                    const RecordSources& sources, const std::filesystem::path& path);
+                    const RecordSources& sources, File& out);
 
 }  // namespace sortie

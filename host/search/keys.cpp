@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "host/risk/thresholds.hpp"
@@ -104,6 +105,11 @@ Keys sensor_keys(const std::string& sensor, double range, const std::string& rat
       [own = key("curve"), assumed = key("assumed.curve")](const Settings& scenario) {
         return scenario[own].is_string() || scenario[assumed].is_string();
       }};
+  const Condition assumed_measured{"where the vehicle believes in a curve",
+                                   (with_any_of({key("assumed.curve")}) ||
+                                    (with_any_of({key("curve")}) &&
+                                     without({key("assumed.range"), key("assumed.peak_accuracy")})))
+                                       .holds};
   return {
       {key("range"), range, positive(), "m", "r: it sees cells nearer than this", by_formula},
       {key("peak_accuracy"), 1, accuracy(), "",
@@ -123,8 +129,7 @@ Keys sensor_keys(const std::string& sensor, double range, const std::string& rat
                assumed_by_formula),
       optional(key("assumed.curve"), curve, "the true one", "", "Likewise", used),
       optional(key("assumed.pfa"), probability(), "the true one", "", "Likewise",
-               measured && (with_any_of({key("assumed.curve")}) ||
-                            without({key("assumed.range"), key("assumed.peak_accuracy")}))),
+               used && assumed_measured),
   };
 }
 
@@ -160,6 +165,16 @@ Keys decision_keys() {
   };
 }
 
+/// `sign` is 1 for the cap on steps, and -1 for that on time.
+Condition is_the_first_cap(const std::string& other, double sign) {
+  return {fmt::format("where it comes no later than {}", other), [=](const Settings& scenario) {
+            if (!scenario.has(other)) return true;
+            const double steps = scenario.number_or("vehicle.max_seconds", HUGE_VAL) /
+                                 scenario.number("vehicle.step_seconds");
+            return sign * (scenario.number_or("vehicle.max_steps", HUGE_VAL) - steps) < 1;
+          }};
+}
+
 Keys vehicle_keys() {
   constexpr double kFarthest = 1e15;
   const Condition on_waypoints = with_value("policy.name", {"waypoints"});
@@ -181,9 +196,10 @@ Keys vehicle_keys() {
        or_null(whole_number(1, kMostSteps),
                "`max_seconds`, or else 100 per cell, with more for moves of under a cell, "
                "`max_distance` and waypoints"),
-       "steps", "The cap on search and classification steps together"},
+       "steps", "The cap on search and classification steps together",
+       is_the_first_cap("vehicle.max_seconds", 1)},
       optional("vehicle.max_seconds", number_above(0, kFarthest), "no limit", "s",
-               "The cap on time"),
+               "The cap on time", is_the_first_cap("vehicle.max_steps", -1)),
       optional("vehicle.max_distance", number_above(0, kFarthest), "no limit", "m",
                "The cap on the distance of all vehicles together"),
       {"policy.name", Policies::kNames[Policies::kPapers],

@@ -38,7 +38,7 @@ std::vector<MetricInfo> metrics() {
        "The most standing false alarms at any step"},
       {kAnyMissed, "any_missed", kYesNo, "", "1 where `misses` is above 0"},
       {kUnsearchedFraction, "unsearched_fraction", kFraction, "",
-       "The share of cells never looked at"},
+       "The share of cells that were never within the search sensor's range"},
       {kUncertainty, "uncertainty", kFraction, "", "The final J"},
       {kMaxEntropy, "max_entropy", kAmount, "nats", "The highest final search entropy"},
       {kExpectedMisses, "expected_misses", kAmount, "objects",
@@ -111,6 +111,7 @@ const MissionKind& kind_of<search::Kernel>() {
       .claim = Claim{.actual = "misses", .claimed = "expected_misses"},
       .narrow_ranges = search::narrow_ranges,
       .curve_axes = search::curve_axes,
+      .unseen_effort = search::unseen_effort,
       .prepare = search::prepare,
       .trace = search::trace,
       .illustrate = search::illustrate};

@@ -59,20 +59,21 @@ std::shared_ptr<const Deployment> over_the_ground(const Settings& scenario, cons
                                                   const SensorModel& sensor,
                                                   const RealParams& params) {
   const Traits traits = Policies::traits(params.policy.index);
-  SweepRules rules(scenario, sensor, params.real_sensor(Task::kSearch).standoff, terrain.cell_size);
+  SweepRules rules(scenario, sensor, terrain.cell_size);
   if (params.vehicle.start != kNoCell) rules.start = centre_of(params.vehicle.start);
   static Memo<std::string, Deployment> known(16);
-  const std::string key = fmt::format(
-      "{} {} {} {} {} {} {} {} {} {}", terrain.key, params.policy.index, params.vehicles,
-      params.decision.open_below, params.vehicle.start, rules.range, rules.sweep_width, rules.speed,
-      rules.spacing.value_or(NAN), rules.heading_deg.value_or(NAN));
+  const std::string key =
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {}", terrain.key, params.policy.index,
+                  params.vehicles, params.decision.open_below, params.vehicle.start, rules.range,
+                  rules.sweep_width, rules.blind_radius, rules.speed, rules.spacing.value_or(NAN),
+                  rules.heading_deg.value_or(NAN));
   return known.get(key, [&] {
     Deployment deployment;
     for (const SearchArea& area :
          divide_ground(terrain, params.vehicles, traits.division, params.decision.open_below)) {
       deployment.add_sector(area);
       if (traits.route == RouteKind::kNone) continue;
-      const SweepRoute route = plan_sweep(area, traits.route, rules);
+      const SweepRoute route = plan_sweep(area, traits.route, rules, terrain.extent);
       deployment.add_route(route.corners, route.stride);
     }
     return deployment;

@@ -44,7 +44,7 @@ void narrow_errors(const Settings& scenario, const Terrain& terrain, const Senso
   ranges.set(kPeakFalseAlarms, 0, never_alarms ? 0 : cells);
   ranges.set(kExpectedMisses, 0, beliefs);
   ranges.set(kExpectedFalseAlarms, 0, declared);
-  ranges.set(kMaxEntropy, 0, math::kLn2);
+  ranges.set(kMaxEntropy, 0, 0.69315);  // ln 2, with room for rounding.
 }
 
 void narrow_effort(const Settings& scenario, const Terrain& terrain, const SensorPair& sensor,
@@ -71,7 +71,7 @@ void narrow_effort(const Settings& scenario, const Terrain& terrain, const Senso
   ranges.set(kSteps, 0, steps);
   ranges.set(kSeconds, 0, steps * scenario.number("vehicle.step_seconds"));
   ranges.set(kSearchSteps, 0, turns);
-  ranges.set(kClassifySteps, 0, classifies ? turns : 0);
+  ranges.set(kClassifySteps, 0, classifies && terrain.highest_belief > 0 ? turns : 0);
   ranges.set(kDistance, 0, metres);
   ranges.set(kObservations, 0, turns * std::min<double>(footprint, terrain.domain.cells()));
 }
@@ -83,6 +83,18 @@ void narrow_ranges(const Settings& scenario, MetricRanges& ranges) {
   const SensorPair sensor(scenario, "search_sensor", terrain->cell_size);
   narrow_errors(scenario, *terrain, sensor, ranges);
   narrow_effort(scenario, *terrain, sensor, ranges);
+}
+
+/// Finding an object, or classifying one, can take any time up to the budget. A sample tells how
+/// much only once several of its missions have done so.
+double unseen_effort(const MetricInfo& /*metric*/, const MetricRanges& ranges,
+                     std::span<const Extremes> sample) {
+  for (const Metric cause : {Metric::kObjects, Metric::kClassifySteps}) {
+    const auto column = static_cast<std::size_t>(cause);
+    if (ranges[column].high > 0 && sample[column].highest.places.back().score <= 0)
+      return MetricRange::kNoLimit;
+  }
+  return 0;
 }
 
 }  // namespace sortie::search

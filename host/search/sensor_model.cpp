@@ -105,23 +105,25 @@ double SensorModel::sweep_width() const {
   return 2 * range * sum / (best * kSlices);
 }
 
+double SensorModel::nearest_with(double share, double farthest) const {
+  const double wanted = share * peak_contrast(farthest);
+  if (contrast_at(0) >= wanted) return 0;
+  double near = 0;
+  for (const double row : std::views::keys(curve)) {
+    const double far = std::min(row, farthest);
+    if (contrast_at(far) >= wanted)
+      return std::lerp(near, far,
+                       (wanted - contrast_at(near)) / (contrast_at(far) - contrast_at(near)));
+    near = far;
+  }
+  return near;
+}
+
 double SensorModel::standoff(double farthest) const {
   // Shares of the peak contrast. A look's information goes about as its square.
   constexpr double kPoorBelow = 0.7;
   constexpr double kGoodFrom = 0.95;
-  const double peak = peak_contrast(farthest);
-  if (contrast_at(0) >= kPoorBelow * peak) return 0;
-  double near = 0;
-  for (const double row : std::views::keys(curve)) {
-    const double far = std::min(row, farthest);
-    if (contrast_at(far) >= kGoodFrom * peak) {
-      return std::lerp(
-          near, far,
-          (kGoodFrom * peak - contrast_at(near)) / (contrast_at(far) - contrast_at(near)));
-    }
-    near = far;
-  }
-  return near;
+  return nearest_with(kPoorBelow, farthest) == 0 ? 0 : nearest_with(kGoodFrom, farthest);
 }
 
 SensorPair::SensorPair(const Settings& scenario, const std::string& section, double cell_size) {

@@ -23,6 +23,8 @@ struct SensorModel {
   [[nodiscard]] double peak_contrast(double farthest) const;
   /// The width of a sensor that has this one's peak contrast throughout, and as much in all.
   [[nodiscard]] double sweep_width() const;
+  /// The nearest distance at which the contrast is this share of its peak up to `farthest`.
+  [[nodiscard]] double nearest_with(double share, double farthest) const;
   /// The distance to look at a cell from, up to `farthest`. It is 0 unless it sees badly straight
   /// down.
   [[nodiscard]] double standoff(double farthest) const;

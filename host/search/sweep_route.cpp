@@ -146,18 +146,32 @@ void add_within(Box box, Segment segment, std::vector<Point>& corners) {
   }
 }
 
+/// A route that spans two blind radii has a place outside each cell's blind zone. A shorter one
+/// goes on towards the world's farthest corner, and if that is too near, towards the opposite one.
+void add_run_out(std::vector<Point>& corners, double blind_radius, Extent world) {
+  const double span = 2.5 * blind_radius;
+  const Point first = corners.front();
+  if (std::ranges::any_of(corners,
+                          [&](Point corner) { return distance_between(first, corner) >= span; }))
+    return;
+  const Point last = centre_of(cell_id(world.width - 1, world.height - 1));
+  const Point farthest{.x = 2 * first.x < last.x ? last.x : 0,
+                       .y = 2 * first.y < last.y ? last.y : 0};
+  const double room = distance_between(first, farthest);
+  corners.push_back(room > span ? part_way(first, farthest, span / room) : farthest);
+  if (room < span) corners.push_back({.x = last.x - farthest.x, .y = last.y - farthest.y});
+}
+
 }  // namespace
 
-SweepRules::SweepRules(const Settings& scenario, const SensorModel& sensor, double standoff,
-                       double cell_size)
+SweepRules::SweepRules(const Settings& scenario, const SensorModel& sensor, double cell_size)
     : range(std::sqrt(std::min<double>(footprint_of(sensor).most_squared, 1e12))),
       sweep_width(sensor.sweep_width()),
+      blind_radius(sensor.nearest_with(0.5, sensor.range)),
       speed(std::max(std::floor(range), 1.0)) {
   if (scenario.has("vehicle.max_speed"))
     speed = std::min(2 * speed, scenario.number("vehicle.max_speed") *
                                     scenario.number("vehicle.step_seconds") / cell_size);
-  // A cell under the lane is seen only from the ring outside the blind zone.
-  if (standoff > 0) speed = std::min(speed, std::max(2 * (range - standoff), 1.0));
   if (scenario.has("policy.spacing"))
     spacing = scenario.number("policy.spacing") / cell_size * (1 + 1e-12);
   if (scenario.has("policy.heading_deg")) heading_deg = scenario.number("policy.heading_deg");
@@ -179,10 +193,14 @@ double SweepRules::stride_for(const LaneRules& lanes, double breadth) const {
   // Moves of whole cells, or of whole fractions of one, keep a look abeam of every cell.
   const double abeam =
       speed < 1 ? 1 / std::ceil(1 / speed) : std::min(std::floor(speed), 2 * std::floor(ahead) + 1);
-  return std::min(speed, std::max(lanes.is_along_an_axis() ? abeam : 1, 2 * ahead * kMarginInside));
+  const double stride =
+      std::min(speed, std::max(lanes.is_along_an_axis() ? abeam : 1, 2 * ahead * kMarginInside));
+  // A cell near a lane's end passes only once through the ring outside the blind zone.
+  return blind_radius == 0 ? stride : std::min(stride, std::max(range - blind_radius, 0.5));
 }
 
-SweepRoute plan_sweep(const SearchArea& area, RouteKind kind, const SweepRules& rules) {
+SweepRoute plan_sweep(const SearchArea& area, RouteKind kind, const SweepRules& rules,
+                      Extent world) {
   constexpr std::size_t kMostReordered = 20'000;  // It takes time as their square.
   constexpr double kWorthReordering = 0.95;  // Of the length, for giving up the pattern's order.
   const auto [lanes, stride] = best_lanes(area, rules);
@@ -195,6 +213,7 @@ SweepRoute plan_sweep(const SearchArea& area, RouteKind kind, const SweepRules& 
   }
   SweepRoute route{.corners = {}, .stride = stride};
   for (const Segment segment : segments) add_within(area.bounds(), segment, route.corners);
+  add_run_out(route.corners, rules.blind_radius, world);
   return route;
 }
 

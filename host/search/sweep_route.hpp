@@ -14,14 +14,14 @@ namespace sortie::search {
 
 /// What a scenario says of its sweeps.
 struct SweepRules {
-  double range = 0;        // Of the sensor, as the vehicle believes it to be.
-  double sweep_width = 0;  // Likewise.
-  double speed = 0;        // The longest move that is of use.
+  double range = 0;         // Of the sensor, as the vehicle believes it to be.
+  double sweep_width = 0;   // Likewise.
+  double blind_radius = 0;  // Within this it has under half of its peak contrast.
+  double speed = 0;         // The longest move that is of use.
   std::optional<double> spacing{}, heading_deg{};
   std::optional<Point> start{};
 
-  SweepRules(const Settings& scenario, const SensorModel& sensor, double standoff,
-             double cell_size);
+  SweepRules(const Settings& scenario, const SensorModel& sensor, double cell_size);
 
   /// The most between two lanes: the one that is given, or else one sweep width, as far as that
   /// leaves no cell between them unseen.
@@ -35,6 +35,7 @@ struct SweepRoute {
   double stride = 0;
 };
 
-SweepRoute plan_sweep(const SearchArea& area, RouteKind kind, const SweepRules& rules);
+SweepRoute plan_sweep(const SearchArea& area, RouteKind kind, const SweepRules& rules,
+                      Extent world);
 
 }  // namespace sortie::search

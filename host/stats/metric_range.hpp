@@ -9,7 +9,7 @@ struct MetricRange {
   static constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 
   double low = -kNoLimit, high = kNoLimit;
-  /// What one event, such as a miss, adds to the metric. It is 0 for a length, time or angle.
+  /// What one event that a sample may lack, such as a miss, could add to the metric.
   double event = 0;
 
   [[nodiscard]] bool is_constant() const { return low == high; }

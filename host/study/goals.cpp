@@ -49,6 +49,10 @@ std::string why_undecided(const Evidence& evidence, const MeanBounds& bounds, do
         "{} of its missions were cut short, so the mean is only a lower bound; raise their budget",
         evidence.censored);
   }
+  if (std::isinf(estimate.mean <= limit ? bounds.high : bounds.low)) {
+    return "too few missions carry the estimate, and nothing limits what a rare one could have; "
+           "give the missions a budget, such as vehicle.max_distance, or fly many more";
+  }
   const std::string between =
       fmt::format("the mean may lie anywhere from {:.6g} to {:.6g}; fly more missions", bounds.low,
                   bounds.high);

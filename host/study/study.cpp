@@ -191,10 +191,6 @@ Plan Study::plan_for(std::size_t index) const {
                  [&] { return reading(where, [&] { return kind_->prepare(each.scenario); }); });
 }
 
-MetricRange Study::stop_range(std::size_t index) const {
-  return kind_->ranges_in(case_at(index).scenario)[*stop_.value().metric];
-}
-
 Settings Study::resolved_scenario() const {
   Settings scenario = scenario_;
   const auto is_varied = [&](const std::string& name) { return !design_.values_of(name).empty(); };

@@ -65,8 +65,6 @@ class Study {
   [[nodiscard]] Case case_at(std::size_t index) const;
   /// Throws InputError where that case's keys contradict each other.
   [[nodiscard]] Plan plan_for(std::size_t index) const;
-  /// The range of the `stop` metric in that case.
-  [[nodiscard]] MetricRange stop_range(std::size_t index) const;
 
   /// The scenario's keys that some case leaves at their defaults.
   [[nodiscard]] std::vector<const Key*> defaults_used() const;

@@ -13,7 +13,7 @@ struct Random : Policy {
   template <class Team>
   SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
     if (!is_on_its_way(mission))
-      go_to(mission, mission.random_cell(Purpose::kDestination, mission.state.clock.steps));
+      go_to_see(mission, mission.random_cell(Purpose::kDestination, mission.state.clock.steps));
     return Order::pursue(mission);
   }
 };

@@ -171,9 +171,17 @@ TEST_F(CutUp, IntoMoreShardsThanFilesMayBeOpen) {
   EXPECT_TRUE(folder.read("merged/missions.csv") == folder.read("whole/missions.csv"));
 }
 
-TEST_F(CutUp, AShardWithoutItsRecordsIsFoundBeforeAnythingIsReplaced) {
+TEST_F(CutUp, AMergeThatFailsReplacesNothing) {
   for (const int shard : {0, 1}) run(fmt::format("--missions 50 --shard {0}/2 --out {0}", shard));
   output_of(folder, "merge 0 1 --out merged");
+  const std::string records = folder.read("merged/missions.csv");
+  EXPECT_EQ(
+      Process(folder,
+              "sh -c \"trap '' XFSZ; ulimit -f 500; sortie merge 0 1 --out merged --overwrite\"")
+          .finish()
+          .status,
+      1);
+  EXPECT_EQ(folder.read("merged/missions.csv"), records);
   std::filesystem::remove(folder.path() / "1/missions.csv");
   expect_refusal(folder, "merge 0 1 --out merged --overwrite", "1/missions.csv");
 }

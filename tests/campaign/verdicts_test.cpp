@@ -119,6 +119,24 @@ TEST(Verdict, OnAMetricThatWasAlwaysZeroAllowsForItsRange) {
   EXPECT_EQ(requirement_of(paper)["verdict"], "met");
 }
 
+TEST(Verdict, OnEffortAllowsForObjectsThatNoMissionHeld) {
+  // One mission in 200 holds an object, and takes many times as long to classify it.
+  Study study = study_from(
+      R"({"mission": "search", "missions": 200, "require": [{"metric": "steps", "at_most": 175}],
+      "scenario": {"world": {"width": 10, "height": 10, "prior": 0.00005}, "search_sensor": {"range": 3, "peak_accuracy": 0.9},
+                   "classify_sensor.peak_accuracy": 0.52}})");
+  int without_objects = 0;
+  for (int seed = 0; seed < 20; ++seed) {
+    study.set("seed", seed);
+    const Flown flown = fly_without_records(study);
+    if (flown.mean("objects") > 0) continue;
+    ++without_objects;
+    EXPECT_LT(flown.figures("steps")["ci95"][1], 175);
+    EXPECT_EQ(requirement_of(flown)["verdict"], "undecided");
+  }
+  EXPECT_GE(without_objects, 3);
+}
+
 TEST(Verdict, IsMetByTheCaseWithFewestEvents) {
   const Flown flown = fly_without_records(study_from(R"({"mission": "search", "missions": 3000,
       "scenario": {"decision.classify": false, "search_sensor": {"range": 6, "peak_accuracy": 0.95}, "vehicle": {"max_speed": 3, "max_steps": 250}},

@@ -137,6 +137,25 @@ TEST(Sweeps, FinishOneIslandBeforeTheNext) {
         2.3 * one + 170);
 }
 
+TEST(Routes, ShowEveryCellToASensorThatIsBlindStraightDown) {
+  for (const char* policy : {"lawnmower", "spiral", "random"}) {
+    for (const int side : {1, 3, 24}) {
+      for (const double speed : {0.7, 4.0, 7.5, 20.0}) {
+        const Json scenario{
+            {"policy.name", policy},
+            {"vehicle.max_speed", speed},
+            {"vehicle.max_steps", 5000},
+            {"search_sensor.curve", Json::parse("[[2, 0, 0], [2.01, 1, 0], [6, 1, 0]]")}};
+        const Shape patch = [&](int x, int y) {
+          return x >= 6 && y >= 2 && x < 6 + side && y < 2 + side;
+        };
+        EXPECT_EQ(fly(study_over(30, 30, patch, scenario)).mean("completed"), 1)
+            << side << scenario;
+      }
+    }
+  }
+}
+
 TEST(Sweeps, RepeatUntilTheFleetsDistanceIsSpent) {
   const Flown flown = fly(study_of(
       "search", R"({"search_sensor": {"range": 2, "peak_accuracy": 0.6}, "policy.name": "lawnmower",

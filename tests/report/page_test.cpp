@@ -146,8 +146,9 @@ TEST_F(Page, OfARealSearchComparesItsClaimsAndReplaysItsFleet) {
 }
 
 TEST_F(Page, OfAGuidedSearchShowsItsPath) {
-  EXPECT_THAT(open_report("guided-search --missions 6"),
-              AllOf(Contains("After the survey"), Contains("Mean share found by distance")));
+  EXPECT_THAT(
+      open_report("guided-search --missions 6 --set pattern.rows=5 --set pattern.columns=7"),
+      AllOf(Contains("After the survey"), Contains("Mean share found by distance")));
   expect_numbers_of_summary(1);
   output_of(folder, "replay out --case 1 --mission 2");
   open("out/replay-1-2.html");

@@ -10,8 +10,9 @@ namespace {
 constexpr const char* kFoundMines = SORTIE_SOURCE_DIR "/examples/found-mines.csv";
 
 TEST(UsersFiles, AreNeverReplacedUnderAResultsName) {
-  for (const char* name : {"summary.json", "summary.csv", "curves.csv", "run.json", "report.html",
-                           "checkpoint.bin", "missions.csv", "missions.spool/notes.txt"}) {
+  for (const char* name :
+       {"summary.json", "summary.csv", "curves.csv", "run.json", "report.html", "checkpoint.bin",
+        "missions.csv", "missions.spool/notes.txt", "missions.spool/2024.csv"}) {
     const ScratchFolder folder;
     std::filesystem::create_directories((folder.path() / name).parent_path());
     folder.write(name, R"({"mine": "case,name"})");
@@ -57,16 +58,22 @@ TEST(Inputs, OfAFitAreNeverReplacedEvenIfSortieWroteThem) {
   for (int time = 0; time < 2; ++time)
     output_of(folder, std::string("fit ") + kFoundMines + options);
   expect_refusal(folder, "fit out/next.csv" + options, "next.csv: it is an input");
-  std::filesystem::remove(folder.path() / "out/density.asc.aux.xml");
-  folder.write("out/density.asc", "ncols 1\n");
-  expect_refusal(folder, std::string("fit ") + kFoundMines + options,
-                 "density.asc: Sortie did not write it");
+  for (const std::string name : {"density.asc", "density.prj"}) {
+    const std::string own = folder.read("out/" + name);
+    folder.write(
+        "out/" + name,
+        "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9999\n0.5 1\n");
+    expect_refusal(folder, std::string("fit ") + kFoundMines + options,
+                   name + ": Sortie did not write it");
+    folder.write("out/" + name, own);
+  }
 }
 
 TEST(DamagedResults, CanStillBeOverwritten) {
   const ScratchFolder folder;
   output_of(folder, "run paper-cell --missions 5 --out out");
   folder.write("out/summary.json", "damaged");
+  folder.write("out/curves.csv", std::string(100, '\0'));
   output_of(folder, "run paper-cell --missions 5 --out out");
   folder.write("out/checkpoint.bin", "damaged");
   output_of(folder, "run paper-cell --missions 5 --out out --overwrite");

@@ -29,6 +29,13 @@ TEST(Effects, AreDemandedOfSweptVariedAndSetKeys) {
       HasSubstr("--set: classify_sensor.range"));
 }
 
+TEST(Effects, AreDemandedOfACapThatAnotherComesBefore) {
+  const std::string timed = R"("scenario": {"vehicle.max_seconds": 50})";
+  EXPECT_THAT(complaint_about(timed, "vehicle.max_steps=100"),
+              HasSubstr("no later than vehicle.max_seconds"));
+  EXPECT_EQ(complaint_about(timed, "vehicle.max_steps=50"), "no complaint");
+}
+
 TEST(Effects, AreDemandedOfFilesAndRows) {
   EXPECT_THAT(complaint_about(R"("scenario": {"policy.waypoints": [[0, 0], [5, 5]]})"),
               HasSubstr("never read"));
