@@ -55,8 +55,8 @@ Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest,
     };
     try {
       workers.front()->fly(largest, demand.seed, {}, none);
-    } catch (
-        const Abandoned&) {  // NOLINT(bugprone-empty-catch): its first task is checked instead.
+    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch)
+      // The check then runs with the worker's first task.
     }
     std::ranges::move(workers, std::back_inserter(backend.workers));
   }

@@ -133,8 +133,10 @@ class Crew {
       if (over_.wait_for(lock, std::chrono::milliseconds(50), [&] { return stopping_; })) return;
       if (watchers.progress)
         watchers.progress(scheduler_.missions_flown(), scheduler_.missions_left());
-      const bool interrupted = watchers.should_stop && watchers.should_stop();
-      if (interrupted) return stop();
+      if (watchers.should_stop && watchers.should_stop()) {
+        stop();
+        return;
+      }
       lock.unlock();
       if (since_saving.seconds() < gap) continue;
 

@@ -80,12 +80,12 @@ double table_bytes(const Study& study, const Roster& roster) {
   return static_cast<double>(bytes - shared.rbegin()->second);
 }
 
-/// What writing the results takes, as measured on bundled studies with 1 to 10,000 cases.
+/// What writing the results takes, as measured on studies of 1 to 10,000 cases.
 double writing_bytes(const Study& study, const Roster& roster) {
-  constexpr double kOfAnyReport = 8e6;
-  constexpr double kOfAFigure = 1200;     // Of one metric of one case, in a report.
+  constexpr double kOfAnyReport = 5.5e6;
+  constexpr double kOfAFigure = 1000;     // Of one metric of one case, in a report.
   constexpr double kOfADifference = 250;  // In a comparison.
-  constexpr double kOfACurvePoint = 200;  // In the cases that each thread has in hand.
+  constexpr double kOfACurvePoint = 450;  // In the cases that each thread has in hand.
   constexpr double kCasesInHand = 64;
   const auto cases = static_cast<double>(study.design().cases());
   const auto metrics = static_cast<double>(study.kind().metrics.size());

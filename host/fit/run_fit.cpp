@@ -5,6 +5,7 @@
 #include <fstream>
 #include <list>
 #include <map>
+#include <ranges>
 
 #include "host/brief.hpp"
 #include "host/error.hpp"
@@ -145,7 +146,7 @@ void publish_fit(const ResultsFolder& folder, const std::map<std::string, std::s
   });
   folder.remove_own(outdated);
   // In reverse, so that a map is never there without the notice that shows it to be ours.
-  std::for_each(files.rbegin(), files.rend(), std::mem_fn(&PendingFile::publish));
+  for (PendingFile& file : std::views::reverse(files)) file.publish();
 }
 
 }  // namespace

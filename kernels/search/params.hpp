@@ -89,8 +89,8 @@ struct VehicleParams {
   double travel_gain = 0;
   double max_speed = 0;
   ByRoundedMove<float> reach_squared;  // Equation (17): the part of the footprint within one move.
-  bool moves_between_cells =
-      false;  // Then its reach counts from the centre of the cell that it is in.
+  /// If so, its reach counts from the centre of the cell that it is in.
+  bool moves_between_cells = false;
   std::int64_t max_steps = 0;
   double step_seconds = 1;
   double max_metres = 0;  // Of all vehicles together. Only a real mission heeds it.

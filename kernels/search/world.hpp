@@ -75,8 +75,8 @@ struct Ledger {
   double distance = 0;
   std::int64_t search_steps = 0, classify_steps = 0, observations = 0;
   int found = 0;  // How many more objects are believed present than at the start.
-  int presumed =
-      0;  // The objects that were believed present at the start, and have been looked at.
+  /// The objects that were believed present at the start, and have been looked at.
+  int presumed = 0;
   int distance_samples = 0;
   // Wrong standing decisions.
   int misses = 0, false_alarms = 0, peak_misses = 0, peak_false_alarms = 0;

@@ -48,7 +48,11 @@ export function warnings(figure, missions) {
   return [
     figure.n > 0 &&
       !figure.reliable &&
-      h("mark", { title: "Too few missions differ from the rest to trust its interval" }, "unreliable"),
+      h(
+        "mark",
+        { title: "Too few missions differ from the rest to trust its interval" },
+        "unreliable",
+      ),
     figure.censored > 0 &&
       h(
         "mark",
