@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "host/bench/rig.hpp"
-#include "host/study/json_text.hpp"
+#include "host/apps/bench/rig.hpp"
+#include "host/config/json_text.hpp"
 
 namespace sortie {
 namespace {

@@ -11,8 +11,8 @@ foreach(study IN LISTS studies)
 endforeach()
 file(CONFIGURE OUTPUT generated/bundled_studies.inc CONTENT "@literals@" @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/host/((api|cli)/[^/]*|backend/no_cuda.cpp)$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(apps/api|apps/cli|cluster/mpi)/[^/]*$|/no_cuda.cpp$")
 add_library(sortie_host STATIC ${sources})
 if(SORTIE_WITH_CUDA)
   target_sources(sortie_host PRIVATE backend/cuda_gpu.cu)
@@ -28,7 +28,7 @@ target_link_libraries(sortie_host
   PRIVATE ${GEOGRAPHICLIB_LIBRARY} ${CMAKE_DL_LIBS})
 
 # The public interface. Whatever links it keeps the static libraries' symbols to itself.
-file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS apps/api/*.cpp)
 add_library(sortie_api OBJECT ${sources})
 target_link_libraries(sortie_api PUBLIC sortie_host)
 target_link_options(sortie_api INTERFACE LINKER:--exclude-libs,ALL)
@@ -41,13 +41,13 @@ target_compile_features(sortie_library INTERFACE cxx_std_20)
 set_target_properties(sortie_library PROPERTIES OUTPUT_NAME sortie EXPORT_NAME sortie
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 add_executable(sortie ${sources})
 target_link_libraries(sortie PRIVATE sortie_host CLI11::CLI11)
 
 # The program loads it only under mpirun.
 if(MPI_CXX_FOUND)
-  add_library(sortie_mpi MODULE cluster/mpi/module.cpp)
+  add_library(sortie_mpi MODULE campaign/cluster/mpi/module.cpp)
   target_link_libraries(sortie_mpi PRIVATE sortie_options MPI::MPI_CXX)
   set_target_properties(sortie_mpi PROPERTIES CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(sortie sortie_mpi)

@@ -13,7 +13,7 @@ target_compile_definitions(sortie_test_support PUBLIC
   SORTIE_BINARY_DIR="${PROJECT_BINARY_DIR}" SORTIE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 sortie_compile_by_folder(sortie_test_support)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(support|emulator)/[^/]*$")
 add_executable(sortie_tests ${sources})
 target_link_libraries(sortie_tests PRIVATE sortie_test_support sortie_api)

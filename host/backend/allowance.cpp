@@ -11,7 +11,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "host/json.hpp"
+#include "host/base/json.hpp"
 
 namespace sortie {
 namespace {

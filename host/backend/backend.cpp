@@ -9,8 +9,8 @@
 #include "host/backend/cpu.hpp"
 #include "host/backend/launch_plan.hpp"
 #include "host/backend/self_check.hpp"
-#include "host/error.hpp"
-#include "host/timer.hpp"
+#include "host/base/error.hpp"
+#include "host/base/timer.hpp"
 
 namespace sortie {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <fstream>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
 
 namespace sortie {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "host/backend/worker.hpp"
-#include "kernels/cpu/launch.hpp"
+#include "kernels/backend/cpu/launch.hpp"
 
 namespace sortie {
 

@@ -8,7 +8,7 @@
 
 #include "host/backend/gpu.hpp"
 #include "host/backend/reduce_batch.hpp"
-#include "kernels/cuda/launch.hpp"
+#include "kernels/backend/cuda/launch.hpp"
 
 namespace sortie {
 namespace {

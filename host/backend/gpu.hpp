@@ -8,8 +8,8 @@
 
 #include "host/backend/reduction_scratch.hpp"
 #include "host/stats/tally.hpp"
-#include "kernels/cuda/flight_loop.hpp"
-#include "kernels/missions.hpp"
+#include "kernels/backend/cuda/flight_loop.hpp"
+#include "kernels/missions/all.hpp"
 
 namespace sortie {
 

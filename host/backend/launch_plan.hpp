@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "host/backend/gpu.hpp"
-#include "host/mission/plan.hpp"
+#include "host/model/plan.hpp"
 
 namespace sortie {
 

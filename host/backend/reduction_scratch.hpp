@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/backend/stats/extremes.hpp"
+#include "kernels/backend/stats/sums.hpp"
 #include "kernels/core/arena.hpp"
-#include "kernels/stats/extremes.hpp"
-#include "kernels/stats/sums.hpp"
 
 namespace sortie {
 

@@ -13,7 +13,7 @@
 #include "host/backend/cpu.hpp"
 #include "host/backend/gpu_worker.hpp"
 #include "host/backend/launch_plan.hpp"
-#include "host/timer.hpp"
+#include "host/base/timer.hpp"
 
 namespace sortie {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "host/backend/gpu.hpp"
 #include "host/backend/worker.hpp"
-#include "host/mission/kind.hpp"
+#include "host/model/kind.hpp"
 
 namespace sortie {
 

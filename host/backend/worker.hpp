@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "host/mission/plan.hpp"
+#include "host/model/plan.hpp"
 #include "host/stats/tally.hpp"
 
 namespace sortie {

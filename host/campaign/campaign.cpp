@@ -11,7 +11,7 @@
 #include <thread>
 
 #include "host/backend/self_check.hpp"
-#include "host/timer.hpp"
+#include "host/base/timer.hpp"
 
 namespace sortie {
 namespace {

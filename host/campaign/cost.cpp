@@ -4,8 +4,8 @@
 #include <map>
 #include <numbers>
 
+#include "host/base/timer.hpp"
 #include "host/report/exhibit.hpp"
-#include "host/timer.hpp"
 
 namespace sortie {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/campaign/roster.hpp"
-#include "host/campaign/shard.hpp"
+#include "host/results/shard.hpp"
 
 namespace sortie {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <optional>
 
-#include "host/error.hpp"
-#include "host/timer.hpp"
+#include "host/base/error.hpp"
+#include "host/base/timer.hpp"
 
 namespace sortie {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "host/backend/worker.hpp"
-#include "host/campaign/squad.hpp"
+#include "host/results/squad.hpp"
 
 namespace sortie {
 

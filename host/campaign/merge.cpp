@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "host/backend/allowance.hpp"
+#include "host/base/error.hpp"
 #include "host/campaign/publish.hpp"
-#include "host/error.hpp"
 
 namespace sortie {
 namespace {

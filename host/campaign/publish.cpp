@@ -4,7 +4,7 @@
 #include <array>
 #include <list>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
 #include "host/report/exhibit.hpp"
 #include "host/report/page.hpp"
 

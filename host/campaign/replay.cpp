@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/backend/cpu.hpp"
-#include "host/error.hpp"
+#include "host/base/error.hpp"
 #include "host/report/exhibit.hpp"
 #include "host/report/page.hpp"
 #include "host/results/folder.hpp"

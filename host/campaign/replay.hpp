@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "host/json.hpp"
+#include "host/base/json.hpp"
 
 namespace sortie {
 

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "host/error.hpp"
-#include "host/parallel.hpp"
+#include "host/base/error.hpp"
+#include "host/base/parallel.hpp"
+#include "host/base/timer.hpp"
 #include "host/study/effects.hpp"
-#include "host/timer.hpp"
 
 namespace sortie {
 namespace {

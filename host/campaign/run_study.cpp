@@ -2,10 +2,10 @@
 
 #include <optional>
 
+#include "host/base/error.hpp"
+#include "host/base/version.hpp"
 #include "host/campaign/publish.hpp"
-#include "host/error.hpp"
 #include "host/results/records.hpp"
-#include "host/version.hpp"
 
 namespace sortie {
 namespace {

@@ -9,12 +9,9 @@
 #include <vector>
 
 #include "host/campaign/flier.hpp"
-#include "host/campaign/shard.hpp"
+#include "host/results/shard.hpp"
 
 namespace sortie {
-
-/// Each squad's sums, packed.
-using PackedSquads = std::vector<std::string>;
 
 using WriteRecords = std::function<void(std::size_t case_index, const std::string& rows)>;
 

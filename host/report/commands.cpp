@@ -6,10 +6,10 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
 #include "host/study/bundled.hpp"
 #include "host/study/effects.hpp"
-#include "host/study/json_text.hpp"
 
 namespace sortie {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "host/brief.hpp"
-#include "host/error.hpp"
+#include "host/base/brief.hpp"
+#include "host/base/error.hpp"
 #include "host/report/commands.hpp"
 #include "host/results/case_summary.hpp"
 #include "host/stats/histogram.hpp"

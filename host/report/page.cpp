@@ -2,8 +2,8 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "host/error.hpp"
-#include "host/version.hpp"
+#include "host/base/error.hpp"
+#include "host/base/version.hpp"
 
 // As a string literal, its 5 MB would take the compiler long. cmake/Page.cmake puts the file
 // together.

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "host/json.hpp"
+#include "host/base/json.hpp"
 #include "host/results/file.hpp"
 
 namespace sortie {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "host/brief.hpp"
+#include "host/base/brief.hpp"
 
 namespace sortie {
 namespace {

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <utility>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
 
 namespace sortie {
 namespace {

@@ -10,8 +10,9 @@
 #include <memory>
 #include <string>
 
-#include "host/campaign/scheduler.hpp"
 #include "host/results/file.hpp"
+#include "host/results/shard.hpp"
+#include "host/results/squad.hpp"
 
 namespace sortie {
 

@@ -7,9 +7,9 @@
 #include <fstream>
 #include <utility>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
 #include "host/results/own_files.hpp"
-#include "host/study/json_text.hpp"
 
 namespace sortie {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
 #include "host/results/checkpoint.hpp"
 #include "host/results/folder_lock.hpp"
 

@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
 #include "host/results/file.hpp"
 
 namespace sortie {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/json.hpp"
+#include "host/base/json.hpp"
 
 namespace sortie {
 

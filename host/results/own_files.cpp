@@ -6,8 +6,8 @@
 #include <sstream>
 #include <string>
 
-#include "host/error.hpp"
-#include "host/geo/crs.hpp"
+#include "host/base/error.hpp"
+#include "host/io/geo/crs.hpp"
 #include "host/results/folder.hpp"
 #include "host/results/record_rows.hpp"
 

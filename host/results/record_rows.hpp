@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "host/mission/kind.hpp"
+#include "host/model/kind.hpp"
 
 namespace sortie {
 

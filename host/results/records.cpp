@@ -9,7 +9,7 @@
 #include <system_error>
 #include <utility>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
 #include "host/results/file.hpp"
 #include "host/results/record_rows.hpp"
 

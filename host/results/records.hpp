@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "host/mission/kind.hpp"
+#include "host/model/kind.hpp"
 #include "host/results/file.hpp"
 
 namespace sortie {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "host/parallel.hpp"
+#include "host/base/parallel.hpp"
 #include "host/results/case_summary.hpp"
 #include "host/results/comparisons.hpp"
 #include "host/results/csv.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "host/brief.hpp"
+#include "host/base/brief.hpp"
 #include "kernels/core/math.hpp"
 
 namespace sortie {

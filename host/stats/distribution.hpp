@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "kernels/stats/sums.hpp"
+#include "kernels/backend/stats/sums.hpp"
 
 namespace sortie {
 

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <ranges>
 
-#include "host/brief.hpp"
+#include "host/base/brief.hpp"
 
 namespace sortie {
 namespace {

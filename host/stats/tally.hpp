@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/stats/distribution.hpp"
-#include "kernels/stats/extremes.hpp"
+#include "kernels/backend/stats/extremes.hpp"
 
 namespace sortie {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "host/error.hpp"
-#include "host/study/settings.hpp"
+#include "host/base/error.hpp"
+#include "host/config/settings.hpp"
 
 namespace sortie {
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "host/error.hpp"
-#include "host/study/json_text.hpp"
+#include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
 
 namespace sortie {
 

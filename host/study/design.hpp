@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "host/mission/kind.hpp"
+#include "host/model/kind.hpp"
 
 namespace sortie {
 

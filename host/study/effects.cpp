@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "host/error.hpp"
-#include "host/study/json_text.hpp"
+#include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
 
 namespace sortie {
 namespace {

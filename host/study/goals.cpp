@@ -4,9 +4,9 @@
 #include <cmath>
 #include <string>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
 #include "host/stats/bounds.hpp"
-#include "host/study/json_text.hpp"
 
 namespace sortie {
 namespace {

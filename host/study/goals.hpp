@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/mission/kind.hpp"
+#include "host/model/kind.hpp"
 
 namespace sortie {
 

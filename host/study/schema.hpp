@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/json.hpp"
+#include "host/base/json.hpp"
 
 namespace sortie {
 

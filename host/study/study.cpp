@@ -4,9 +4,9 @@
 #include <limits>
 #include <vector>
 
-#include "host/error.hpp"
+#include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
 #include "host/study/bundled.hpp"
-#include "host/study/json_text.hpp"
 
 namespace sortie {
 namespace {

@@ -8,7 +8,7 @@
 #include <random>
 #include <thread>
 
-#include "host/json.hpp"
+#include "host/base/json.hpp"
 #include "host/results/folder.hpp"
 #include "tests/support/program.hpp"
 

@@ -6,7 +6,7 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <cmath>
 
-#include "host/study/json_text.hpp"
+#include "host/config/json_text.hpp"
 #include "tests/support/workloads.hpp"
 
 namespace sortie::testing {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/cuda/gpu_team.hpp"
+#include "kernels/backend/cuda/gpu_team.hpp"
 
 namespace sortie::testing {
 namespace {

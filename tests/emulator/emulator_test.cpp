@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "host/apps/fit/keys.hpp"
+#include "host/apps/fit/solution.hpp"
 #include "host/backend/backend.hpp"
 #include "host/backend/gpu_worker.hpp"
 #include "host/backend/launch_plan.hpp"
 #include "host/backend/self_check.hpp"
-#include "host/fit/keys.hpp"
-#include "host/fit/solution.hpp"
 #include "tests/emulator/emulated_block.hpp"
 #include "tests/emulator/emulated_gpu.hpp"
 #include "tests/support/workloads.hpp"

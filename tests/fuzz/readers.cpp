@@ -4,12 +4,12 @@
 #include <cstdlib>
 #include <map>
 
-#include "host/error.hpp"
-#include "host/fit/detections.hpp"
-#include "host/geo/geojson.hpp"
-#include "host/raster/raster.hpp"
+#include "host/apps/fit/detections.hpp"
+#include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
+#include "host/io/geo/geojson.hpp"
+#include "host/io/raster/raster.hpp"
 #include "host/results/checkpoint.hpp"
-#include "host/study/json_text.hpp"
 
 namespace sortie::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "host/study/json_text.hpp"
+#include "host/config/json_text.hpp"
 #include "tests/fuzz/readers.hpp"
 
 namespace sortie::testing {

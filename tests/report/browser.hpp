@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/json.hpp"
+#include "host/base/json.hpp"
 #include "tests/support/program.hpp"
 
 namespace sortie::testing {

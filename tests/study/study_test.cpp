@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "host/config/json_text.hpp"
 #include "host/study/bundled.hpp"
-#include "host/study/json_text.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {

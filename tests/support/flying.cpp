@@ -8,10 +8,10 @@
 #include <map>
 
 #include "host/backend/cpu.hpp"
+#include "host/base/error.hpp"
 #include "host/campaign/campaign.hpp"
-#include "host/error.hpp"
+#include "host/config/json_text.hpp"
 #include "host/results/summary.hpp"
-#include "host/study/json_text.hpp"
 
 namespace sortie::testing {
 namespace {

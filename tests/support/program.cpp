@@ -14,7 +14,7 @@
 #include <thread>
 #include <utility>
 
-#include "host/timer.hpp"
+#include "host/base/timer.hpp"
 
 namespace sortie::testing {
 

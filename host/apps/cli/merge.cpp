@@ -1,0 +1,16 @@
+#include "host/campaign/merge.hpp"
+
+#include <fmt/format.h>
+
+#include "host/apps/cli/commands.hpp"
+#include "host/apps/cli/terminal_summary.hpp"
+
+namespace sortie::cli {
+
+void merge(const MergeArguments& arguments) {
+  fmt::print("{}\n",
+             terminal_summary(merge_shards(arguments.folders, arguments.out, arguments.overwrite)));
+  fmt::print("{}", whereabouts(arguments.out));
+}
+
+}  // namespace sortie::cli

@@ -1,0 +1,16 @@
+#include "host/campaign/replay.hpp"
+
+#include <fmt/format.h>
+
+#include "host/apps/cli/commands.hpp"
+
+namespace sortie::cli {
+
+void replay(const ReplayArguments& arguments) {
+  const Replay replayed = replay_mission(arguments.folder, arguments.case_index, arguments.mission);
+  fmt::print("{}\n", Json{{"metrics", replayed.metrics}}.dump(2));
+  fmt::print(stderr, "Open {} to play it. Its trace is in the .json beside it.\n",
+             replayed.page.string());
+}
+
+}  // namespace sortie::cli

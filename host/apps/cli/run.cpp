@@ -1,0 +1,152 @@
+#include <fmt/format.h>
+
+#include "host/apps/cli/commands.hpp"
+#include "host/apps/cli/dry_run.hpp"
+#include "host/apps/cli/progress_bar.hpp"
+#include "host/apps/cli/signals.hpp"
+#include "host/apps/cli/terminal_summary.hpp"
+#include "host/apps/cli/text.hpp"
+#include "host/base/error.hpp"
+#include "host/campaign/cluster/launcher.hpp"
+#include "host/campaign/cluster/ranks.hpp"
+#include "host/campaign/run_study.hpp"
+#include "host/config/json_text.hpp"
+
+namespace sortie::cli {
+namespace {
+
+/// Where a GPU's self-check must not keep anyone waiting for a long mission.
+constexpr double kBriefSelfCheckSeconds = 0.3;
+
+Study read_study(const RunArguments& arguments) {
+  Study study = Study::load(arguments.study);
+  for (const auto& typed : arguments.study_keys) {
+    reading("--" + typed.first, [&] { study.set(typed.first, parse_typed_value(typed.second)); });
+  }
+  for (const std::string& assignment : arguments.assignments)
+    reading("--set", [&] { study.set_in_scenario(assignment); });
+  return study;
+}
+
+std::string announcement(const Study& study, const Roster& roster, Shard shard) {
+  const Platform& platform = roster.platform;
+  std::string text = shard.count == 1 ? "" : fmt::format("shard {} of ", shard.text());
+  if (study.design().cases() > 1) text += count_of(study.design().cases(), "case") + " of ";
+  text += fmt::format("{}{} on {}: {}", study.stop() ? "up to " : "",
+                      count_of(study.missions(), "mission"), platform.name, platform.hardware);
+  if (!platform.isa.empty())
+    text += fmt::format(", {}, {}", platform.isa, count_of(roster.fliers.size(), "thread"));
+  if (roster.ranks > 1) text += ", over " + count_of(roster.ranks, "rank");
+  if (!platform.reason.empty()) text += fmt::format(" (not on a GPU: {})", platform.reason);
+  return text;
+}
+
+void print_result(const RunResult& result) {
+  fmt::print("{}\n", terminal_summary(result.digest));
+  if (!result.run.is_null()) {
+    fmt::print("Flown in {}: {} a second.\n", duration_text(result.run.at("seconds").get<double>()),
+               rate_of(result.run.at("missions_per_second").get<double>(), "mission"));
+  } else if (result.finished) {
+    fmt::print("Nothing was flown: these results were already there.\n");
+  }
+  if (!result.finished) {
+    fmt::print("Interrupted, and saved. Run the same command, without --overwrite, to carry on.\n");
+    if (result.run.is_null())
+      fmt::print("No mission ended in this time, and only whole ones are saved.\n");
+  }
+  fmt::print("{}", whereabouts(result.folder));
+}
+
+int lead(const RunArguments& arguments, BackendOptions backend, Leader* leader) {
+  const Deadline deadline(arguments.max_seconds);
+  const Shard shard = Shard::parse(arguments.shard.value_or("0/1"));
+  if (arguments.dry_run) {
+    backend.self_check_seconds = kBriefSelfCheckSeconds;
+  } else {
+    backend.should_stop = [&] { return deadline.has_passed(); };
+  }
+
+  const Study study = read_study(arguments);
+  Roster roster = local_roster(study, backend);
+  if (leader != nullptr) leader->enlist(study, roster);
+  const std::string work = announcement(study, roster, shard);
+  if (arguments.dry_run) {
+    fmt::print("A dry run of {}\n\n", work);
+    print_dry_run(study, roster, shard, arguments.records);
+    return 0;
+  }
+
+  catch_signals();
+  ProgressBar bar;
+
+  const RunResult result = run_study(
+      study, std::move(roster),
+      {.folder = arguments.out,
+       .shard = shard,
+       .deadline = deadline,
+       .records = arguments.records,
+       .overwrite = arguments.overwrite,
+       .threads = backend.cpu_threads(),
+       .on_start = [&] { fmt::print(stderr, "Flying {}\n", work); },
+       .watchers = {
+           .should_stop = [&] { return caught_signal() != 0; },
+           .progress = [&](std::uint64_t flown, std::uint64_t left) { bar.show(flown, left); },
+           .warn =
+               [&](const std::string& warning) {
+                 bar.erase();
+                 fmt::print(stderr, "sortie: {}\n", warning);
+               }}});
+  bar.erase();
+  print_result(result);
+  return caught_signal();
+}
+
+/// What all ranks must be told alike. Each may choose its own processors.
+Json command_of(const RunArguments& arguments) {
+  const auto typed = [&](const std::string& key) {
+    return arguments.study_keys.contains(key) ? Json(arguments.study_keys.at(key)) : Json();
+  };
+  const Json command{
+      {"study", arguments.study},
+      {"--out", arguments.out},
+      {"--seed", typed("seed")},
+      {"--missions", typed("missions")},
+      {"--set", arguments.assignments},
+      {"--max-seconds", arguments.max_seconds ? Json(*arguments.max_seconds) : Json()},
+      {"--records", arguments.records},
+      {"--overwrite", arguments.overwrite},
+      {"--dry-run", arguments.dry_run}};
+  return Json::parse(
+      command.dump(-1, ' ', false, Json::error_handler_t::replace));  // A path need not be UTF-8.
+}
+
+Share share_among_ranks(Transport& transport, const BackendOptions& backend) {
+  std::vector<Allowance> neighbours;
+  for (const std::string& text : transport.gather_on_machine(allowance_for(backend).pack()))
+    neighbours.push_back(Allowance::unpack(text));
+  return share_of(neighbours, transport.place().on_machine);
+}
+
+}  // namespace
+
+int run(const RunArguments& arguments) {
+  std::unique_ptr<Transport> transport = arguments.shard ? nullptr : join_launched_ranks();
+  if (!transport) return lead(arguments, arguments.backend, nullptr);
+
+  BackendOptions backend = arguments.backend;
+  backend.share = share_among_ranks(*transport, backend);
+  Post post(std::move(transport));
+  if (post.place().rank == 0) {
+    Leader leader(post, command_of(arguments));
+    return lead(arguments, backend, &leader);
+  }
+  catch_signals();  // Rank 0 gets them too, and ends the campaign in good order.
+  // Rank 0 complains of a bad --max-seconds.
+  const Deadline deadline(arguments.max_seconds > 0 ? arguments.max_seconds : std::nullopt);
+  backend.should_stop = [&] { return deadline.has_passed(); };
+  backend.self_check_seconds = kBriefSelfCheckSeconds;
+  follow(post, command_of(arguments), backend);
+  return 0;
+}
+
+}  // namespace sortie::cli

@@ -1,0 +1,77 @@
+#include "host/apps/fit/hold_out.hpp"
+
+#include <algorithm>
+#include <array>
+#include <future>
+
+#include "host/apps/fit/detections.hpp"
+#include "host/apps/fit/mine_map.hpp"
+
+namespace sortie::fitting {
+namespace {
+
+constexpr double kLeastShareHit = 0.85;
+constexpr std::array kSides{"west", "east", "south", "north"};
+
+Json hide_side(const Question& question, const Solution& solution, std::size_t side,
+               Worker& worker) {
+  const std::vector<Vec>& points = question.points();
+  const auto outwards = [&](const Vec& point) {
+    return (side % 2 == 0 ? -1 : 1) * point(static_cast<int>(side / 2));
+  };
+  const auto [nearest, farthest] = std::ranges::minmax(points, {}, outwards);
+  const double edge = (outwards(nearest) + 2 * outwards(farthest)) / 3;
+  std::vector<Vec> kept;
+  std::vector<Vec> hidden;
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    if (outwards(points[index]) <= edge) {
+      kept.push_back(points[index]);
+    } else if (solution.labels.front()[index].is_mine()) {
+      hidden.push_back(points[index]);
+    }
+  }
+
+  std::vector<Place> places;
+  if (kept.size() >= kLeastPoints) {
+    const Question smaller(kept, question.problem().known, {});
+    const Solution refit = solve(smaller, worker);
+    if (refit.has_map())
+      places =
+          MineMap(smaller, refit, region_of(question.problem().survey.window.padded(0))).places();
+  }
+  const double rim = minefield::chi_square_holding(0.95);
+  const auto is_hit = [&](const Vec& point) {
+    return std::ranges::any_of(
+        places, [&](const Place& place) { return place.mine.chi_square(point) <= rim; });
+  };
+  return {{"side", kSides.at(side)},
+          {"hidden", hidden.size()},
+          {"hit", std::ranges::count_if(hidden, is_hit)}};
+}
+
+}  // namespace
+
+Json hold_out(const Question& question, const Solution& solution, const Workers& workers) {
+  std::array<Json, kSides.size()> sides;
+  std::vector<std::future<void>> shares;
+  shares.reserve(workers.size());
+  for (std::size_t first = 0; first < workers.size(); ++first) {
+    shares.push_back(std::async(std::launch::async, [&, first] {
+      for (std::size_t side = first; side < sides.size(); side += workers.size())
+        sides.at(side) = hide_side(question, solution, side, *workers[first]);
+    }));
+  }
+  for (auto& share : shares) share.get();
+  int hidden = 0;
+  int hit = 0;
+  for (const Json& side : sides) {
+    hidden += side.at("hidden").get<int>();
+    hit += side.at("hit").get<int>();
+  }
+  return {{"passed", hidden > 0 && hit >= kLeastShareHit * hidden},
+          {"hidden", hidden},
+          {"hit", hit},
+          {"sides", sides}};
+}
+
+}  // namespace sortie::fitting

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "host/model/kind.hpp"
+#include "kernels/missions/minefield/selection/blind_brief.hpp"
+
+namespace sortie::fitting {
+
+/// The keys of `sortie fit --set`. It is no mission of a study.
+const MissionKind& fit_kind();
+
+/// All but the searched ground. Throws InputError where keys contradict each other.
+minefield::Knowledge knowledge_of(const Settings& settings, double position_error);
+
+/// The name of a term of the noise among the keys and in fit.json, and its unit there.
+struct NoiseName {
+  const char* name;
+  double unit;
+};
+inline constexpr std::array<NoiseName, minefield::Noise::kTerms> kNoiseNames{
+    {{"step", 1},
+     {"turn_deg", math::kDegree},
+     {"placement", 1},
+     {"start", 1},
+     {"heading_deg", math::kDegree},
+     {"gap", 1},
+     {"slip", 1}}};
+
+}  // namespace sortie::fitting

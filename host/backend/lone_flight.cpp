@@ -1,0 +1,53 @@
+#include "host/backend/lone_flight.hpp"
+
+#include <new>
+#include <utility>
+
+#include "host/backend/cpu.hpp"
+#include "host/base/timer.hpp"
+
+namespace sortie {
+
+LoneFlight::LoneFlight(Plan plan, const TraceRequest& request)
+    : plan_(std::move(plan)),
+      impatient_(request.sketch),
+      workspace_(static_cast<std::byte*>(std::calloc(plan_.needs().workspace_bytes, 1)), std::free),
+      metrics_(plan_.metrics()),
+      curves_(plan_.needs().curve_samples),
+      batch_{.key = PhiloxKey(request.seed),
+             .first_mission = request.mission,
+             .missions = 1,
+             .tables = plan_.tables.bytes().data(),
+             .shared_tables = plan_.shared.bytes().data(),
+             .metrics = metrics_.data(),
+             .curves = curves_.data(),
+             .stopwatch = &stopwatch_} {
+  if (!workspace_) throw std::bad_alloc();
+}
+
+Flight LoneFlight::flight() const {
+  return std::visit([&](const auto& kind) { return flight_of(kind, batch_, 0, workspace_.get()); },
+                    plan_.kernel);
+}
+
+void LoneFlight::fly_watched(const std::function<bool(const void*)>& watch) {
+  static constexpr double kPatienceSeconds = 0.3;
+  struct Relay final : cpu::Watcher {
+    Relay(const std::function<bool(const void*)>& watch, bool impatient)
+        : watch(watch), impatient(impatient) {
+      stepwise = true;
+    }
+
+    bool see(const void* state) override {
+      if (impatient && timer.seconds() > kPatienceSeconds) throw TooLongToSketch();
+      return watch(state);
+    }
+
+    const std::function<bool(const void*)>& watch;
+    bool impatient;
+    Timer timer;
+  } relay(watch, impatient_);
+  instruction_set("").launch(plan_.kernel, batch_, workspace_.get(), &relay);
+}
+
+}  // namespace sortie

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "host/model/kind.hpp"
+
+namespace sortie {
+
+/// One mission on the calling thread, with a workspace that host code may read between its steps.
+class LoneFlight {
+ public:
+  LoneFlight(Plan plan, const TraceRequest& request);
+  LoneFlight(const LoneFlight&) = delete;
+  LoneFlight& operator=(const LoneFlight&) = delete;
+
+  /// Flies from the start, for as long as `watch(state)` is true after each step.
+  template <class State>
+  void fly(const std::function<bool(const State&)>& watch) {
+    fly_watched([&](const void* state) { return watch(*static_cast<const State*>(state)); });
+  }
+  void fly() {
+    fly_watched([](const void* /*state*/) { return true; });
+  }
+
+  template <class Kind>
+  [[nodiscard]] const Kind& kernel() const {
+    return std::get<Kind>(plan_.kernel);
+  }
+  [[nodiscard]] Flight flight() const;
+
+ private:
+  void fly_watched(const std::function<bool(const void*)>& watch);
+
+  Plan plan_;
+  bool impatient_;
+  std::unique_ptr<std::byte, void (*)(void*)> workspace_;  // Zeros, which cost nothing until used.
+  std::vector<double> metrics_;
+  std::vector<CurveSample> curves_;
+  Stopwatch stopwatch_;
+  Batch batch_;
+};
+
+}  // namespace sortie

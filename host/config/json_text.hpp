@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "host/base/json.hpp"
+
+namespace sortie {
+
+/// Parses JSON that a person wrote: comments are allowed, and a repeated key is an error.
+Json parse_json(std::string_view text);
+
+/// A value typed on the command line: a number, other JSON, or else plain text.
+Json parse_typed_value(std::string_view text);
+
+/// A value, cut short enough to quote in a message.
+std::string quoted_briefly(const Json& value);
+
+std::string read_text_file(const std::filesystem::path& path,
+                           std::size_t largest_bytes = std::size_t{16} << 20);
+
+}  // namespace sortie

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/missions/minefield/model/window.hpp"
+
+namespace sortie {
+
+using minefield::Vec;
+
+/// The corners of a simple polygon, in either direction.
+using Ring = std::vector<Vec>;
+
+struct Polygon {
+  Ring outline;
+  std::vector<Ring> holes{};
+};
+
+/// Polygons that do not overlap.
+using Region = std::vector<Polygon>;
+
+/// Of a box, or of an outline that is one ring.
+Region region_of(const minefield::Window& window);
+
+/// All that any of them covers. Throws InputError for one that crosses itself, or covers nothing.
+Region united(const std::vector<Polygon>& polygons);
+Region overlap_of(const Region& first, const Region& second);
+/// With corners dropped, as few as need be, to have at most `most_edges`.
+Region simplified(const Region& region, std::size_t most_edges);
+
+/// A region as the kernels take it.
+class Boundary {
+ public:
+  explicit Boundary(const Region& region);
+
+  [[nodiscard]] const std::vector<minefield::Edge>& edges() const { return edges_; }
+  [[nodiscard]] minefield::Outline outline() const {
+    return {.edges = edges_.data(), .count = static_cast<int>(edges_.size()), .area = area_};
+  }
+  [[nodiscard]] minefield::Window window() const { return minefield::Window::around(outline()); }
+
+ private:
+  std::vector<minefield::Edge> edges_;
+  double area_;
+};
+
+}  // namespace sortie

@@ -1,0 +1,248 @@
+// A mission is flown twice: once to learn its length, and once to sample it evenly.
+
+#include "host/missions/search/trace.hpp"
+
+#include <algorithm>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <cmath>
+#include <string>
+
+#include "host/backend/lone_flight.hpp"
+#include "host/base/brief.hpp"
+#include "host/missions/risk/belief.hpp"
+#include "host/missions/search/prepare.hpp"
+#include "host/missions/search/terrain.hpp"
+#include "kernels/backend/cpu/solo_team.hpp"
+
+namespace sortie::search {
+namespace {
+
+struct Detail {
+  std::int64_t steps, objects, frames, frame_bytes;
+};
+constexpr Detail kSketch{.steps = 2000, .objects = 2500, .frames = 13, .frame_bytes = 1'000'000};
+constexpr Detail kWhole{
+    .steps = 20'000, .objects = 100'000, .frames = 2000, .frame_bytes = 3'000'000};
+constexpr long kOutside = -128;
+constexpr int kWidestMap = 256;
+constexpr double kNatsPerUnit = 0.16;  // A signed byte then reaches past an entropy of 1e-7.
+constexpr std::size_t kMostClassLooks = 500;
+
+std::int64_t divided_up(std::int64_t whole, std::int64_t parts) {
+  return std::max<std::int64_t>((whole + parts - 1) / parts, 1);
+}
+
+double chance_of(LogOdds belief) { return brief(probability_at(belief / kUnitsPerNat)); }
+
+std::string base64(const std::string& bytes) {
+  using namespace boost::archive::iterators;
+  using Encoder = base64_from_binary<transform_width<std::string::const_iterator, 6, 8>>;
+  return std::string(Encoder(bytes.begin()), Encoder(bytes.end()))
+      .append((3 - bytes.size() % 3) % 3, '=');
+}
+
+/// Appends to a table that is kept by columns.
+void add_row(Json& columns, const Json& row) {
+  for (const auto& [name, value] : row.items()) columns[name].push_back(value);
+}
+
+class Recorder {
+ public:
+  Recorder(const Params& params, int vehicles, const Flight& flight, const Terrain& terrain,
+           Detail detail, std::int64_t last_step, int undeclared)
+      : params_(params),
+        terrain_(terrain),
+        paths_(vehicles),
+        extent_(params_.world.extent),
+        world_(team_, params_.world, flight),
+        detail_(detail),
+        last_step_(last_step),
+        undeclared_(undeclared),
+        stride_(static_cast<int>(divided_up(std::max(extent_.width, extent_.height), kWidestMap))),
+        map_{.width = static_cast<int>(divided_up(extent_.width, stride_)),
+             .height = static_cast<int>(divided_up(extent_.height, stride_))},
+        every_(divided_up(last_step * vehicles, detail.steps)),
+        frame_every_(every_ *
+                     divided_up(last_step / every_,
+                                std::min(detail.frames, detail.frame_bytes / map_.cells()) - 1)) {}
+
+  void see(const State& state) {
+    const std::int64_t step = state.clock.steps;
+    if (step <= seen_) return;
+    seen_ = step;
+    const bool at_an_end = step == 1 || step == last_step_;
+    const bool is_sampled = at_an_end || step % every_ == 0;
+    for (std::size_t index = 0; index < paths_.size(); ++index) {
+      const Vehicle& vehicle = paths_.size() == 1
+                                   ? state.vehicle
+                                   : world_.array<Seat>(params_.world.layout.seats)[index].vehicle;
+      const bool classifies = vehicle.classified != kNoCell;
+      if (classifies) follow_class(vehicle.classified, step);
+      if (!is_sampled) continue;
+      const Json place = place_of(vehicle.position);
+      add_row(paths_[index], {{"x", place[0]},
+                              {"y", place[1]},
+                              {"classified", classifies ? place_of(vehicle.classified) : Json()}});
+    }
+    if (is_sampled) add_step(state);
+    if (at_an_end || step % frame_every_ == 0) add_frame(step);
+  }
+
+  Json finish() {
+    world_.touch({.right = extent_.width, .top = extent_.height}, tile::kStarted);
+    const std::string truth =
+        sampled([&](int x, int y) { return mark::has_object(*world_.marks(x, y)) ? 1 : 0; });
+    Json json{{"width", extent_.width},
+              {"height", extent_.height},
+              {"cell_size", terrain_.cell_size},
+              {"first_centre", {terrain_.first_centre.x, terrain_.first_centre.y}}};
+    json["ranges"] = {{"search", range_of(Task::kSearch)}, {"classify", range_of(Task::kClassify)}};
+    json["vehicles"] = std::move(paths_);
+    json["steps"] = std::move(steps_);
+    json["objects"] = objects();
+    json["class_beliefs"] = std::move(followed_);
+    json["maps"] = {{"stride", stride_},
+                    {"width", map_.width},
+                    {"height", map_.height},
+                    {"nats_per_unit", kNatsPerUnit},
+                    {"objects", truth}};
+    json["maps"]["frames"] = std::move(frames_);
+    return json;
+  }
+
+ private:
+  [[nodiscard]] std::int32_t class_word_of(CellId cell) const {
+    return *world_.classes(x_of(cell), y_of(cell));
+  }
+
+  /// In metres.
+  [[nodiscard]] Json place_of(Point point) const {
+    const auto along = [&](double first, double cells) {
+      return brief(first + brief(cells, 6) * terrain_.cell_size, 10);
+    };
+    return {along(terrain_.first_centre.x, point.x), along(terrain_.first_centre.y, point.y)};
+  }
+  [[nodiscard]] Json place_of(CellId cell) const { return place_of(centre_of(cell)); }
+
+  [[nodiscard]] double range_of(Task task) const {
+    return brief(std::sqrt(params_.sensor(task).footprint.most_squared) * terrain_.cell_size);
+  }
+
+  void add_step(const State& state) {
+    add_row(steps_, {{"step", state.clock.steps},
+                     {"misses", undeclared_ - world_.ledger().found},
+                     {"uncertainty", brief(state.uncertainty.entropy.value() *
+                                           params_.curves.uncertainty_per_entropy_unit)},
+                     {"standing_misses", world_.ledger().misses},
+                     {"standing_false_alarms", world_.ledger().false_alarms}});
+  }
+
+  /// Follows the first object of each class that is looked at.
+  void follow_class(CellId cell, std::int64_t step) {
+    const int x = x_of(cell);
+    const int y = y_of(cell);
+    if (!mark::has_object(*world_.marks(x, y))) return;
+    const std::int32_t word = class_word_of(cell);
+    Json& followed = followed_[(word & class_word::kIsF) != 0 ? "F" : "G"];
+    const auto add = [&](std::int64_t when, LogOdds belief) {
+      add_row(followed["looks"], {{"step", when},
+                                  {"p_f", chance_of(belief)},
+                                  {"entropy", brief(doubt_at(magnitude(belief)).entropy)}});
+    };
+    if (followed.is_null()) {
+      followed["cell"] = place_of(cell);
+      add(0, params_.world.class_prior);
+    }
+    if (followed["cell"] == place_of(cell) && followed["looks"]["step"].size() < kMostClassLooks)
+      add(step, word & class_word::kBelief);
+  }
+
+  void add_frame(std::int64_t step) {
+    add_row(frames_,
+            {{"step", step},
+             {"log_odds", sampled([&](int x, int y) {
+                if (!terrain_.contains(x, y)) return kOutside;
+                const bool started =
+                    (world_.summary(x / kTileSide, y / kTileSide) & tile::kStarted) != 0;
+                const LogOdds belief = started ? *world_.belief(x, y) : params_.world.prior;
+                return std::clamp(std::lrint(belief / (kUnitsPerNat * kNatsPerUnit)), -127L, 127L);
+              })}});
+  }
+
+  /// A byte for every `stride_`th cell, in rows from the south.
+  template <class Byte>
+  [[nodiscard]] std::string sampled(const Byte& byte) const {
+    std::string bytes;
+    for (int y = 0; y < extent_.height; y += stride_) {
+      for (int x = 0; x < extent_.width; x += stride_) bytes += static_cast<char>(byte(x, y));
+    }
+    return base64(bytes);
+  }
+
+  /// Null if there are too many.
+  [[nodiscard]] Json objects() const {
+    std::vector<CellId> cells;
+    for (int y = 0; y < extent_.height; ++y) {
+      for (int x = 0; x < extent_.width; ++x) {
+        if (mark::has_object(*world_.marks(x, y))) cells.push_back(cell_id(x, y));
+      }
+    }
+    if (cells.empty() || std::ssize(cells) > detail_.objects) return nullptr;
+    Json columns;
+    for (const CellId cell : cells) {
+      add_row(columns, {{"x", place_of(cell)[0]},
+                        {"y", place_of(cell)[1]},
+                        {"class", (class_word_of(cell) & class_word::kIsF) != 0 ? "F" : "G"},
+                        {"p_present", chance_of(*world_.belief(x_of(cell), y_of(cell)))},
+                        {"p_f", chance_of(class_word_of(cell) & class_word::kBelief)}});
+    }
+    return columns;
+  }
+
+  const Params& params_;
+  const Terrain& terrain_;
+  std::vector<Json> paths_;
+  Extent extent_;
+  SoloTeam team_;
+  World<SoloTeam> world_;
+  Detail detail_;
+  std::int64_t last_step_;
+  int undeclared_;  // The objects that were not believed present at the start.
+  int stride_;
+  Extent map_;
+  std::int64_t every_, frame_every_;
+  std::int64_t seen_ = 0;
+
+  Json steps_, frames_, followed_ = Json::object();
+};
+
+template <class Kind>
+Json trace_on(const Plan& plan, int vehicles, const TraceRequest& request) {
+  LoneFlight lone(plan, request);
+  lone.fly();
+  const auto metric = [&](Metric which) { return lone.flight().metrics[static_cast<int>(which)]; };
+  const Params& params = lone.kernel<Kind>().params;
+  const SoloTeam team;
+  const int found = World<SoloTeam>(team, params.world, lone.flight()).ledger().found;
+  const auto terrain = Terrain::of(request.scenario);
+  Recorder recorder(params, vehicles, lone.flight(), *terrain, request.sketch ? kSketch : kWhole,
+                    static_cast<std::int64_t>(metric(Metric::kSteps)),
+                    static_cast<int>(metric(Metric::kMisses)) + found);
+  lone.fly<typename Kind::State>([&](const State& state) {
+    recorder.see(state);
+    return true;
+  });
+  return recorder.finish();
+}
+
+}  // namespace
+
+Json trace(const TraceRequest& request) {
+  const Plan plan = prepare(request.scenario);
+  const auto* real = std::get_if<RealKernel>(&plan.kernel);
+  return real == nullptr ? trace_on<Kernel>(plan, 1, request)
+                         : trace_on<RealKernel>(plan, real->params.vehicles, request);
+}
+
+}  // namespace sortie::search

@@ -1,0 +1,60 @@
+#include "host/model/kind.hpp"
+
+#include <algorithm>
+#include <array>
+#include <type_traits>
+#include <variant>
+
+#include "host/base/error.hpp"
+
+namespace sortie {
+namespace {
+
+template <class... Kernels>
+auto kinds_of(std::type_identity<std::variant<Kernels...>> /*list*/) {
+  return std::array{&kind_of<Kernels>()...};
+}
+
+}  // namespace
+
+MetricRanges::MetricRanges(const std::vector<MetricInfo>& metrics) : ranges_(metrics.size()) {
+  for (const MetricInfo& metric : metrics) {
+    MetricRange& range = ranges_.at(metric.column);
+    if (metric.scale != Scale::kSigned) range.low = 0;
+    if (metric.scale == Scale::kYesNo || metric.scale == Scale::kFraction) range.high = 1;
+    const bool is_continuous = metric.unit == "m" || metric.unit == "s" || metric.unit == "degrees";
+    range.event = is_continuous ? 0 : 1;
+  }
+}
+
+MetricRanges MissionKind::ranges_in(const Settings& scenario,
+                                    std::span<const Extremes> sample) const {
+  MetricRanges ranges(metrics);
+  if (narrow_ranges != nullptr) narrow_ranges(scenario, ranges);
+  for (const MetricInfo& each : metrics) {
+    if (unseen_effort != nullptr && each.censoring != Censoring::kNone)
+      ranges.set_event(each, std::max(ranges[each].event, unseen_effort(each, ranges, sample)));
+  }
+  return ranges;
+}
+
+const MetricInfo* MissionKind::metric(std::string_view metric_name) const {
+  const auto found = std::ranges::find(metrics, metric_name, &MetricInfo::name);
+  return found == metrics.end() ? nullptr : &*found;
+}
+
+std::span<const MissionKind* const> mission_kinds() {
+  static const auto kinds = kinds_of(std::type_identity<MissionKernels<>>());
+  return kinds;
+}
+
+const MissionKind& mission_kind(std::string_view name) {
+  std::vector<std::string> names;
+  for (const MissionKind* kind : mission_kinds()) {
+    if (kind->name == name) return *kind;
+    names.push_back(kind->name);
+  }
+  throw InputError("{} is not a kind of mission; give one of {}", name, fmt::join(names, ", "));
+}
+
+}  // namespace sortie

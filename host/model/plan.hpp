@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "kernels/missions/all.hpp"
+
+namespace sortie {
+
+/// Packs a kernel's read-only tables into one block, which moves to a GPU in one copy.
+class Tables {
+ public:
+  template <class T>
+  Table<T> add(const std::vector<T>& values) {
+    const std::size_t offset = (bytes_.size() + alignof(T) - 1) / alignof(T) * alignof(T);
+    bytes_.resize(offset + values.size() * sizeof(T));
+    std::ranges::copy(std::as_bytes(std::span(values)), bytes_.data() + offset);
+    return {.offset = static_cast<std::uint32_t>(offset)};
+  }
+
+  void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
+  [[nodiscard]] const std::vector<std::byte>& bytes() const { return bytes_; }
+
+ private:
+  std::vector<std::byte> bytes_;
+};
+
+/// Large tables that several cases have in common, such as those of a raster.
+struct SharedTables {
+  std::shared_ptr<const Tables> tables{};
+  std::size_t id = 0;  // The same for the same tables, even if they were built again.
+
+  [[nodiscard]] std::span<const std::byte> bytes() const {
+    return tables ? std::span(tables->bytes()) : std::span<const std::byte>();
+  }
+};
+
+/// A scenario made ready to fly.
+struct Plan {
+  AnyKernel kernel;
+  Tables tables{};
+  SharedTables shared{};
+
+  [[nodiscard]] Needs needs() const {
+    return std::visit([](const auto& kind) { return kind.needs(); }, kernel);
+  }
+  [[nodiscard]] bool is_large() const {
+    return std::visit([]<class Kind>(const Kind&) { return LargeKind<Kind>; }, kernel);
+  }
+  [[nodiscard]] std::size_t metrics() const {
+    return std::visit([]<class Kind>(const Kind&) { return kMetricCount<Kind>; }, kernel);
+  }
+  [[nodiscard]] std::uint64_t missions_per_flight() const {
+    return std::visit([]<class Kind>(const Kind&) { return Kind::kMissionsPerFlight; }, kernel);
+  }
+  [[nodiscard]] std::uint64_t flights_for(std::uint64_t missions) const {
+    return (missions + missions_per_flight() - 1) / missions_per_flight();
+  }
+  /// Of one mission's metrics and curve samples.
+  [[nodiscard]] std::size_t outcome_bytes() const {
+    return metrics() * sizeof(double) + needs().curve_samples * sizeof(CurveSample);
+  }
+};
+
+}  // namespace sortie

@@ -1,0 +1,121 @@
+#include "host/results/squad.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+namespace sortie {
+
+std::vector<Squad> form_squads(const Design& design) {
+  constexpr std::size_t kLargestSquad = 16;  // Checkpoints of format 1 depend on it.
+  std::map<std::size_t, std::vector<std::size_t>> by_baseline;
+  for (std::size_t index = 0; index < design.cases(); ++index) {
+    const std::size_t baseline = design.baseline_of(index);
+    auto& members = by_baseline.try_emplace(baseline, 1, baseline).first->second;
+    if (index != baseline) members.push_back(index);
+  }
+  std::vector<Squad> squads;
+  for (const auto& [baseline, members] : by_baseline) {
+    for (std::size_t place = 0; place < members.size(); ++place) {
+      if (place % kLargestSquad == 0) squads.emplace_back();
+      squads.back().push_back(members[place]);
+    }
+  }
+  return squads;
+}
+
+void Sums::merge(const Sums& other) {
+  if (tally.missions == 0) {
+    tally = other.tally;
+  } else if (other.tally.missions > 0) {
+    tally.merge(other.tally);
+  }
+  differences.resize(std::max(differences.size(), other.differences.size()));
+  for (std::size_t column = 0; column < other.differences.size(); ++column)
+    differences[column].merge(other.differences[column]);
+}
+
+void Sums::write(ByteWriter& bytes) const {
+  bytes.tally(tally);
+  bytes.number(differences.size());
+  for (const Distribution& distribution : differences) bytes.distribution(distribution);
+}
+
+Sums Sums::read(ByteReader& bytes) {
+  Sums sums{.tally = bytes.tally()};
+  sums.differences.resize(bytes.size());
+  for (Distribution& distribution : sums.differences) distribution = bytes.distribution();
+  return sums;
+}
+
+std::size_t leg_of(const Study& study, std::uint64_t mission) {
+  return std::bit_width(mission / leg_end(study, 0));
+}
+
+std::uint64_t leg_end(const Study& study, std::size_t leg) {
+  if (study.stop()) return study.stop()->min_missions << leg;
+  // Each leg takes memory. Checkpoints of format 1 depend on these numbers.
+  return std::uint64_t{study.design().cases() <= 100 ? 128U : 8192U} << leg;
+}
+
+void CaseSums::add(std::size_t leg, const Sums& sums) {
+  legs.resize(std::max(legs.size(), leg + 1));
+  legs[leg].merge(sums);
+}
+
+void CaseSums::test_stop(const Study& study, std::size_t index, std::size_t leg,
+                         Estimator& estimator) {
+  if (stopped || !study.stop()) return;
+  const StopRule& rule = study.stop().value();
+  Distribution values;
+  std::vector<Extremes> extremes(study.kind().metrics.size());
+  for (std::size_t earlier = 0; earlier <= leg; ++earlier) {
+    const Tally& tally = legs.at(earlier).tally;
+    values.merge(tally.metrics.at(rule.metric->column));
+    add_each(extremes, tally.extremes);
+  }
+  const MetricRanges ranges = study.kind().ranges_in(study.case_at(index).scenario, extremes);
+  stopped = rule.passes(values, ranges[*rule.metric], estimator);
+  if (stopped) legs.resize(leg + 1);
+}
+
+Sums CaseSums::total(std::size_t count) const {
+  Sums sums;
+  for (std::size_t leg = 0; leg < std::min(count, legs.size()); ++leg) sums.merge(legs[leg]);
+  return sums;
+}
+
+void CaseSums::write(ByteWriter& bytes) const {
+  bytes.number(stopped ? 1 : 0);
+  bytes.number(legs.size());
+  for (const Sums& leg : legs) leg.write(bytes);
+}
+
+CaseSums CaseSums::read(ByteReader& bytes) {
+  CaseSums sums{.legs = {}, .stopped = bytes.number() != 0};
+  sums.legs.resize(bytes.size());
+  for (Sums& leg : sums.legs) leg = Sums::read(bytes);
+  return sums;
+}
+
+bool SquadSums::finished(const Study& study) const {
+  return frontier >= study.missions() || std::ranges::all_of(cases, &CaseSums::stopped);
+}
+
+std::string SquadSums::pack() const {
+  ByteWriter bytes;
+  bytes.number(frontier);
+  for (const CaseSums& each : cases) each.write(bytes);
+  return bytes.take();
+}
+
+SquadSums SquadSums::unpack(std::string_view bytes, const Squad& squad) {
+  SquadSums sums{.cases = std::vector<CaseSums>(squad.size())};
+  if (bytes.empty()) return sums;
+  ByteReader reader(bytes);
+  sums.frontier = reader.number();
+  for (CaseSums& each : sums.cases) each = CaseSums::read(reader);
+  return sums;
+}
+
+}  // namespace sortie

@@ -1,0 +1,127 @@
+#pragma once
+
+// What every GPU thread runs: take a flight, fly it, take another, and stop when the launch has
+// lasted long enough. A flight that is still in the air then carries on in the next launch.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/backend/cuda/gpu_team.hpp"
+#include "kernels/core/flight.hpp"
+
+namespace sortie::cuda {
+
+inline constexpr int kWarpTeamsPerBlock = 4;
+inline constexpr int kWarpsPerBlockTeam = 8;
+inline constexpr std::size_t kExchangeBytes = 32;  // Shared memory ahead of the workspaces.
+
+enum class TeamShape : std::uint8_t { kWarp, kBlock };
+enum class Memory : std::uint8_t { kShared, kGlobal };
+
+SORTIE_INLINE constexpr int threads_per_block(TeamShape team) {
+  return kWarpSize * (team == TeamShape::kWarp ? kWarpTeamsPerBlock : kWarpsPerBlockTeam);
+}
+SORTIE_INLINE constexpr int teams_per_block(TeamShape team) {
+  return team == TeamShape::kWarp ? kWarpTeamsPerBlock : 1;
+}
+
+/// Leaves each thread 128 registers, or 255 for a large kind.
+SORTIE_INLINE constexpr int blocks_per_multiprocessor(TeamShape team, bool large_kind) {
+  return (large_kind ? 256 : 512) / threads_per_block(team);
+}
+
+struct LaunchShape {
+  TeamShape team = TeamShape::kWarp;
+  Memory memory = Memory::kShared;  // Where workspaces are while a launch runs.
+  int blocks = 0;
+  std::size_t shared_bytes = 0;
+
+  [[nodiscard]] int teams() const { return blocks * teams_per_block(team); }
+};
+
+struct Counters {
+  std::int32_t taken = 0, finished = 0;
+  Stopwatch stopwatch;
+};
+
+/// What a team keeps between launches. All zeros is an idle team.
+template <class Kind>
+struct Slot {
+  bool busy;
+  std::uint32_t flight;
+  Kind::State state;
+};
+
+struct Launch {
+  Batch batch;
+  Counters* counters = nullptr;
+  std::byte* slots = nullptr;       // One for each team.
+  std::byte* workspaces = nullptr;  // Likewise.
+  std::uint64_t nanoseconds = 0;
+};
+
+template <class Team>
+SORTIE_INLINE void copy_words(const Team& team, std::byte* to, const std::byte* from,
+                              std::size_t bytes) {
+  team.for_each_index(static_cast<int>(bytes / sizeof(std::int32_t)), [&](int word) SORTIE_LAMBDA {
+    reinterpret_cast<std::int32_t*>(to)[word] = reinterpret_cast<const std::int32_t*>(from)[word];
+  });
+}
+
+template <class Simt, TeamShape kTeam, Memory kMemory, class Kind>
+SORTIE_INLINE void fly_flights(const Kind& kind, const Launch& launch, std::byte* shared) {
+  using Team = GpuTeam<Simt, kTeam == TeamShape::kWarp ? 1 : kWarpsPerBlockTeam>;
+  static_assert(sizeof(typename Team::Exchange) <= kExchangeBytes);
+  const Team team(reinterpret_cast<Team::Exchange*>(shared));
+  const std::size_t in_block = Simt::thread() / Team::kSize;
+  const std::size_t in_grid = Simt::block() * teams_per_block(kTeam) + in_block;
+  const std::size_t bytes = kind.needs().workspace_bytes;
+  std::byte* const home = launch.workspaces + in_grid * bytes;
+  auto* const slots = reinterpret_cast<Slot<Kind>*>(launch.slots);
+
+  // A large kind's state lies in memory. As one object with it, the rest takes no registers either.
+  struct {
+    Slot<Kind> slot;
+    Slot<Kind>* saved;
+    std::byte* workspace;
+    std::uint64_t deadline;
+  } own{slots[in_grid], slots + in_grid,
+        kMemory == Memory::kShared ? shared + kExchangeBytes + in_block * bytes : home,
+        Simt::nanoseconds() + launch.nanoseconds};
+  Slot<Kind>& slot = own.slot;
+  if (kMemory == Memory::kShared && slot.busy) copy_words(team, own.workspace, home, bytes);
+  for (bool in_time = true; in_time;) {
+    if (!slot.busy) {
+      slot.flight =
+          team.from_one([&]() SORTIE_LAMBDA { return Team::claim(&launch.counters->taken); });
+      if (slot.flight >= flights_in<Kind>(launch.batch)) break;
+      slot.state = {};
+    }
+    slot.busy =
+        !kind.advance(team, flight_of(kind, launch.batch, slot.flight, own.workspace), slot.state);
+    if (!slot.busy) team.once([&]() SORTIE_LAMBDA { Team::claim(&launch.counters->finished); });
+    in_time =
+        team.from_one([&]() SORTIE_LAMBDA { return Simt::nanoseconds() < own.deadline; }) != 0;
+  }
+  if (kMemory == Memory::kShared && slot.busy) copy_words(team, home, own.workspace, bytes);
+  team.once([&]() SORTIE_LAMBDA { *own.saved = slot; });
+}
+
+/// Calls `run.operator()<team, memory>()` for the shape's choice of each.
+template <LargeKind Kind, class Run>
+auto with_shape(const LaunchShape& /*shape*/, const Run& run) {
+  return run.template operator()<TeamShape::kWarp, Memory::kGlobal>();
+}
+
+template <class Kind, class Run>
+auto with_shape(const LaunchShape& shape, const Run& run) {
+  const bool shared = shape.memory == Memory::kShared;
+  if (shape.team == TeamShape::kWarp) {
+    return shared ? run.template operator()<TeamShape::kWarp, Memory::kShared>()
+                  : run.template operator()<TeamShape::kWarp, Memory::kGlobal>();
+  }
+  return shared ? run.template operator()<TeamShape::kBlock, Memory::kShared>()
+                : run.template operator()<TeamShape::kBlock, Memory::kGlobal>();
+}
+
+}  // namespace sortie::cuda

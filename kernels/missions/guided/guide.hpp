@@ -1,0 +1,266 @@
+#pragma once
+
+// Steers by the fitted pattern, one predicted mine at a time. A cell's chance is the map's density
+// there, times the likelihood ratio of its looks so far. The map only steers: the final answers
+// rest on the looks alone, so it can never declare any ground clear.
+
+#include "kernels/missions/guided/area.hpp"
+#include "kernels/missions/guided/kernel.hpp"
+#include "kernels/missions/minefield/selection/blind.hpp"
+#include "kernels/missions/search/policies/policy.hpp"
+
+namespace sortie::guided {
+
+struct GuideMemory {
+  SORTIE_INLINE GuideMemory(Arena& arena, const minefield::Capacity& capacity)
+      : finds(arena.take<Vec>(capacity.points)),
+        outline(arena.take<minefield::Edge>(4)),
+        fitting(arena, capacity),
+        blind(arena, capacity.points),
+        survey(arena.take<minefield::Survey>(1)),
+        fits(arena, 2, capacity.points),
+        information(arena.take<minefield::Information>(1)),
+        forecast(arena, capacity) {}
+
+  Vec* finds;
+  minefield::Edge* outline;  // Of the window.
+  minefield::FitMemory fitting;
+  minefield::BlindMemory blind;
+  minefield::Survey* survey;
+  minefield::FitPool fits;  // The one that steers, and its copy as the last forecast solved it.
+  minefield::Information* information;
+  minefield::ForecastMemory forecast;
+
+  [[nodiscard]] SORTIE_INLINE minefield::Forecast last_forecast(
+      const minefield::Capacity& capacity) const {
+    return {.slots = forecast.slots,
+            .rows = fits[1].pattern.rows,
+            .reach = minefield::open_reach(capacity)};
+  }
+};
+
+/// Gives the newest point of a fit a slot, which may lie beyond its rows and columns.
+SORTIE_OUTLINED void label_newest(minefield::Fit& fit, int row, int column,
+                                  const minefield::FitSettings& limits) {
+  const int first_row = lesser(row, 0);
+  const int last_row = greater(row, fit.pattern.rows - 1);
+  const int lead = greater(-column, 0);
+  if (last_row - first_row >= limits.max_rows || fit.pattern.columns + lead > limits.max_columns)
+    return;
+  keep_rows(fit, first_row, last_row);
+  if (lead > 0) add_columns(fit, {.even = lead, .odd = lead}, limits.max_columns);
+  fit.labels[fit.points - 1] = minefield::Label::of(row - first_row, column + lead);
+  fit.pattern.columns = occupied(fit).columns;
+}
+
+template <class Team>
+class Guide {
+ public:
+  SORTIE_INLINE Guide(const RealMission<Team>& mission, const Area& area, const Kernel& kernel,
+                      const GuideMemory& memory, Steering& steering)
+      : mission_(mission), area_(area), kernel_(kernel), memory_(memory), steering_(steering) {}
+
+  /// The first fit knows which ground was searched. Later ones have only their points' hull.
+  SORTIE_INLINE void begin_fit(minefield::BlindProgress& progress, int finds, bool is_first) const {
+    minefield::Knowledge known;
+    known.position_error = area_.params.world.cell_size / ::sqrt(12.0);
+    known.prior.log_odds_of_alternating = minefield::Prior::kNever;
+    const auto [low, high, outline] = window();
+    mission_.team.once([&]() SORTIE_LAMBDA {
+      const std::array<Vec, 4> corners{low, Vec(high.x(), low.y()), high, Vec(low.x(), high.y())};
+      for (int side = 0; side < 4; ++side)
+        memory_.outline[side] = {corners[side], corners[(side + 1) % 4]};
+    });
+    if (is_first) known.searched = {.edges = memory_.outline, .count = 4, .area = window().area()};
+    begin_blind(mission_.team, memory_.fitting, memory_.blind, progress, known, memory_.finds,
+                finds, kernel_.capacity.settings);
+  }
+
+  /// Takes the finding if it is a pattern that explains as many finds as the last.
+  SORTIE_INLINE void end_fit() const {
+    const minefield::Finding& finding = *memory_.blind.finding;
+    if (finding.verdict != minefield::Verdict::kPattern) return;
+    if (steering_.has_pattern && finding.rivals[0].mines < occupied(fit()).mines) return;
+    mission_.team.once([&]() SORTIE_LAMBDA {
+      memory_.fits.store(0, memory_.blind.rival_fits[0]);
+      fit().pattern.columns = occupied(fit()).columns;
+      *memory_.survey = memory_.blind.problem->map_part(finding, 0).survey;
+      memory_.survey->window = window();
+    });
+    steering_ = {.has_pattern = true, .is_stale = true};
+  }
+
+  /// The newest find reconditions its row, if it lies near an open slot.
+  SORTIE_INLINE void take_find() const {
+    constexpr double kFarthest = 25;  // As a χ².
+    if (!steering_.has_pattern) return;
+    const minefield::Forecast forecast = fresh_forecast();
+    const Vec find = memory_.finds[fit().points];
+    const int slot =
+        best_slot(forecast, [&](const minefield::Prediction& prediction) SORTIE_LAMBDA {
+          const double chi_square = prediction.mine.chi_square(find);
+          return chi_square < kFarthest
+                     ? 100 + chi_square +
+                           math::log(minefield::determinant(prediction.mine.covariance))
+                     : kNever;
+        });
+    mission_.team.once([&]() SORTIE_LAMBDA {
+      fit().labels[fit().points] = {};
+      memory_.survey->count = ++fit().points;
+      if (slot >= 0)
+        label_newest(fit(), forecast.row_of(slot), forecast.column_of(slot),
+                     kernel_.capacity.settings);
+    });
+    if (slot >= 0) steering_ = {.has_pattern = true, .is_stale = true};
+  }
+
+  /// To rest, once the predictions are used up.
+  [[nodiscard]] SORTIE_INLINE search::Order next() const {
+    while (steering_.has_pattern && !steering_.is_used_up) {
+      if (steering_.slot >= 0 && is_on_its_way(mission_)) return search::Order::pursue(mission_);
+      const minefield::Forecast forecast = fresh_forecast();
+      if (steering_.slot < 0) steering_.slot = cheapest_slot(forecast);
+      steering_.is_used_up = steering_.slot < 0;
+      if (steering_.is_used_up) break;
+      go_to_see(mission_, likeliest_cell(forecast.slots[steering_.slot]));
+      if (mission_.intent.target != search::kNoCell) return search::Order::pursue(mission_);
+      give_up(forecast, steering_.slot);
+      steering_.slot = -1;
+    }
+    return {};
+  }
+
+ private:
+  static constexpr double kNever = 1e30;
+  static constexpr double kLeastLift =
+      0.3;  // A cell is left to the sweep below this times the prior.
+  static constexpr double kAfterFailure =
+      0.25;  // The odds that the field goes on past an empty slot.
+  static constexpr double kAreaWeight =
+      30;  // The area searched for one mine, over √det of its covariance.
+
+  [[nodiscard]] SORTIE_INLINE minefield::Fit& fit() const { return memory_.fits[0]; }
+
+  [[nodiscard]] SORTIE_INLINE minefield::Window window() const {
+    const Box& cells = area_.window;
+    return {.low = area_.in_metres({cells.left - 0.5, cells.bottom - 0.5}),
+            .high = area_.in_metres({cells.right - 0.5, cells.top - 0.5})};
+  }
+
+  [[nodiscard]] SORTIE_STAGE minefield::Forecast fresh_forecast() const {
+    if (steering_.is_stale) {
+      forecast_of(mission_.team, *memory_.survey, fit(), memory_.fits[1], *memory_.information,
+                  minefield::open_reach(kernel_.capacity), memory_.fitting.benches,
+                  memory_.forecast);
+      mission_.team.once([&]() SORTIE_LAMBDA { fit().pattern = memory_.fits[1].pattern; });
+      steering_.is_stale = false;
+    }
+    return memory_.last_forecast(kernel_.capacity);
+  }
+
+  /// The open slot of least `cost`, which is positive; -1 if all cost kNever.
+  template <class Cost>
+  [[nodiscard]] SORTIE_INLINE int best_slot(const minefield::Forecast& forecast,
+                                            const Cost& cost) const {
+    search::ScoredCell best{.score = float_bits(static_cast<float>(kNever)), .cell = -1};
+    mission_.team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
+      if (!forecast.slots[slot].is_open()) return;
+      const search::ScoredCell own{
+          .score = float_bits(static_cast<float>(greater(cost(forecast.slots[slot]), 0.0))),
+          .cell = slot};
+      if (own.beats(best)) best = own;
+    });
+    const std::int32_t least = mission_.team.least(best.score);
+    return mission_.team.least(best.score == least ? best.cell : search::kNoCell);
+  }
+
+  /// How many times likelier its likeliest cell is than the least that is worth a look.
+  [[nodiscard]] SORTIE_INLINE double lift_of(const minefield::Prediction& slot) const {
+    const double flat_prior = math::exp(area_.params.world.prior / kUnitsPerNat);
+    return slot.presence * slot.mine.peak_density() * math::square(area_.params.world.cell_size) /
+           (kLeastLift * flat_prior);
+  }
+
+  /// The least distance for each mine expected: to get there, and to search its ellipse.
+  [[nodiscard]] SORTIE_STAGE int cheapest_slot(const minefield::Forecast& forecast) const {
+    const Vec here = area_.in_metres(mission_.position());
+    const double swath = kernel_.lane_spacing * area_.params.world.cell_size;
+    return best_slot(forecast, [&](const minefield::Prediction& slot) SORTIE_LAMBDA {
+      if (slot.presence < 1e-9) return kNever;
+      const double spread = ::sqrt(minefield::determinant(slot.mine.covariance));
+      return ((slot.mine.mean - here).norm() + kAreaWeight * spread / swath) / slot.presence;
+    });
+  }
+
+  /// The highest chance for the distance, among the cells that are still worth a look.
+  [[nodiscard]] SORTIE_STAGE search::CellId likeliest_cell(
+      const minefield::Prediction& slot) const {
+    using Int = Team::Int;
+    const double log_lift = math::log(greater(lift_of(slot), 1e-300));
+    if (log_lift <= 0) return search::kNoCell;
+    const Vec half = Vec(::sqrt(slot.mine.covariance(0, 0)), ::sqrt(slot.mine.covariance(1, 1))) *
+                     ::sqrt(2 * log_lift);
+    const Vec mean = area_.in_cells(slot.mine.mean);
+    const minefield::Matrix<2> precision =
+        minefield::inverse(slot.mine.covariance) *
+        (math::square(area_.params.world.cell_size) * kUnitsPerNat / 2);
+    const auto xx = static_cast<float>(precision(0, 0));
+    const auto xy = static_cast<float>(2 * precision(0, 1));
+    const auto yy = static_cast<float>(precision(1, 1));
+    const auto peak = static_cast<float>(log_lift * kUnitsPerNat);
+    const search::Place place = mission_.state.vehicle.place;
+    return search::lowest_scoring(
+               mission_.team, area_.cells_between(slot.mine.mean - half, slot.mine.mean + half),
+               [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
+                 const auto dx = to_float(strip.column) - static_cast<float>(mean.x());
+                 const float dy = to_float(y) - static_cast<float>(mean.y());
+                 const Int belief = Team::load(mission_.world.belief(strip.x, y));
+                 const auto looks = to_float(
+                     lesser(only_if(strip.live, belief) - area_.params.world.prior, Int(0)));
+                 const auto chance = looks + peak - (dx * (dx * xx + dy * xy) + dy * dy * yy);
+                 const auto worth_a_look = chance > 0.0F && belief < area_.params.world.prior + 1;
+                 const Int remoteness =
+                     math::fixed_log2(place.distance_squared(strip.column, y) + 1.0F) >> 1;
+                 return select(worth_a_look, remoteness - truncate(only_if(worth_a_look, chance)),
+                               Int(search::kNoScore));
+               })
+        .cell;
+  }
+
+  /// An empty slot beyond the fit's own makes it less likely that the field reaches so far.
+  SORTIE_STAGE void give_up(const minefield::Forecast& forecast, int failed) const {
+    const auto is_as_far_out = [](int index, int edge, int count) SORTIE_LAMBDA {
+      return (edge >= 0 || index <= edge) && (edge < count || index >= edge);
+    };
+    const int row = forecast.row_of(failed);
+    const int column = forecast.column_of(failed);
+    const int columns = fit().pattern.columns;
+    const bool is_beyond = row < 0 || row >= forecast.rows || column < 0 || column >= columns;
+    const bool tells =
+        is_beyond && forecast.slots[failed].miss_chance > 0.5;  // The fit knows the window.
+    mission_.team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
+      if (tells && is_as_far_out(forecast.row_of(slot), row, forecast.rows) &&
+          is_as_far_out(forecast.column_of(slot), column, columns))
+        forecast.slots[slot].presence *= kAfterFailure;
+      if (slot == failed) forecast.slots[slot].presence = 0;
+    });
+  }
+
+  const RealMission<Team>& mission_;
+  const Area& area_;
+  const Kernel& kernel_;
+  const GuideMemory& memory_;
+  Steering& steering_;
+};
+
+template <class Team>
+SORTIE_OUTLINED search::Order next_order(const Guide<Team>& guide) {
+  return guide.next();
+}
+
+template <class Team>
+SORTIE_OUTLINED void take_find(const Guide<Team>& guide) {
+  guide.take_find();
+}
+
+}  // namespace sortie::guided

@@ -1,0 +1,282 @@
+#pragma once
+
+// One guided search from start to end. The guide sees the finds alone; the truth is for the score.
+
+#include "kernels/missions/guided/guide.hpp"
+#include "kernels/missions/search/fleet/travel.hpp"
+#include "kernels/missions/search/policies/route.hpp"
+
+namespace sortie::guided {
+
+struct MissionMemory {
+  SORTIE_INLINE MissionMemory(Arena& arena, const Kernel& kernel)
+      : world(arena.take<std::int32_t>(kernel.search.world.layout.words)),
+        area(arena.take<Area>(1)),
+        field(arena, kernel.capacity, kernel.most_mines),
+        guide(arena, kernel.capacity) {}
+
+  std::int32_t* world;  // It comes first, where a search::World looks for it.
+  Area* area;
+  minefield::FieldMemory field;
+  GuideMemory guide;
+};
+
+template <class Team>
+SORTIE_OUTLINED search::Score score_of(const RealMission<Team>& mission) {
+  return search::final_score(mission);
+}
+
+template <class Team>
+SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const Flight& flight,
+                              const MissionMemory& memory) {
+  const Draws draws(*flight.key, flight.first_mission);
+  lay_field(team, kernel.field, minefield::Values(kernel.field, draws), draws, memory.field);
+  team.once([&]()
+                SORTIE_LAMBDA { outline_area(kernel.search, *memory.field.field, *memory.area); });
+}
+
+template <class Team>
+class Mission {
+ public:
+  SORTIE_STAGE Mission(const Team& team, const Kernel& kernel, const Flight& flight,
+                       const MissionMemory& memory, Kernel::State& state)
+      : kernel_(kernel),
+        memory_(memory),
+        area_(*memory.area),
+        state_(state),
+        search_(team, area_.params, flight, state.search, 0),
+        guide_(search_, area_, kernel, memory.guide, state.steering) {}
+
+  SORTIE_STAGE bool advance() {
+    if (state_.phase != Phase::kFit) return fly();
+    fit_further();
+    return false;
+  }
+
+ private:
+  using Phase = Kernel::State::Phase;
+  using Order = search::Order;
+  static constexpr int kMilestones = 3;
+
+  SORTIE_INLINE void report(Metric metric, double value) const {
+    search_.team.once(
+        [&]() SORTIE_LAMBDA { MetricRow<Metric>(search_.flight, 0).set(metric, value); });
+  }
+  [[nodiscard]] SORTIE_INLINE search::FoundCurve curve() const {
+    return {.first = search_.flight.curves, .stride = 1};
+  }
+  [[nodiscard]] SORTIE_INLINE search::Vehicle& vehicle() const { return state_.search.vehicle; }
+
+  SORTIE_STAGE bool fly() {
+    if (state_.phase == Phase::kLay) begin_survey();
+    for (int left = steps_per_slice(area_.params, search_.flight);
+         left > 0 && state_.phase != Phase::kFit; --left) {
+      const search::Progress progress = step();
+      if (progress == search::Progress::kFlying) continue;
+      finish(progress);
+      return true;
+    }
+    return false;
+  }
+
+  SORTIE_STAGE void fit_further() {
+    if (advance_blind(search_.team, memory_.guide.fitting, memory_.guide.blind, state_.blind))
+      end_fit();
+  }
+
+  SORTIE_STAGE void begin_survey() {
+    search_.team.for_each_index(kMetricCount<Kernel>, [&](int metric) SORTIE_LAMBDA {
+      search_.flight.metrics[metric] = kAbsent;
+    });
+    lay_ground(search_);
+    bury_mines(search_, area_, memory_.field, kernel_.scattered_fraction);
+    if (area_.window.area() > 0) vehicle().jump_to(lanes_over(area_.window).corner(0));
+    state_.phase = Phase::kSurvey;
+  }
+
+  [[nodiscard]] SORTIE_INLINE ParallelLanes lanes_over(Box box) const {
+    return {box, state_.sweeping.first_corner, kernel_.lane_spacing};
+  }
+  [[nodiscard]] SORTIE_INLINE Order sweep(Box box) const {
+    return box.area() == 0 ? Order{} : follow(search_, lanes_over(box), kernel_.stride);
+  }
+
+  [[nodiscard]] SORTIE_INLINE bool is_off_its_lane() const {
+    return state_.sweeping.parts_begun > 0 && search_.intent.leg > 0 &&
+           search_.position() != state_.sweeping.left_off_at;
+  }
+
+  /// The sweep goes on from where the guide last called it away.
+  [[nodiscard]] SORTIE_INLINE Order sweep_the_rest() const {
+    Sweeping& sweeping = state_.sweeping;
+    if (is_off_its_lane()) return Order::search(sweeping.left_off_at, area_.params.policy.cruise);
+    for (int tries = 0; tries <= Area::kParts; ++tries) {
+      const Order order =
+          sweeping.parts_begun == 0 ? Order{} : sweep(area_.part(sweeping.parts_begun - 1));
+      if (order.action != search::Action::kRest) return order;
+      if (kernel_.sweeps_once && sweeping.parts_begun == Area::kParts) break;
+      search_.intent.leg = 0;
+      sweeping.first_corner =
+          FirstCorner::nearest_to(search_.position(), area_.part(sweeping.parts_begun++));
+    }
+    return {};
+  }
+
+  SORTIE_STAGE search::Progress step() {
+    const bool surveying = state_.phase == Phase::kSurvey;
+    Order order = Order::stay(search_);
+    bool sweeps = false;
+    if (!vehicle().dwelling) order = surveying ? sweep(area_.window) : next_order(guide_);
+    if (order.action == search::Action::kRest) {
+      if (surveying) return end_survey();
+      sweeps = !is_off_its_lane();
+      order = sweep_the_rest();
+      if (order.action == search::Action::kRest || state_.search.uncertainty.done())
+        return search::Progress::kComplete;
+    }
+    if (surveying) {
+      const double length = head_for(vehicle(), order.target, 1, order.speed, order.margin);
+      search_.record([&](search::Ledger& ledger) SORTIE_LAMBDA { ledger.distance += length; });
+    } else if (!travel(search_, order, curve())) {
+      return search::Progress::kOutOfBudget;
+    }
+    if (sweeps) state_.sweeping.left_off_at = search_.position();
+    look_at_ground(search_);
+    ++state_.search.clock.steps;
+    decide();
+    if (!surveying) {
+      note_milestones();
+      fit_if_due();
+    }
+    return search::Progress::kFlying;
+  }
+
+  /// The vehicle dwells while a look pays at a cell whose belief has risen. If it then believes the
+  /// cell present, that is a find.
+  SORTIE_STAGE void decide() {
+    const search::Disc footprint = area_.params.search_sensor.footprint;
+    vehicle().dwelling = false;
+    for (search::CellId cell = -1;;) {
+      cell =
+          search::lowest_scoring(
+              search_.team, search_.box_of(footprint),
+              [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
+                const auto risen =
+                    Team::load(search_.world.belief(strip.x, y)) > area_.params.world.prior &&
+                    (Team::load(search_.world.sites(strip.x, y)) & search::site::kListed) == 0 &&
+                    vehicle().place.distance_squared(strip.column, y) <= footprint.most_squared &&
+                    search::cell_id(strip.column, y) > cell;
+                return only_if(!risen, typename Team::Int(search::kNoScore));
+              })
+              .cell;
+      if (cell == search::kNoCell) return;
+      if (undecided(search_, search::x_of(cell), search::y_of(cell))) {
+        vehicle().dwelling = true;
+      } else if (*search_.world.belief(search::x_of(cell), search::y_of(cell)) >
+                 search_.present_above()) {
+        list_find(cell);
+      }
+    }
+  }
+
+  SORTIE_INLINE void list_find(search::CellId cell) {
+    const bool has_room = state_.finds < kernel_.capacity.points;
+    search_.team.once([&]() SORTIE_LAMBDA {
+      *search_.world.sites(search::x_of(cell), search::y_of(cell)) |= search::site::kListed;
+      if (has_room) memory_.guide.finds[state_.finds] = area_.in_metres(search::centre_of(cell));
+    });
+    if (!has_room) return;
+    ++state_.finds;
+    take_find(guide_);
+  }
+
+  SORTIE_STAGE search::Progress end_survey() {
+    const int misses_before = score_of(search_).misses;
+    close_window(search_, area_.window);
+    const search::Score rest = score_of(search_);
+    report(Metric::kSurveyDistance, search_.world.ledger().distance * area_.params.world.cell_size);
+    report(Metric::kSurveyFinds, state_.finds);
+    report(Metric::kSurveyMisses, misses_before - rest.misses);
+    search_.record([](search::Ledger& ledger) SORTIE_LAMBDA { ledger = {}; });
+    state_.survey_steps = state_.search.clock.steps;
+    state_.mines = rest.objects;
+    state_.found_in_survey = rest.objects - rest.misses;
+    state_.phase = Phase::kSearch;
+    note_milestones();
+    fit_if_due();
+    return search::Progress::kFlying;
+  }
+
+  SORTIE_STAGE void end_fit() {
+    guide_.end_fit();
+    if (state_.fits == 1) report(Metric::kSaidPattern, state_.steering.has_pattern ? 1 : 0);
+    state_.phase = Phase::kSearch;
+  }
+
+  /// After the survey, and whenever the finds have grown by half, or doubled under a pattern.
+  SORTIE_STAGE void fit_if_due() {
+    const int due = state_.finds_fitted +
+                    greater(state_.finds_fitted / (state_.steering.has_pattern ? 1 : 2), 5);
+    if (!kernel_.is_guided || (state_.fits > 0 && state_.finds < due)) return;
+    guide_.begin_fit(state_.blind, state_.finds, state_.fits++ == 0 && area_.window.area() > 0);
+    state_.finds_fitted = state_.finds;
+    state_.phase = Phase::kFit;
+  }
+
+  SORTIE_INLINE void report_milestone(double distance, bool reached) {
+    const int index = state_.milestones++;
+    report(static_cast<Metric>(static_cast<int>(Metric::kDistanceTo50) + index), distance);
+    report(static_cast<Metric>(static_cast<int>(Metric::kReached50) + index), reached ? 1 : 0);
+  }
+
+  SORTIE_INLINE void note_milestones() {
+    const std::array<int, kMilestones> percents{50, 90, 95};
+    const int found = state_.found_in_survey + search_.world.ledger().found;
+    while (state_.mines > 0 && state_.milestones < kMilestones &&
+           100 * found >= percents[state_.milestones] * state_.mines)
+      report_milestone(metres_flown(search_), true);
+  }
+
+  SORTIE_STAGE void finish(search::Progress end) {
+    const search::Score score = score_of(search_);
+    const search::VehicleParams& limits = area_.params.vehicle;
+    while (state_.mines > 0 && state_.milestones < kMilestones)
+      report_milestone(kernel_.sweeps_once ? metres_flown(search_) : limits.max_metres, false);
+    curve().finish(search_, search_.world.ledger().distance_samples, score.objects,
+                   state_.found_in_survey);
+    const double cells = area_.params.world.cells - area_.window.area();
+    search_.team.once([&]() SORTIE_LAMBDA {
+      const MetricRow<Metric> row(search_.flight, 0);
+      row.set(Metric::kObjects, score.objects);
+      row.set(Metric::kDistance, metres_flown(search_));
+      row.set(Metric::kSeconds,
+              static_cast<double>(state_.search.clock.steps - state_.survey_steps) *
+                  limits.step_seconds);
+      row.set(Metric::kObservations, search_.world.ledger().observations);
+      row.set(Metric::kCompleted, end == search::Progress::kComplete);
+      row.set(Metric::kMisses, score.misses);
+      row.set(Metric::kFalseAlarms, score.false_alarms);
+      row.set(Metric::kAnyMissed, score.misses > 0);
+      row.set(Metric::kUnsearchedFraction, (cells - score.looked_at) / greater(cells, 1.0));
+      row.set(Metric::kExpectedMisses, score.expected_misses);
+      row.set(Metric::kExpectedFalseAlarms, score.expected_false_alarms);
+      row.set(Metric::kFits, state_.fits);
+    });
+  }
+
+  const Kernel& kernel_;
+  const MissionMemory& memory_;
+  const Area& area_;
+  Kernel::State& state_;
+  RealMission<Team> search_;
+  Guide<Team> guide_;
+};
+
+template <class Team>
+SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const Flight& flight, State& state) const {
+  const auto memory = memory_in<MissionMemory>(flight.workspace, *this);
+  if (state.phase == State::Phase::kLay) lay_area(team, *this, flight, memory);
+  return Mission<Team>(team, *this, flight, memory, state).advance();
+}
+
+}  // namespace sortie::guided

@@ -1,0 +1,271 @@
+#pragma once
+
+// Scores one start on each lane, in single precision. Three seed points give a rough pattern. An
+// extended Kalman filter over its seven parameters then takes in the other points, outwards from
+// the anchor, and adds up how much better the pattern explains them than clutter does.
+//
+// Places are relative to the anchor, in the frame of the start's heading cell.
+
+#include <array>
+#include <cstddef>
+#include <utility>
+
+#include "kernels/missions/minefield/model/fit.hpp"
+#include "kernels/missions/minefield/model/survey.hpp"
+
+namespace sortie::minefield {
+
+/// A start is judged on the points nearest to its anchor. Refinement spreads it over the rest.
+inline constexpr int kPatchPoints = 48;
+/// A start has no shear.
+inline constexpr int kStartParameters = kShear;
+
+template <class Float>
+struct Place {
+  Float along, across;
+};
+
+/// The nearest whole number, for |x| < 2^22.
+template <class Float>
+SORTIE_INLINE Float rounded(Float x) {
+  return (x + 0x1.8p23F) - 0x1.8p23F;
+}
+
+/// The mean arc for a spacing of 1, as a series that holds for a quarter of a circle.
+template <class Float>
+SORTIE_INLINE Place<Float> rough_arc(Float column, Float turn) {
+  const Float steps = column + 0.5F;
+  const Float swept = lesser(steps * steps * turn * turn, Float(4.0F));
+  return {.along = steps * (1.0F - swept * (1.0F / 6 - swept * (1.0F / 120))) - 0.5F,
+          .across = turn * column * (column + 1.0F) *
+                    (0.5F - swept * (1.0F / 24 - swept * (1.0F / 720)))};
+}
+
+/// Inverts the arc's `along`.
+template <class Float>
+SORTIE_INLINE Float rough_column(Float along, Float turn) {
+  const Float steps = along + 0.5F;
+  const Float sine = lesser(steps * steps * turn * turn, Float(1.0F));
+  return steps * (1.0F + sine * (1.0F / 6 + sine * (1.0F / 8))) - 0.5F;
+}
+
+/// The placement noise that a start is held to. Neither a float nor the rough arc is good for less.
+SORTIE_INLINE double rough_placement(const Survey& survey, const FitSettings& settings) {
+  return greater(survey.noise.placement, settings.min_spacing / 40);
+}
+
+/// And the error of each row's start, which must let in what a start has no parameters for.
+SORTIE_INLINE double rough_start(const Survey& survey, const FitSettings& settings) {
+  return greater(survey.noise.start + 2 * survey.noise.slip,
+                 only_if(!survey.prior.pins(kShear), settings.min_spacing / 2));
+}
+
+/// What all the starts of a search share.
+struct GrowthRules {
+  float heading_sd, turn_sd;  // The half-widths of a cell.
+  float step_variance, turn_variance, placement_variance;
+  float start_variance, gap_variance;
+  float peak_gain;  // Of a point in the very middle of a slot that has no drift.
+  float miss_gain;  // Of an empty slot; negative.
+  float least_spacing, last_column;
+
+  SORTIE_INLINE GrowthRules(const Survey& survey, const FitSettings& settings)
+      : heading_sd(static_cast<float>(math::kPi / settings.heading_cells)),
+        turn_sd(static_cast<float>(settings.max_turn / settings.turn_cells)),
+        step_variance(static_cast<float>(math::square(survey.noise.step))),
+        turn_variance(static_cast<float>(math::square(survey.noise.turn))),
+        placement_variance(static_cast<float>(math::square(rough_placement(survey, settings)))),
+        start_variance(static_cast<float>(math::square(rough_start(survey, settings)))),
+        gap_variance(static_cast<float>(2 * math::square(survey.noise.gap))),
+        peak_gain(static_cast<float>(
+            survey.log_detection() -
+            math::log(2 * math::kPi * placement_variance * survey.stray_density(1)))),
+        miss_gain(static_cast<float>(math::log(survey.rough_miss_chance()))),
+        least_spacing(static_cast<float>(settings.min_spacing / 2)),
+        last_column(static_cast<float>(settings.max_columns - 1)) {}
+};
+
+template <class Team>
+class Growth {
+ public:
+  using Float = Team::Float;
+  using Mask = Team::Mask;
+  using Vector = std::array<Float, kStartParameters>;  // Its heading is relative to the cell's.
+
+  struct Slot {
+    Float row, column;
+  };
+
+  SORTIE_INLINE Growth(const GrowthRules& rules, const Vector& guess) : rules_(rules), x_(guess) {
+    const Vector sd{2.0F * x_[kSpacing],  2.0F * x_[kSpacing],     rules.heading_sd,
+                    0.25F * x_[kSpacing], 0.25F * x_[kRowSpacing], 0.5F * x_[kSpacing],
+                    rules.turn_sd};
+    SORTIE_UNROLL
+    for (int k = 0; k < kStartParameters; ++k) covariance(k, k) = sd[k] * sd[k];
+  }
+
+  [[nodiscard]] SORTIE_INLINE const Vector& parameters() const { return x_; }
+
+  [[nodiscard]] SORTIE_INLINE Place<Float> place_of(Slot slot) const {
+    const Place<Float> offset = offset_of(slot, rough_arc(slot.column, x_[kTurn]));
+    return {.along = x_[kOriginX] + offset.along - x_[kHeading] * offset.across,
+            .across = x_[kOriginY] + offset.across + x_[kHeading] * offset.along};
+  }
+
+  [[nodiscard]] SORTIE_INLINE Slot slot_nearest(Place<Float> point) const {
+    const Float du = point.along - x_[kOriginX];
+    const Float dv = point.across - x_[kOriginY];
+    const Float along = du + x_[kHeading] * dv;
+    const Float across = dv - x_[kHeading] * du;
+    const Float per_spacing = 1.0F / x_[kSpacing];
+    const Float per_row_pair = 0.5F / x_[kRowSpacing];
+    const auto among_rows = [&](float parity) SORTIE_LAMBDA {
+      const Float from_start = along - parity * x_[kShift];
+      const Float column =
+          rounded(lesser(greater(rough_column(from_start * per_spacing, x_[kTurn]), Float(0.0F)),
+                         Float(rules_.last_column)));
+      const Place<Float> arc = rough_arc(column, x_[kTurn]);
+      const Float from_row_zero = across - x_[kSpacing] * arc.across;
+      const Float row = parity + 2.0F * rounded(from_row_zero * per_row_pair - parity / 2);
+      const Float gap_along = from_start - x_[kSpacing] * arc.along;
+      const Float gap_across = from_row_zero - row * x_[kRowSpacing];
+      return std::array{row, column, gap_along * gap_along + gap_across * gap_across};
+    };
+    const auto [even_row, even_column, even_gap] = among_rows(0);
+    const auto [odd_row, odd_column, odd_gap] = among_rows(1);
+    const Mask odd = odd_gap < even_gap;
+    return {.row = select(odd, odd_row, even_row), .column = select(odd, odd_column, even_column)};
+  }
+
+  struct Verdict {
+    Mask accepted;
+    Float gain;
+  };
+
+  /// Takes in a point as the mine of a slot, where it is `offered` and fits. A seed always fits.
+  SORTIE_INLINE Verdict absorb(Place<Float> point, Slot slot, Mask offered, bool seed) {
+    constexpr float kGate = 12;  // On χ².
+    const Place<Float> expected = place_of(slot);
+    const Slopes slopes = slopes_at(slot);
+    Vector first = x_;   // Cov(parameters, along)
+    Vector second = x_;  // Cov(parameters, across), and then given `along` too.
+    SORTIE_UNROLL
+    for (int k = 0; k < kStartParameters; ++k) {
+      first[k] = slopes.along([&](int l) SORTIE_LAMBDA { return covariance(k, l); });
+      second[k] = slopes.across([&](int l) SORTIE_LAMBDA { return covariance(k, l); });
+    }
+    const auto [drift_along, drift_both, drift_across] = drift_at(slot);
+    const Float variance =
+        drift_along + slopes.along([&](int k) SORTIE_LAMBDA { return first[k]; });
+    const Float both = drift_both + slopes.along([&](int k) SORTIE_LAMBDA { return second[k]; });
+    const Float first_variance = greater(variance, Float(rules_.placement_variance));
+    const Float first_weight = 1.0F / first_variance;
+    const Float regression = both * first_weight;
+    const Float second_variance = greater(drift_across + slopes.across([&](int k) SORTIE_LAMBDA {
+      return second[k];
+    }) - regression * both,
+                                          Float(rules_.placement_variance));
+    const Float second_weight = 1.0F / second_variance;
+    const Float first_error = point.along - expected.along;
+    const Float second_error = point.across - expected.across - regression * first_error;
+    const Float chi_square =
+        first_error * first_error * first_weight + second_error * second_error * second_weight;
+
+    Verdict verdict{.accepted = offered, .gain = 0.0F};
+    if (!seed) {
+      verdict.accepted = offered && chi_square < kGate;
+      if (!any_lane(verdict.accepted)) return verdict;
+      const float scale = 1 / rules_.placement_variance;
+      const Float widening =
+          to_float(math::fixed_log2(first_variance * scale * second_variance * scale));
+      const Float gain =
+          rules_.peak_gain -
+          0.5F * (widening * static_cast<float>(math::kLn2 / math::kOne) + chi_square);
+      verdict.accepted = verdict.accepted && gain >= rules_.miss_gain;
+      verdict.gain = only_if(verdict.accepted, gain);
+    }
+
+    SORTIE_UNROLL
+    for (int k = 0; k < kStartParameters; ++k) {
+      second[k] = second[k] - regression * first[k];
+      const Float by_first = only_if(verdict.accepted, first[k] * first_weight);
+      const Float by_second = only_if(verdict.accepted, second[k] * second_weight);
+      x_[k] = x_[k] + (by_first * first_error + by_second * second_error);
+      SORTIE_UNROLL
+      for (int l = 0; l <= k; ++l)
+        covariance(k, l) = covariance(k, l) - (by_first * first[l] + by_second * second[l]);
+    }
+    x_[kSpacing] = greater(x_[kSpacing], Float(rules_.least_spacing));
+    x_[kRowSpacing] = greater(x_[kRowSpacing], Float(rules_.least_spacing));
+    return verdict;
+  }
+
+ private:
+  /// The Jacobian of a slot's place. Its two rows are applied to `vector(k)`, skipping their zeros.
+  struct Slopes {
+    Place<Float> heading, spacing, turn;
+    Float row_spacing, shift;
+
+    template <class Entries>
+    [[nodiscard]] SORTIE_INLINE Float along(const Entries& vector) const {
+      return (vector(kOriginX) + heading.along * vector(kHeading)) +
+             (spacing.along * vector(kSpacing) + shift * vector(kShift)) +
+             turn.along * vector(kTurn);
+    }
+    template <class Entries>
+    [[nodiscard]] SORTIE_INLINE Float across(const Entries& vector) const {
+      return (vector(kOriginY) + heading.across * vector(kHeading)) +
+             (spacing.across * vector(kSpacing) + row_spacing * vector(kRowSpacing)) +
+             turn.across * vector(kTurn);
+    }
+  };
+
+  SORTIE_INLINE static Float parity(Float row) { return to_float(truncate(row) & 1); }
+
+  /// From the origin, before the turn by the heading.
+  [[nodiscard]] SORTIE_INLINE Place<Float> offset_of(Slot slot, Place<Float> arc) const {
+    return {.along = parity(slot.row) * x_[kShift] + x_[kSpacing] * arc.along,
+            .across = slot.row * x_[kRowSpacing] + x_[kSpacing] * arc.across};
+  }
+
+  [[nodiscard]] SORTIE_INLINE Slopes slopes_at(Slot slot) const {
+    const Place<Float> arc = rough_arc(slot.column, x_[kTurn]);
+    const Place<Float> offset = offset_of(slot, arc);
+    const Float bend = 0.5F * x_[kSpacing] * slot.column * (slot.column + 1.0F);
+    return {.heading = {.along = -offset.across, .across = offset.along},
+            .spacing = arc,
+            .turn = {.along = -bend * tilt(slot.column), .across = bend},
+            .row_spacing = slot.row,
+            .shift = parity(slot.row)};
+  }
+
+  /// On an arc, a turn error moves a later mine this far back for each unit that it moves it aside.
+  [[nodiscard]] SORTIE_INLINE Float tilt(Float column) const {
+    return (2.0F / 3) * x_[kTurn] * (column + 0.5F);
+  }
+
+  /// A slot's covariance when nothing of its row is known: along, mixed and across.
+  [[nodiscard]] SORTIE_INLINE std::array<Float, 3> drift_at(Slot slot) const {
+    const Float column = slot.column;
+    const Float other_row =
+        lesser(slot.row * slot.row, Float(1.0F));  // The anchor's is the origin's.
+    const Float aside = x_[kSpacing] * x_[kSpacing] * (rules_.turn_variance / 3) * column *
+                        (column + 0.5F) * (column + 1.0F);
+    const Float back = aside * tilt(column);
+    return {rules_.placement_variance + rules_.step_variance * column + back * tilt(column) +
+                rules_.start_variance * other_row,
+            -back, rules_.placement_variance + aside + rules_.gap_variance * other_row};
+  }
+
+  SORTIE_INLINE Float& covariance(int k, int l) {
+    return covariance_[k < l ? l * (l + 1) / 2 + k : k * (k + 1) / 2 + l];
+  }
+
+  static constexpr int kTriangle = kStartParameters * (kStartParameters + 1) / 2;
+
+  GrowthRules rules_;
+  Vector x_;
+  std::array<Float, kTriangle> covariance_ = filled<kTriangle>(Float(0.0F));
+};
+
+}  // namespace sortie::minefield

@@ -1,0 +1,203 @@
+#pragma once
+
+// The starts that share an anchor, laid out for lanes, and their scoring.
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/core/arena.hpp"
+#include "kernels/core/team.hpp"
+#include "kernels/missions/minefield/optimizer/growth.hpp"
+
+namespace sortie::minefield {
+
+/// The points nearest to an anchor, the anchor first.
+struct Patch {
+  Vec anchor;
+  const Eigen::Vector2f* offsets;
+  int count;
+  float radius_squared;  // It holds every point that is nearer than this.
+
+  /// In the frame of a heading.
+  template <class Float>
+  [[nodiscard]] SORTIE_INLINE Place<Float> place(int rank, Float cos, Float sin) const {
+    const float x = offsets[rank].x();
+    const float y = offsets[rank].y();
+    return {.along = cos * x + sin * y, .across = cos * y - sin * x};
+  }
+};
+
+/// A point of the patch and the slot that a start puts it in: the anchor, a mate further along its
+/// row, or a neighbour in the next row.
+enum SeedField : std::uint8_t { kRank, kAlong, kAcross, kRow, kColumn };
+inline constexpr int kSeedFields = kColumn + 1;
+inline constexpr int kSeeds = 3;
+
+/// The fields of a start. They follow the parameters, which scoring updates.
+enum StartField : std::uint8_t {
+  kCos = kStartParameters,
+  kSin,
+  kScore,
+  kFirstRow,
+  kLastRow,
+  kFirstSeed
+};
+
+/// A line of floats for each field, with a column for each start.
+class StartTable {
+ public:
+  SORTIE_INLINE StartTable(Arena& arena, int most_starts)
+      : stride_(most_starts + kMostLanes),
+        words_(arena.take<std::int32_t>(std::int64_t{stride_} * seed_field(kSeeds, kRank))) {}
+
+  SORTIE_INLINE static int seed_field(int seed, SeedField field) {
+    return kFirstSeed + seed * kSeedFields + field;
+  }
+
+  [[nodiscard]] SORTIE_INLINE std::int32_t* at(int field, int start) const {
+    return words_ + std::int64_t{field} * stride_ + start;
+  }
+  [[nodiscard]] SORTIE_INLINE float get(int field, int start) const {
+    return float_from_bits(*at(field, start));
+  }
+  SORTIE_INLINE void set(int field, int start, float value) const {
+    *at(field, start) = float_bits(value);
+  }
+
+ private:
+  int stride_;
+  std::int32_t* words_;
+};
+
+/// The slots that each lane's start has filled.
+template <class Team>
+class FilledSlots {
+ public:
+  using Float = Team::Float;
+  using Slot = Growth<Team>::Slot;
+
+  Float count = 0.0F, first_row = 0.0F, last_row = 0.0F, last_column = 0.0F;
+
+  [[nodiscard]] SORTIE_INLINE Team::Mask has(Slot slot) const {
+    const Float wanted = code(slot);
+    auto found = codes_[0] == wanted;
+    for (int entry = 1; entry < entries_; ++entry) found = found || codes_[entry] == wanted;
+    return found;
+  }
+
+  SORTIE_INLINE void add(Slot slot, Team::Mask where) {
+    if (!any_lane(where)) return;
+    codes_[entries_++] = select(where, code(slot), Float(kNone));
+    count = count + only_if(where, Float(1.0F));
+    first_row = lesser(first_row, only_if(where, slot.row));
+    last_row = greater(last_row, only_if(where, slot.row));
+    last_column = greater(last_column, only_if(where, slot.column));
+  }
+
+  static constexpr float kFarthestRow = 2 * kPatchPoints;  // From the anchor's.
+
+ private:
+  static constexpr float kNone = -1e9F;
+
+  SORTIE_INLINE static Float code(Slot slot) { return slot.column * (4 * kFarthestRow) + slot.row; }
+
+  // An entry for each point that any lane took. A seed of one lane is offered to the others again.
+  std::array<Float, kSeeds + kPatchPoints> codes_ = filled<kSeeds + kPatchPoints>(Float(kNone));
+  int entries_ = 0;
+};
+
+/// How many slots of the rows that are in use lie in both the window and the patch.
+template <class Team>
+SORTIE_INLINE Team::Float slots_in_view(const Growth<Team>& growth, const FilledSlots<Team>& slots,
+                                        const Window& window, const Patch& patch, int min_columns,
+                                        typename Team::Float cos, typename Team::Float sin) {
+  using Float = Team::Float;
+  const Float last_column = greater(slots.last_column, Float(static_cast<float>(min_columns - 1)));
+  // A slot's place is its column's in row 0, plus its row's in column 0, less the origin.
+  const auto from_anchor = [&](Float row, Float column) SORTIE_LAMBDA {
+    const auto [along, across] = growth.place_of({.row = row, .column = column});
+    return std::array<Float, 2>{cos * along - sin * across, sin * along + cos * across};
+  };
+  const auto [origin_x, origin_y] = from_anchor(0.0F, 0.0F);
+  const auto [first_x, first_y] = from_anchor(slots.first_row, 0.0F);
+  const auto [second_x, second_y] = from_anchor(slots.first_row + 1.0F, 0.0F);
+  const auto [pair_x, pair_y] = from_anchor(2.0F, 0.0F);
+  const Window::Around view = window.around_point(patch.anchor);
+  int rows = 0;
+  while (any_lane(slots.first_row + to_float(rows) <= slots.last_row)) ++rows;
+
+  Float count = 0.0F;
+  for (int index = 0; any_lane(Float(to_float(index)) <= last_column); ++index) {
+    const Float column = to_float(index);
+    const auto [column_x, column_y] = from_anchor(0.0F, column);
+    Float x = column_x + (first_x - origin_x);
+    Float y = column_y + (first_y - origin_y);
+    Float next_x = column_x + (second_x - origin_x);
+    Float next_y = column_y + (second_y - origin_y);
+    Float rows_left = select(column <= last_column, slots.last_row - slots.first_row, Float(-1.0F));
+    for (int row = 0; row < rows; ++row, rows_left = rows_left - 1.0F) {
+      count =
+          select(rows_left >= 0.0F && x * x + y * y < patch.radius_squared && view.contains(x, y),
+                 count + 1.0F, count);
+      const Float later_x = x + (pair_x - origin_x);
+      const Float later_y = y + (pair_y - origin_y);
+      x = next_x;
+      y = next_y;
+      next_x = later_x;
+      next_y = later_y;
+    }
+  }
+  return count;
+}
+
+/// Grows the starts of one strip, and writes back their parameters, rows and scores.
+template <class Team>
+SORTIE_OUTLINED void score_starts(const Strip<Team>& strip, const StartTable& table,
+                                  const Patch& patch, const GrowthRules& rules,
+                                  const Window& window, int min_columns) {
+  using Float = Team::Float;
+  using Slot = Growth<Team>::Slot;
+  const auto read = [&](int field) SORTIE_LAMBDA {  // Idle lanes get harmless ones.
+    return select(strip.live, float_from_bits(Team::load(table.at(field, strip.x))), Float(1.0F));
+  };
+  const auto write = [&](int field, Float value) SORTIE_LAMBDA {
+    Team::store(table.at(field, strip.x), float_bits(value));
+  };
+  const auto of_seed = [&](int seed, SeedField field)
+                           SORTIE_LAMBDA { return read(StartTable::seed_field(seed, field)); };
+
+  Growth<Team> growth(rules, {read(kOriginX), read(kOriginY), read(kHeading), read(kSpacing),
+                              read(kRowSpacing), read(kShift), read(kTurn)});
+  FilledSlots<Team> slots;
+  for (int seed = 0; seed < kSeeds; ++seed) {
+    const Slot slot{.row = of_seed(seed, kRow), .column = of_seed(seed, kColumn)};
+    growth.absorb({.along = of_seed(seed, kAlong), .across = of_seed(seed, kAcross)}, slot,
+                  strip.live, /*seed=*/true);
+    slots.add(slot, strip.live);
+  }
+
+  const Float cos = read(kCos);
+  const Float sin = read(kSin);
+  const Float mate = of_seed(1, kRank);
+  const Float neighbour = of_seed(2, kRank);
+  Float score = 0.0F;
+  for (int rank = 1; rank < patch.count; ++rank) {
+    const Place<Float> point = patch.place(rank, cos, sin);
+    const Slot slot = growth.slot_nearest(point);
+    const auto is_seed = mate == to_float(rank) || neighbour == to_float(rank);
+    const auto is_near = greater(slot.row, -slot.row) < FilledSlots<Team>::kFarthestRow;
+    const auto [accepted, gain] = growth.absorb(
+        point, slot, strip.live && is_near && !is_seed && !slots.has(slot), /*seed=*/false);
+    slots.add(slot, accepted);
+    score = score + gain;
+  }
+
+  const Float in_view = slots_in_view(growth, slots, window, patch, min_columns, cos, sin);
+  write(kScore, score + rules.miss_gain * greater(in_view - slots.count, Float(0.0F)));
+  write(kFirstRow, slots.first_row);
+  write(kLastRow, slots.last_row);
+  SORTIE_UNROLL
+  for (int k = 0; k < kStartParameters; ++k) write(k, growth.parameters()[k]);
+}
+
+}  // namespace sortie::minefield

@@ -1,0 +1,243 @@
+#pragma once
+
+// Where one fit expects the undetected mines: the law of each slot, given its row's points.
+
+#include "kernels/missions/minefield/likelihood/least_squares.hpp"
+
+namespace sortie::minefield {
+
+struct Prediction {
+  Gaussian mine;
+  double miss_chance;  // q; 0 for a slot that holds a point.
+  double presence;     // The chance that the slot was laid at all.
+
+  [[nodiscard]] SORTIE_INLINE bool is_open() const { return miss_chance > 0; }
+
+  /// An open slot holds one mine, which is known to have gone undetected. Outside the window its
+  /// density is the Gaussian's times this.
+  [[nodiscard]] SORTIE_INLINE double weight() const { return presence / miss_chance; }
+};
+
+/// How far a forecast goes on, past the fit's own slots.
+struct Reach {
+  int columns;
+  int spare_rows = kSpareRows;  // On each side.
+  int behind = 0;               // Columns before the first.
+  /// The chance of one more row, before the survey. Where `behind` is above 0, of one more column
+  /// too.
+  double goes_on = 0.8;
+};
+
+struct Forecast {
+  Prediction* slots;
+  int rows;  // The fit's own.
+  Reach reach;
+
+  [[nodiscard]] SORTIE_INLINE int pitch() const { return reach.behind + reach.columns; }
+  [[nodiscard]] SORTIE_INLINE int size() const { return (rows + 2 * reach.spare_rows) * pitch(); }
+  [[nodiscard]] SORTIE_INLINE int row_of(int slot) const {
+    return slot / pitch() - reach.spare_rows;
+  }
+  [[nodiscard]] SORTIE_INLINE int column_of(int slot) const {
+    return slot % pitch() - reach.behind;
+  }
+
+  [[nodiscard]] SORTIE_INLINE bool has(int row, int column) const {
+    return row >= -reach.spare_rows && row < rows + reach.spare_rows && column >= -reach.behind &&
+           column < reach.columns;
+  }
+  [[nodiscard]] SORTIE_INLINE Prediction& at(int row, int column) const {
+    return slots[(row + reach.spare_rows) * pitch() + column + reach.behind];
+  }
+
+  /// Null unless there is such a slot, and it is open.
+  [[nodiscard]] SORTIE_INLINE const Gaussian* ellipse(int row, int column) const {
+    return has(row, column) && at(row, column).is_open() ? &at(row, column).mine : nullptr;
+  }
+};
+
+struct ForecastMemory {
+  SORTIE_INLINE ForecastMemory(Arena& arena, const Capacity& capacity)
+      : slots(arena.take<Prediction>(capacity.slots())),
+        evidence(arena.take<StartEvidence>(capacity.rows())),
+        starts(arena.take<LinkedStart>(capacity.rows())) {}
+
+  Prediction* slots;
+  StartEvidence* evidence;  // Of each row's own points.
+  LinkedStart* starts;      // Given the points of all other rows.
+};
+
+/// What a forecast is made from.
+struct Grounds {
+  const Survey& survey;
+  const Fit& fit;
+  const Information* information;  // Without it, the pattern is taken as exact.
+  const Benches& benches;
+  const ForecastMemory& memory;
+};
+
+/// For the fit's own rows, and one more.
+SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, Bench& bench,
+                                 const ForecastMemory& memory) {
+  const int rows = fit.pattern.rows;
+  bench.lay_out(fit, fit.pattern.columns);
+  const Matrix<2> link = bench.row(survey, fit.pattern, 0).link_covariance();
+  memory.starts[0] = {};
+  for (int row = 0; row < rows; ++row) {
+    NormalEquations own;
+    add_row(bench.row(survey, fit.pattern, row), bench.steps<kWithJacobian>(), own);
+    memory.evidence[row] = StartEvidence::of(own);
+    memory.starts[row + 1] = memory.evidence[row].applied_to(memory.starts[row]);
+    memory.starts[row + 1].covariance += link;
+  }
+  StartEvidence later;
+  for (int row = rows - 1; row >= 0; --row) {
+    memory.starts[row] = later.applied_to(memory.starts[row]);
+    later = later.passed_on(memory.evidence[row], link);
+  }
+}
+
+SORTIE_INLINE LinkedStart start_of(const Row& row, const ForecastMemory& memory) {
+  LinkedStart start;
+  if (row.survey.noise.links_rows()) {
+    const int nearest = lesser(greater(row.index, 0), row.pattern.rows);
+    start = memory.starts[nearest];
+    start.covariance += static_cast<double>(magnitude(row.index - nearest)) * row.link_covariance();
+  }
+  start.covariance += row.own_start_covariance();
+  return start;
+}
+
+/// The laws of the unseen mines, leaving out the first `skipped` that were laid. Afterwards `start`
+/// is given the row's points too.
+SORTIE_OUTLINED void place_mines(const Row& row, int skipped, LinkedStart& start,
+                                 const Bench& bench, Prediction* slots) {
+  start = smooth(row, start, bench.steps<kWithJacobian>(),
+                 [&](int column, const Gaussian& mine) SORTIE_LAMBDA {
+                   if (magnitude(column - row.column_laid(0)) >= skipped) slots[column].mine = mine;
+                 });
+}
+
+/// G M⁻¹ Gᵀ, the uncertainty of the pattern itself (Laplace's method), where G is how the slot's
+/// conditional mean moves with the pattern.
+SORTIE_OUTLINED Matrix<2> doubt_of_pattern(const Row& row, int column,
+                                           const Matrix<2, kWithJacobian>& drift,
+                                           const Information& information) {
+  const Matrix<2, kParameters> slope = row.jacobian(column) - drift.rightCols<kParameters>();
+  Matrix<kParameters, 2> spread;
+  spread.col(0) = information.whiten(slope.row(0).transpose());
+  spread.col(1) = information.whiten(slope.row(1).transpose());
+  return spread.transpose() * spread;
+}
+
+/// Completes the slots that `place_mines` has just begun.
+SORTIE_OUTLINED void finish_slots(const Row& row, int skipped, const Information* information,
+                                  const Bench& bench, Prediction* slots) {
+  for (int order = skipped; order < row.length(); ++order) {
+    const int column = row.column_laid(order);
+    Prediction& slot = slots[column];
+    slot.presence = 1;
+    if (row.is_seen(column)) {
+      slot.mine = {.mean = row.survey.points[row.occupants[column]],
+                   .covariance = Matrix<2>::Zero()};
+      slot.miss_chance = 0;
+      continue;
+    }
+    if (information != nullptr)
+      slot.mine.covariance +=
+          doubt_of_pattern(row, column, bench.steps<kWithJacobian>()[order].drift, *information);
+    slot.miss_chance = row.survey.miss_chance(slot.mine);
+  }
+}
+
+SORTIE_INLINE void predict_row(const Row& row, int skipped, LinkedStart& start,
+                               const Information* information, const Bench& bench,
+                               Prediction* slots) {
+  filter(row, start, bench.steps<kWithJacobian>());
+  place_mines(row, skipped, start, bench, slots);
+  finish_slots(row, skipped, information, bench, slots);
+}
+
+/// Behind its start a row drifts likewise, the other way.
+SORTIE_OUTLINED void predict_both_ways(const Grounds& grounds, const Forecast& forecast, int index,
+                                       const Bench& bench) {
+  const auto& [survey, fit, information, benches, memory] = grounds;
+  const Reach& reach = forecast.reach;
+  Prediction* slots = &forecast.at(index, 0);
+  const Row row =
+      bench.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/true);
+  LinkedStart start = start_of(row, memory);
+  predict_row(row, 0, start, information, bench, slots);
+  if (row.length() == forecast.pitch()) return;
+
+  const int pivot = row.column_laid(0);
+
+  Row mirrored =
+      bench.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/false);
+  mirrored.first = row.backward ? pivot : -reach.behind;
+  mirrored.columns = row.backward ? reach.columns : 1;
+  mirrored.backward = !row.backward;
+  predict_row(mirrored, 1, start, information, bench, slots);
+}
+
+/// A further line of slots is there if the field goes on, and none of its mines was detected.
+/// `slot(k, i)` is the ith of the kth line out. Those from 0 to `beside` lie beside the fit's own.
+template <class Slot>
+SORTIE_INLINE void weigh_lines(int lines, int first, int end, int beside, double goes_on,
+                               const Slot& slot) {
+  const auto odds_of_next = [&](int k) SORTIE_LAMBDA {
+    double odds = goes_on;
+    for (int i = 0; i < beside; ++i) odds *= slot(k, i).miss_chance;
+    return odds;
+  };
+  // From the outside in, since the odds of going on past a line hold those of all beyond it.
+  double beyond = 0;
+  for (int k = lines; k >= 1; --k) {
+    beyond = odds_of_next(k) * (1 + beyond);
+    for (int further = k; further <= lines; ++further) {
+      for (int i = first; i < end; ++i) slot(further, i).presence *= beyond / (1 + beyond);
+    }
+  }
+}
+
+SORTIE_OUTLINED void weigh_spare_slots(const Forecast& forecast, int columns) {
+  const auto [end, spare, behind, goes_on] = forecast.reach;
+  const int rows = forecast.rows;
+  for (const bool after : {false, true}) {
+    weigh_lines(spare, -behind, end, columns, goes_on,
+                [&](int k, int column) SORTIE_LAMBDA -> Prediction& {
+                  return forecast.at(after ? rows - 1 + k : -k, column);
+                });
+    if (behind == 0) continue;
+    weigh_lines(after ? end - columns : behind, -spare, rows + spare, rows, goes_on,
+                [&](int k, int row) SORTIE_LAMBDA -> Prediction& {
+                  return forecast.at(row, after ? columns - 1 + k : -k);
+                });
+  }
+}
+
+template <class Team>
+SORTIE_OUTLINED void predict_slots(const Team& team, const Grounds& grounds,
+                                   const Forecast& forecast) {
+  if (grounds.survey.noise.links_rows())
+    grounds.benches.once(team, [&](Bench& bench) SORTIE_LAMBDA {
+      link_starts(grounds.survey, grounds.fit, bench, grounds.memory);
+    });
+  grounds.benches.for_each_task(team, forecast.rows + 2 * forecast.reach.spare_rows,
+                                [&](int task, Bench& bench) SORTIE_LAMBDA {
+                                  predict_both_ways(grounds, forecast,
+                                                    task - forecast.reach.spare_rows, bench);
+                                });
+  team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, grounds.fit.pattern.columns); });
+}
+
+template <class Team>
+SORTIE_INLINE Forecast predict(const Team& team, const Survey& survey, const Fit& fit,
+                               const Information* information, const Reach& reach,
+                               const Benches& benches, const ForecastMemory& memory) {
+  const Forecast forecast{.slots = memory.slots, .rows = fit.pattern.rows, .reach = reach};
+  predict_slots(team, {survey, fit, information, benches, memory}, forecast);
+  return forecast;
+}
+
+}  // namespace sortie::minefield

@@ -1,0 +1,132 @@
+#pragma once
+
+// Where the rows begin outside the window, the points say little about how many columns are hidden.
+// The map then averages over fits that differ in that, and each ellipse covers its slot in all.
+
+#include <cstdint>
+
+#include "kernels/missions/minefield/likelihood/likelihood.hpp"
+#include "kernels/missions/minefield/prediction/forecast.hpp"
+
+namespace sortie::minefield {
+
+/// The even rows begin from 6 columns later to 8 earlier, and the odd rows within one of them.
+inline constexpr int kLeastLead = -6;
+inline constexpr int kMostLead = 8;
+inline constexpr int kComponents = 3 * (kMostLead - kLeastLead + 1);
+inline constexpr int kOwnComponent = -3 * kLeastLead + 1;  // The fit itself.
+
+SORTIE_INLINE Lead lead_of(int component) {
+  const int even = kLeastLead + component / 3;
+  return {.even = even, .odd = even + component % 3 - 1};
+}
+
+struct Mixture {
+  SORTIE_INLINE Mixture(Arena& arena, const Capacity& capacity)
+      : fits(arena, kComponents, capacity.points),
+        information(arena.take<Information>(kComponents)),
+        weights(arena.take<double>(kComponents)) {}
+
+  FitPool fits;  // All have the rows of the fit itself.
+  Information* information;
+  double* weights;  // They add up to 1.
+};
+
+SORTIE_OUTLINED void fit_component(const Survey& survey, const FitSettings& settings, Fit& fit,
+                                   Lead lead, Bench& bench, Information& information) {
+  fit.log_likelihood = kNoFit;
+  add_columns(fit, lead, settings.max_columns);
+  const Occupied slots = occupied(fit);
+  fit.pattern.columns = greater(settings.min_columns, greater(slots.columns, fit.pattern.far_end));
+  if (slots.mines >= kLeastMines && admits(settings, fit.pattern) &&
+      solve_pattern(survey, fit, bench, kFineStep, information))
+    fit.log_likelihood = likelihoods(survey, fit, bench).of_all_rows;
+}
+
+/// Weighs each component by its likelihood; or, unless `mixed`, gives the fit itself all the
+/// weight. All weights are 0 if not even that can be solved.
+template <class Team>
+SORTIE_OUTLINED void weigh_components(const Team& team, const Survey& survey,
+                                      const FitSettings& settings, const Fit& fit, bool mixed,
+                                      const Benches& benches, const Mixture& mixture) {
+  constexpr double kNegligible = 6.9;  // A thousandth of the likelihood.
+  benches.for_each_task(team, kComponents, [&](int component, Bench& bench) SORTIE_LAMBDA {
+    mixture.fits[component].log_likelihood = kNoFit;
+    if (!mixed && component != kOwnComponent) return;
+    mixture.fits.store(component, fit);
+    fit_component(survey, settings, mixture.fits[component], lead_of(component), bench,
+                  mixture.information[component]);
+  });
+  team.once([&]() SORTIE_LAMBDA {
+    double top = kNoFit;
+    for (int k = 0; k < kComponents; ++k) top = greater(top, mixture.fits[k].log_likelihood);
+    double total = 0;
+    for (int k = 0; k < kComponents; ++k) {
+      const double deficit = top - mixture.fits[k].log_likelihood;
+      mixture.weights[k] =
+          mixture.fits[k].exists() && deficit < kNegligible ? math::exp(-deficit) : 0;
+      total += mixture.weights[k];
+    }
+    for (int k = 0; k < kComponents && total > 0; ++k) mixture.weights[k] /= total;
+  });
+}
+
+/// For each slot, the Gaussian with the mean and covariance of the mixture. Slots are numbered as
+/// in the fit itself, so those that only some components have lie in negative columns.
+class BlendedEllipses {
+ public:
+  SORTIE_INLINE BlendedEllipses(Arena& arena, const Capacity& capacity)
+      : slots_(arena.take<Blend>(std::int64_t{capacity.rows()} * (capacity.columns() + kEarlier))),
+        rows_(capacity.rows()),
+        columns_(capacity.columns() + kEarlier) {}
+
+  template <class Team>
+  SORTIE_INLINE void clear(const Team& team) const {
+    team.for_each_index(rows_ * columns_, [&](int slot) SORTIE_LAMBDA {
+      slots_[slot] = {.mine = {.mean = Vec::Zero(), .covariance = Matrix<2>::Zero()}, .weight = 0};
+    });
+  }
+
+  template <class Team>
+  SORTIE_STAGE void add(const Team& team, const Forecast& forecast, Lead lead,
+                        double weight) const {
+    team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
+      const int row = forecast.row_of(slot);
+      Blend* blend = find(row, forecast.column_of(slot) - lead.of_row(row));
+      if (blend == nullptr || !forecast.slots[slot].is_open()) return;
+      const Gaussian& mine = forecast.slots[slot].mine;
+      blend->weight += weight;
+      const double share = weight / blend->weight;
+      const Vec gap = mine.mean - blend->mine.mean;
+      const Matrix<2> scatter = gap * gap.transpose();
+      blend->mine.mean += share * gap;
+      blend->mine.covariance =
+          (1 - share) * (blend->mine.covariance + share * scatter) + share * mine.covariance;
+    });
+  }
+
+  /// Null unless the slot is open in some component.
+  [[nodiscard]] SORTIE_INLINE const Gaussian* ellipse(int row, int column) const {
+    const Blend* blend = find(row, column);
+    return blend != nullptr && blend->weight > 0 ? &blend->mine : nullptr;
+  }
+
+ private:
+  static constexpr int kEarlier = kMostLead + 1;
+
+  struct Blend {
+    Gaussian mine;
+    double weight;
+  };
+
+  [[nodiscard]] SORTIE_INLINE Blend* find(int row, int column) const {
+    const int i = row + kSpareRows;
+    const int j = column + kEarlier;
+    return i >= 0 && i < rows_ && j >= 0 && j < columns_ ? &slots_[i * columns_ + j] : nullptr;
+  }
+
+  Blend* slots_;
+  int rows_, columns_;
+};
+
+}  // namespace sortie::minefield

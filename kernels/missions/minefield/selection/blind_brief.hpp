@@ -1,0 +1,73 @@
+#pragma once
+
+// What a blind fit may be told, and what it concludes.
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/missions/minefield/model/fit_settings.hpp"
+#include "kernels/missions/minefield/model/survey.hpp"
+
+namespace sortie::minefield {
+
+inline constexpr double kUnknown = -1;
+
+struct Knowledge {
+  Noise noise{kUnknown, kUnknown, kUnknown, kUnknown, kUnknown, kUnknown, kUnknown};
+  double position_error = 0;  // The placement noise, as it is seen, is at least this.
+  double detection_probability = kUnknown, clutter_density = kUnknown;
+  double min_spacing = kUnknown, max_spacing = kUnknown;
+  double max_turn = 4.5 * math::kDegree;
+  Prior prior;
+  Outline searched{};  // With no edges, the points' hull is taken.
+
+  SORTIE_INLINE Knowledge() {
+    prior.precision(kShear) = Prior::kRidge;
+    prior.log_odds_of_alternating = -4;
+  }
+};
+
+// A Finding leaves a GPU as words that are compared with the CPU's, so it has no padding.
+enum class Verdict : std::int64_t { kNone, kAmbiguous, kPattern };  // NOLINT(performance-enum-size)
+
+inline constexpr int kRivals = 6;
+
+/// One explanation of the points, without its labels.
+struct Rival {
+  Pattern pattern;
+  Noise noise;      // As estimated.
+  Noise map_noise;  // With every term in play, and a margin.
+  double detection_probability, clutter_density;
+  double score;
+  double weight;        // In the map.
+  double straightness;  // The chance that its rows do not turn at all.
+  std::int32_t mines;
+  std::int32_t extended;  // 1 if it needs more than the paper's model.
+};
+
+struct Finding {
+  Verdict verdict = Verdict::kNone;
+  std::int32_t direction_is_known = 0;
+  std::int32_t count = 0;             // Of the rivals.
+  std::array<Rival, kRivals> rivals;  // The best first.
+};
+
+/// The limits of a blind search, for a workspace.
+SORTIE_INLINE FitSettings blind_limits(int max_rows, int max_columns) {
+  return {.min_spacing = 0,
+          .max_spacing = 0,
+          .max_turn = 0,
+          .min_columns = 8,
+          .max_columns = max_columns,
+          .max_rows = max_rows,
+          .heading_cells = 36,
+          .turn_cells = 1,
+          .anchors = 4,
+          .hidden_columns = 0,
+          .refined = 12,
+          .climbed = 4,
+          .polish_sweeps = 0,
+          .climbs = 0};
+}
+
+}  // namespace sortie::minefield

@@ -1,0 +1,142 @@
+#pragma once
+
+// The surveys that a blind fit makes up for itself, and the map that it draws with one.
+
+#include "kernels/missions/minefield/prediction/forecast.hpp"
+#include "kernels/missions/minefield/selection/hull.hpp"
+#include "kernels/missions/minefield/selection/noise_estimate.hpp"
+
+namespace sortie::minefield {
+
+/// What follows from the points and the knowledge, before any fit.
+struct BlindProblem {
+  Knowledge known;
+  Survey survey;  // With no noise.
+  /// The ground that a map may discount. Unless the user says more, it is only what the points
+  /// enclose.
+  Window surely_searched;
+  FitSettings settings;
+  double scale;  // The points' typical distance.
+
+  /// With the noise terms that are known put in. Unless `extended`, it is the paper's model.
+  [[nodiscard]] SORTIE_INLINE Survey survey_with(Noise noise, bool extended) const {
+    Survey guess = survey;
+    for (int term = 0; term < Noise::kTerms; ++term) {
+      if (!extended && term >= Noise::kPlainTerms) noise[term] = 0;
+      if (extended && noise[term] == 0) noise[term] = largest_noise(scale)[term] / 8;
+      if (known.noise[term] != kUnknown) noise[term] = known.noise[term];
+    }
+    noise.placement = greater(noise.placement, known.position_error);
+    guess.noise = noise;
+    if (!extended && !known.prior.pins(kShear)) guess.prior.pin(kShear, 0);
+    return guess;
+  }
+
+  [[nodiscard]] SORTIE_INLINE Survey survey_of(const Rival& rival, const Noise& noise,
+                                               bool extended) const {
+    Survey own = survey_with(noise, extended);
+    own.detection_probability = rival.detection_probability;
+    own.clutter_density = rival.clutter_density;
+    return own;
+  }
+
+  /// The model that a rival is best described by.
+  [[nodiscard]] SORTIE_INLINE Survey simplest_survey(const Rival& rival) const {
+    Survey own = survey_of(rival, rival.noise, rival.extended != 0);
+    if (rival.straightness > 0.75) own.prior.pin(kTurn, 0);
+    return own;
+  }
+
+  /// A map has two parts for each rival: a cautious one, which gives the ellipses, and the
+  /// simplest.
+  struct MapPart {
+    int rival;
+    double weight;
+    Survey survey;
+  };
+  [[nodiscard]] SORTIE_INLINE MapPart map_part(const Finding& finding, int part) const {
+    const Rival& rival = finding.rivals[part / 2];
+    MapPart own{
+        .rival = part / 2,
+        .weight = rival.weight * (part % 2 == 0 ? 1.0 / 3 : 2.0 / 3),
+        .survey = part % 2 == 0 ? survey_of(rival, rival.map_noise, true) : simplest_survey(rival)};
+    own.survey.window = surely_searched;
+    return own;
+  }
+};
+
+/// `edges` has room for two hulls.
+SORTIE_OUTLINED BlindProblem pose(const Knowledge& known, const Vec* points, int count,
+                                  double scale, FitSettings settings, Edge* edges) {
+  constexpr int kManyPoints = 300;  // Which leave so little doubt that fewer starts will do.
+  const auto known_or = [](double value, double guess)
+                            SORTIE_LAMBDA { return value == kUnknown ? guess : value; };
+  const bool has_outline = known.searched.count > 0;
+  const Window window =
+      Window::around(has_outline ? known.searched : padded_hull(points, count, scale / 2, edges));
+  settings.min_spacing = known_or(known.min_spacing, 0.7 * scale);
+  settings.max_spacing = known_or(known.max_spacing, 8 * scale);
+  for (const Parameter spacing : {kSpacing, kRowSpacing}) {
+    if (!known.prior.pins(spacing)) continue;
+    settings.min_spacing = lesser(settings.min_spacing, 0.8 * known.prior.value(spacing));
+    settings.max_spacing = greater(settings.max_spacing, 1.25 * known.prior.value(spacing));
+  }
+  settings.max_turn = known.max_turn;
+  if (has_outline) settings.min_columns = 3;
+  if (count > kManyPoints) settings.refined = settings.climbed;
+
+  Prior prior = known.prior;
+  for (int k = 0; k < kParameters; ++k) {
+    double spread = k == kHeading ? 1 : scale;
+    if (k == kTurn) spread = 3 * math::kDegree;
+    if (!prior.pins(k)) prior.precision(k) = 1 / math::square(spread);
+  }
+  return {.known = known,
+          .survey = {.window = window,
+                     .noise = {},
+                     .detection_probability = known_or(known.detection_probability, 0.8),
+                     .clutter_density =
+                         known_or(known.clutter_density, lesser(0.1 * count, 12.0) / window.area()),
+                     .points = points,
+                     .count = count,
+                     .prior = prior},
+          .surely_searched = has_outline
+                                 ? window
+                                 : Window::around(padded_hull(points, count, scale / 100,
+                                                              edges + most_hull_edges(count))),
+          .settings = settings,
+          .scale = scale};
+}
+
+/// A blind map goes on to all four sides.
+SORTIE_INLINE Reach open_reach(const Capacity& capacity) {
+  return {.columns = capacity.settings.max_columns,
+          .spare_rows = capacity.spare_rows,
+          .behind = capacity.behind,
+          .goes_on = 0.95};
+}
+
+/// False if it has no solution, and is then as the rival's.
+template <class Team>
+SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const Fit& rival, Fit& fit,
+                                 Information& information, const Benches& benches) {
+  int solved = 0;
+  benches.once(team, [&](Bench& bench) SORTIE_LAMBDA {
+    fit = rival;
+    solved = static_cast<int>(solve_pattern(survey, fit, bench, kFineStep, information));
+    if (solved == 0) fit = rival;
+  });
+  return team.sum(solved) > 0;
+}
+
+/// A part of the map, in `fit`, which all members share. Its pattern is solved again, under the
+/// part's own survey.
+template <class Team>
+SORTIE_INLINE Forecast forecast_of(const Team& team, const Survey& survey, const Fit& rival,
+                                   Fit& fit, Information& information, const Reach& reach,
+                                   const Benches& benches, const ForecastMemory& memory) {
+  const bool solved = solve_again(team, survey, rival, fit, information, benches);
+  return predict(team, survey, fit, solved ? &information : nullptr, reach, benches, memory);
+}
+
+}  // namespace sortie::minefield

@@ -1,0 +1,59 @@
+#pragma once
+
+// The cost-aware decisions that follow a search look (section V).
+
+#include "kernels/missions/search/state.hpp"
+
+namespace sortie::search {
+
+/// Whether a cell in range is open, and worth another look.
+template <class Mission>
+SORTIE_INLINE bool undecided(const Mission& mission, int x, int y) {
+  const LogOdds belief = *mission.world.belief(x, y);
+  return magnitude(belief) < mission.params.decision.open_below &&
+         mission.bounds(Task::kSearch, cell_id(x, y)).hold(belief);
+}
+
+/// Renews the standing decision of each cell inside the gate. Only its being right or wrong is
+/// kept, so the risk rule is asked only about the few cells where that would change.
+template <class Mission>
+SORTIE_TEAM_FN void decide(const Mission& mission) {
+  using Int = Mission::Int;
+  const auto& team = mission.team;
+  const Disc gate = mission.params.search_sensor.gate;
+  const Place place = mission.state.vehicle.place;
+  int new_misses = 0;
+  int new_false_alarms = 0;
+
+  for_each_cell_where(
+      team, mission.box_of(gate),
+      [&](const Mission::Strip& strip, int y) SORTIE_LAMBDA {
+        const Int marked = team.load(mission.world.marks(strip.x, y));
+        const auto leans_wrong = (team.load(mission.world.belief(strip.x, y)) >
+                                  mission.present_above()) != mark::has_object(marked);
+        return place.distance_squared(strip.column, y) <= gate.most_squared &&
+               leans_wrong == ((marked & mark::kStandsWrong) == 0);
+      },
+      [&](int x, int y) SORTIE_LAMBDA {
+        if (undecided(mission, x, y)) return;
+        std::int32_t& word = *mission.world.marks(x, y);
+        word ^= mark::kStandsWrong;
+        const int change = (word & mark::kStandsWrong) != 0 ? 1 : -1;
+        new_misses += only_if(mark::has_object(word), change);
+        new_false_alarms += only_if(!mark::has_object(word), change);
+      });
+
+  new_misses = team.sum(new_misses);
+  new_false_alarms = team.sum(new_false_alarms);
+  if (new_misses != 0 || new_false_alarms != 0) {
+    mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
+      ledger.misses += new_misses;
+      ledger.false_alarms += new_false_alarms;
+      ledger.peak_misses = greater(ledger.peak_misses, ledger.misses);
+      ledger.peak_false_alarms = greater(ledger.peak_false_alarms, ledger.false_alarms);
+    });
+  }
+  mission.state.vehicle.dwelling = place.on_centre() && undecided(mission, place.x, place.y);
+}
+
+}  // namespace sortie::search

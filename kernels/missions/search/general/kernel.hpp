@@ -1,0 +1,25 @@
+#pragma once
+
+// The `search` mission, for scenarios that go beyond the paper's. Its code is in fleet.hpp, which
+// only the launchers need.
+
+#include "kernels/missions/search/general/mission.hpp"
+#include "kernels/missions/search/kernel.hpp"
+
+namespace sortie::search {
+
+struct RealKernel {
+  using Metric = search::Metric;
+  using State = RealState;
+  static constexpr int kMissionsPerFlight = 1;
+  static constexpr bool kIsLarge = true;
+
+  RealParams params;
+
+  [[nodiscard]] SORTIE_INLINE Needs needs() const { return needs_of(params); }
+
+  template <class Team>
+  SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& state) const;
+};
+
+}  // namespace sortie::search

@@ -1,0 +1,61 @@
+#pragma once
+
+// The control law of section VII, equations (17) to (20).
+
+#include "kernels/missions/search/pending.hpp"
+
+namespace sortie::search {
+
+/// Where the vehicle heads next, and what share of the way it means to go.
+struct Course {
+  CellId target = kNoCell;
+  double share = 1;
+};
+
+/// Equation (18): the nominal law, or else the perturbation law. No target: the mission is
+/// complete.
+template <class Mission>
+SORTIE_INLINE Course choose_course(const Mission& mission) {
+  const Params& params = mission.params;
+  if (mission.state.vehicle.most_uncertain != kNoCell)
+    return {.target = mission.state.vehicle.most_uncertain};
+  const ScoredCell nearest = nearest_pending(mission);
+  if (!nearest.exists()) return {};
+  const bool in_sight =
+      nearest.score <= distance_score(params.search_sensor.footprint.most_squared);
+  return {.target = nearest.cell, .share = in_sight ? 1 : params.vehicle.travel_gain};
+}
+
+/// The paper's law needs no margin while its moves are whole cells.
+template <class Mission>
+SORTIE_INLINE double margin_of_the_law(const Mission& mission) {
+  const VehicleParams& vehicle = mission.params.vehicle;
+  return vehicle.moves_between_cells ? arrival_margin(mission.state.clock.steps, vehicle.max_speed)
+                                     : 0;
+}
+
+/// Goes `share` of the way, and at most `longest`. Within `margin` of the target, it looks as if
+/// from there, and makes up the rest in its next move. Returns the length of the move.
+SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, double longest,
+                              double margin) {
+  constexpr double kRounding = 1 + 1e-9;  // Ten moves of a tenth arrive.
+  const auto [x, y] = vehicle.position;
+  const double dx = target.x - x;
+  const double dy = target.y - y;
+  const double length = ::sqrt(dx * dx + dy * dy);
+  const double move = lesser(share * length, longest);
+  const bool arrives = move * kRounding >= length;
+  vehicle.jump_to(arrives ? target
+                          : Point{.x = x + dx * move / length, .y = y + dy * move / length});
+  if (!arrives && length - move < margin) vehicle.place = Place::at(target);
+  return move;
+}
+
+template <class Mission>
+SORTIE_INLINE void place_vehicle(const Mission& mission) {
+  const CellId start = mission.params.vehicle.start;
+  mission.state.vehicle.jump_to(
+      centre_of(start != kNoCell ? start : mission.random_cell(Purpose::kStart, 0)));
+}
+
+}  // namespace sortie::search

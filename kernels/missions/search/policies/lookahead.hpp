@@ -1,0 +1,189 @@
+#pragma once
+
+// Goes where, and does the task for which, one look removes the most expected error. A cell's error
+// is at most its weight √(p(1 - p)), which is Bhattacharyya's bound, and a look removes on average
+// a share of that weight which depends on the sensor and the distance alone.
+
+#include "kernels/missions/search/pending.hpp"
+#include "kernels/missions/search/policies/policy.hpp"
+#include "kernels/missions/search/policies/tile_scores.hpp"
+
+namespace sortie::search {
+
+struct Lookahead : Policy {
+  static constexpr const char* kName = "lookahead";
+  static constexpr Traits kTraits{
+      .division = Division::kExpectedObjects, .notices_looks = true, .chooses_its_task = true};
+
+  /// A tile's score is its mean weight.
+  template <class Team>
+  SORTIE_INLINE static void notice(const RealMission<Team>& mission, Box changed) {
+    mission.team.for_each_strip(changed, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+      for (int y = strip.y; y < strip.y + strip.rows; ++y) {
+        const auto belief = Team::load(mission.world.belief(strip.x, y));
+        const auto kind = Team::load(mission.world.classes(strip.x, y));
+        const auto open = magnitude(belief) < mission.params.decision.open_below;
+        const auto found = belief >= mission.params.decision.found_from &&
+                           unsettled(kind, mission.state.uncertainty);
+        strip.store(weights(mission, Task::kSearch, strip.x, y),
+                    float_bits(only_if(open, weight_at(belief))));
+        strip.store(weights(mission, Task::kClassify, strip.x, y),
+                    float_bits(only_if(found, weight_at(kind))));
+      }
+    });
+    rescore_tiles(mission, changed, [&](Box box) SORTIE_LAMBDA {
+      const float sum = sum_over(mission, box, [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
+        return weight(mission, Task::kSearch, strip, y);
+      });
+      return float_bits(sum / to_float(box.area()));
+    });
+  }
+
+  template <class Team>
+  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+    const Place here = Place::on(mission.state.vehicle.place.cell());
+    const bool keeps_on = is_on_its_way(mission);
+    const Option option = keeps_on ? Option{.gain = gain_at(mission, Task::kSearch, here)}
+                                   : best_search(mission, here);
+    const Option object = best_to_classify(mission, mission.state.vehicle.place);
+    if (kClassWorth * object.gain > option.gain && mission.informs(Task::kClassify, object.target))
+      return {.action = Action::kClassify, .target = centre_of(object.target)};
+    if (!keeps_on)
+      option.is_viewpoint ? go_to(mission, option.target) : go_to_see(mission, option.target);
+    return Order::pursue(mission);
+  }
+
+ private:
+  // The bound is tight for a class at even odds, and loose for presence, which is mostly lopsided.
+  static constexpr float kClassWorth = 4;
+  static constexpr float kClassPull = 0.7F;  // Of the classes in range, on where to go.
+
+  // A journey is weighed against a stay of so many moves, and must beat staying by this margin.
+  static constexpr float kStayMoves = 10;
+  static constexpr float kFarMargin = 1.5F;
+
+  struct Option {
+    CellId target = kNoCell;
+    float gain = 0;             // Of one look.
+    bool is_viewpoint = false;  // The target is a place to look from, and not a cell to look at.
+  };
+
+  template <class Int>
+  SORTIE_INLINE static auto weight_at(Int belief) {
+    const auto root_odds =
+        math::fixed_exp2_negative<math::Accuracy::kFiveDigits>(magnitude(belief) >> 1);
+    return root_odds / (root_odds * root_odds + 1.0F);
+  }
+
+  template <class Team>
+  SORTIE_INLINE static std::int32_t* weights(const RealMission<Team>& mission, Task task, int x,
+                                             int y) {
+    const Layout& layout = mission.params.world.layout;
+    const int plane = layout.marks;
+    return mission.world.belief(x, y) + layout.weights + only_if(task == Task::kClassify, plane);
+  }
+  template <class Team>
+  SORTIE_INLINE static Team::Float weight(const RealMission<Team>& mission, Task task,
+                                          const Strip<Team>& strip, int y) {
+    return float_from_bits(only_if(strip.live, Team::load(weights(mission, task, strip.x, y))));
+  }
+
+  /// What a look from `place` removes in each of a row's cells.
+  template <class Team>
+  SORTIE_INLINE static Team::Float gain(const RealMission<Team>& mission, Task task, Place place,
+                                        const Strip<Team>& strip, int y) {
+    const Gains& gains = task == Task::kSearch ? mission.real.policy.search_gains
+                                               : mission.real.policy.classify_gains;
+    return weight(mission, task, strip, y) *
+           float_from_bits(
+               Team::load(gains.shares.in(mission.flight.tables) + gains.index(place, strip.x, y)));
+  }
+
+  template <class Team>
+  SORTIE_INLINE static Box range_of(const RealMission<Team>& mission, Task task, Place place) {
+    return mission.own(
+        mission.params.world.extent.around(place, mission.params.sensor(task).footprint.radius));
+  }
+
+  /// Of terms from 0 to 1/2, in any order.
+  template <class Team, class Term>
+  SORTIE_INLINE static float sum_over(const RealMission<Team>& mission, Box box, const Term& term) {
+    constexpr float kUnits = 0x1p28F;
+    typename Team::Total total{};
+    mission.team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+      typename Team::Float column = 0.0F;
+      strip.for_each_row([&](int row)
+                             SORTIE_LAMBDA { column = column + term(strip, strip.y + row); });
+      total += truncate(column * kUnits);
+    });
+    return static_cast<float>(mission.team.sum(total)) / kUnits;
+  }
+
+  template <class Team>
+  SORTIE_INLINE static float gain_at(const RealMission<Team>& mission, Task task, Place place) {
+    return sum_over(mission, range_of(mission, task, place),
+                    [&](const Strip<Team>& strip, int y)
+                        SORTIE_LAMBDA { return gain(mission, task, place, strip, y); });
+  }
+
+  template <class Team>
+  SORTIE_INLINE static Option best_to_classify(const RealMission<Team>& mission, Place place) {
+    const Place here = Place::on(place.cell());
+    const float most_squared = mission.real.policy.classify_gains.telling_squared;
+    const ScoredCell best = lowest_scoring(
+        mission.team, range_of(mission, Task::kClassify, here),
+        [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
+          const auto bits = float_bits(gain(mission, Task::kClassify, here, strip, y));
+          return select(bits > 0 && place.distance_squared(strip.column, y) <= most_squared, -bits,
+                        typename Team::Int(kNoScore));
+        });
+    return {.target = best.cell, .gain = best.exists() ? float_from_bits(-best.score) : 0};
+  }
+
+  template <class Team>
+  SORTIE_INLINE static Option best_search(const RealMission<Team>& mission, Place here) {
+    const Moves moves = mission.real.policy.moves.at(mission.state.clock.steps);
+    const bool classifies = mission.state.uncertainty.unsettled_below > 0;
+    Option best;
+    float best_worth = 0;
+    for (int index = 0; index < moves.count; ++index) {
+      const Place move = moves.offsets.in(mission.flight.tables)[index];
+      const Place place{.x = here.x + move.x, .y = here.y + move.y};
+      if (!mission.sector.box.contains(place.x, place.y)) continue;
+      const float gain = gain_at(mission, Task::kSearch, place);
+      const float worth =
+          gain + (classifies ? kClassPull * gain_at(mission, Task::kClassify, place) : 0);
+      if (worth <= best_worth) continue;
+      best = {.target = place.cell(), .gain = gain, .is_viewpoint = true};
+      best_worth = worth;
+    }
+    if (const CellId far = better_ground(mission, here, best_worth); far != kNoCell)
+      best = {.target = far, .gain = best.gain};
+    if (best.target == kNoCell) best.target = nearest_pending(mission).cell;
+    return best;
+  }
+
+  /// The weightiest cell of a tile that is worth the journey, if there is one.
+  template <class Team>
+  SORTIE_INLINE static CellId better_ground(const RealMission<Team>& mission, Place here,
+                                            float worth_here) {
+    const PolicyParams& policy = mission.real.policy;
+    const float stay = kStayMoves * static_cast<float>(policy.cruise);
+    const ScoredCell tile =
+        best_tile(mission, [&](Team::Int weights, Team::Int tile_x, int tile_y) SORTIE_LAMBDA {
+          constexpr int kMiddle = kTileSide / 2;
+          const auto journey = square_root(
+              here.distance_squared(tile_x * kTileSide + kMiddle, tile_y * kTileSide + kMiddle));
+          return -float_bits(float_from_bits(weights) * stay / (journey + stay));
+        });
+    if (float_from_bits(-tile.score) * policy.search_gains.total <= kFarMargin * worth_here)
+      return kNoCell;
+    return lowest_scoring(
+               mission.team, mission.own(mission.world.tile_box(x_of(tile.cell), y_of(tile.cell))),
+               [&](const Strip<Team>& strip, int y)
+                   SORTIE_LAMBDA { return -float_bits(weight(mission, Task::kSearch, strip, y)); })
+        .cell;
+  }
+};
+
+}  // namespace sortie::search

@@ -1,0 +1,43 @@
+#pragma once
+
+// The sweeps, whose routes host/missions/search/sweep_route.cpp plans.
+
+#include "kernels/missions/search/policies/route.hpp"
+
+namespace sortie::search {
+
+struct ThereAndBack {
+  PlannedRoute route;
+
+  [[nodiscard]] SORTIE_INLINE int corners() const { return 2 * route.corners() - 1; }
+  [[nodiscard]] SORTIE_INLINE Point corner(int index) const {
+    return route.corner(lesser(index, corners() - 1 - index));
+  }
+};
+
+/// Flies its route there and back, again and again. It looks from every corner, so that the cells
+/// at the ends of a lane are seen.
+struct Sweep : RoutePolicy {
+  template <class Team>
+  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+    const ThereAndBack route{PlannedRoute(mission)};
+    for (int lap = 0; lap < 2; ++lap) {
+      const Order order = follow(mission, route, mission.sector.stride);
+      if (order.action != Action::kRest) return order;
+      mission.intent.leg = 0;
+    }
+    return Order::stay(mission);
+  }
+};
+
+struct Lawnmower : Sweep {
+  static constexpr const char* kName = "lawnmower";
+  static constexpr Traits kTraits{.division = Division::kArea, .route = RouteKind::kLanes};
+};
+
+struct Spiral : Sweep {
+  static constexpr const char* kName = "spiral";
+  static constexpr Traits kTraits{.division = Division::kArea, .route = RouteKind::kSpiral};
+};
+
+}  // namespace sortie::search

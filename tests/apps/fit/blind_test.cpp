@@ -1,0 +1,66 @@
+// How often a blind fit is right, and how seldom it sees rows that are not there.
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "host/apps/fit/solution.hpp"
+#include "tests/support/flying.hpp"
+
+namespace sortie::testing {
+namespace {
+
+Flown fly_blind(const std::string& keys, std::uint64_t fields) {
+  return fly(study_of("minefield", fmt::format(R"({{"fit.blind": true, "map.cell": 4{}}})", keys),
+                      fields));
+}
+
+TEST(BlindFit, RecoversThePapersFields) {
+  const Flown flown = fly_blind("", 400);
+  EXPECT_GE(flown.mean("recovered"), 0.99);
+  EXPECT_GE(flown.mean("said_pattern"), 0.99);
+  EXPECT_NEAR(flown.mean("coverage"), 0.95, 0.02);
+}
+
+TEST(BlindFit, CoversFieldsBeyondThePapersModel) {
+  for (const char* keys :
+       {R"(, "pattern.shear": {"uniform": [-1.5, 1.5]})", R"(, "noise.gap": 0.6)",
+        R"(, "noise.start": 1.2)", R"(, "pattern.alternating": true)"})
+    EXPECT_GE(fly_blind(keys, 100).mean("coverage_all"), 0.9) << keys;
+}
+
+/// Discs that do not overlap, and cover that share of a square.
+std::vector<Vec> hard_core(std::size_t count, double cover, std::mt19937& random) {
+  const double diameter = 200 * std::sqrt(cover / static_cast<double>(count) / math::kPi);
+  std::uniform_real_distribution place(0.0, 100.0);
+  std::vector<Vec> points;
+  while (points.size() < count) {
+    const Vec point{place(random), place(random)};
+    if (std::ranges::all_of(points,
+                            [&](const Vec& other) { return (other - point).norm() >= diameter; }))
+      points.push_back(point);
+  }
+  return points;
+}
+
+TEST(BlindFit, SeesNoPatternInRandomPoints) {
+  std::mt19937 random(1);
+  const Workers workers = cpu_workers(1);
+  int sets = 0;
+  int patterns = 0;
+  for (const double cover : {0.0, 0.25, 0.4}) {
+    for (const auto& [count, times] : {std::pair{8, 30}, {15, 30}, {25, 20}, {60, 8}, {200, 2}}) {
+      for (int time = 0; time < times; ++time, ++sets) {
+        const fitting::Question question(hard_core(count, cover, random), {}, {});
+        patterns += static_cast<int>(fitting::solve(question, *workers.front()).finding.verdict ==
+                                     minefield::Verdict::kPattern);
+      }
+    }
+  }
+  EXPECT_LE(patterns, 0.005 * sets);
+}
+
+}  // namespace
+}  // namespace sortie::testing

@@ -1,0 +1,116 @@
+// The search, on single surveys.
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+#include "tests/missions/minefield/workshop.hpp"
+
+namespace sortie::minefield {
+namespace {
+
+using testing::Workshop;
+
+std::vector<Vec> slots_of(const Pattern& pattern) {
+  std::vector<ArcPoint> arc(pattern.columns);
+  trace_arc(pattern, pattern.columns, arc.data());
+  std::vector<Vec> slots;
+  for (int row = 0; row < pattern.rows; ++row) {
+    for (int column = 0; column < pattern.columns; ++column)
+      slots.push_back(pattern.slot(row, column, arc.data()));
+  }
+  return slots;
+}
+
+/// Every slot of the fit to the moved survey must lie within a millimetre of the moved fit's.
+void expect_fit_to_follow(const std::function<Vec(const Vec&)>& move) {
+  Workshop workshop(R"({"survey.clutter_density": {"uniform": [0, 0.003]}})");
+  for (int mission = 0; mission < 25; ++mission) {
+    Survey survey = workshop.lay(mission).survey;
+    const std::vector<Vec> slots = slots_of(workshop.fit(survey).value().pattern);
+
+    std::vector<Vec> points(survey.points, survey.points + survey.count);
+    std::ranges::transform(points, points.begin(), move);
+    survey.points = points.data();
+    const Vec corner = move(survey.window.high);
+    survey.window = Window::at(move(survey.window.low));
+    survey.window.take_in(corner);
+    const std::vector<Vec> moved = slots_of(workshop.fit(survey).value().pattern);
+
+    ASSERT_EQ(moved.size(), slots.size()) << mission;
+    for (std::size_t slot = 0; slot < slots.size(); ++slot)
+      ASSERT_LT((moved[slot] - move(slots[slot])).norm(), 1e-3) << mission;
+  }
+}
+
+TEST(MinefieldFit, FollowsAShiftOfTenThousandKilometres) {
+  expect_fit_to_follow([](const Vec& point) -> Vec { return point + Vec(1e7, -9'876'543.21); });
+}
+
+TEST(MinefieldFit, FollowsARightAngle) {
+  expect_fit_to_follow([](const Vec& point) { return left(point); });
+}
+
+TEST(MinefieldFit, IsNoneForPointsThatMakeNoPattern) {
+  Workshop workshop("{}");
+  Survey survey = workshop.lay(0).survey;
+  survey.window = {.low = {-1, -1}, .high = {30, 30}};
+  const std::vector<std::vector<Vec>> surveys{{},
+                                              {{0, 0}},
+                                              {{0, 0}, {5, 0}},
+                                              {{0, 0}, {0, 0}, {0, 0}, {0, 0}},
+                                              {{0, 0}, {0.5, 0}, {0, 0.5}, {0.5, 0.5}}};
+  for (const std::vector<Vec>& points : surveys) {
+    survey.points = points.data();
+    survey.count = static_cast<int>(points.size());
+    EXPECT_FALSE(workshop.fit(survey).has_value()) << points.size() << " points";
+  }
+}
+
+TEST(MinefieldLabels, FollowARowThatDriftsPastItsNeighbours) {
+  Workshop workshop(R"({"pattern.columns": 15, "survey.columns": 15})");
+  int drifted = 0;
+  int right = 0;
+  for (int mission = 0; mission < 200; ++mission) {
+    const Field& field = workshop.lay(mission);
+    const Pattern& pattern = field.truth.pattern;
+    const std::vector<Vec> slots = slots_of(pattern);
+    const Problem problem{.survey = field.survey,
+                          .settings = workshop.settings(),
+                          .index = workshop.memory().fit.index};
+    problem.index.build(SoloTeam(), field.survey);
+    workshop.at_bench([&](Bench& bench) {
+      Fit fit = bench.draft_of(field.truth);
+      fit.clear_labels();
+      label_points(problem, fit, bench, 0, pattern.rows - 1);
+      for (int point = 0; point < fit.points; ++point) {
+        const Label truth = field.truth.labels[point];
+        const Vec drift =
+            field.survey.points[point] - slots[truth.row * pattern.columns + truth.column];
+        if (drift.norm() < std::min(pattern.spacing, pattern.row_spacing) / 2) continue;
+        ++drifted;
+        right += static_cast<int>(fit.labels[point] == truth);
+      }
+    });
+  }
+  // Labelling by the marginal ellipses alone gets 89% of these.
+  EXPECT_GT(drifted, 1000);
+  EXPECT_GT(right, 0.96 * drifted);
+}
+
+TEST(MinefieldFit, SpreadsOverThousandsOfPoints) {
+  for (const char* size : {R"("rows": 45, "columns": 55)", R"("rows": 200, "columns": 12)",
+                           R"("rows": 12, "columns": 200)"}) {
+    const std::string scenario =
+        std::string(R"({"noise": {"step": 0.05, "turn_deg": 0.02}, "survey.columns": 200,
+        "fit.polish_sweeps": 0, "map.cell": 4, "pattern": {"turn_deg": 0.01, )") +
+        size + "}}";
+    const testing::Flown flown = testing::fly(testing::study_of("minefield", scenario, 1));
+    EXPECT_GT(flown.mean("points"), 2000) << size;
+    EXPECT_EQ(flown.mean("recovered"), 1) << size;
+    EXPECT_EQ(flown.mean("likelihood_reached"), 1) << size;
+  }
+}
+
+}  // namespace
+}  // namespace sortie::minefield
