@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "host/apps/bench/rig.hpp"
+#include "host/apps/bench/target.hpp"
 #include "host/config/json_text.hpp"
 
 namespace sortie {
@@ -41,18 +41,18 @@ constexpr auto kParts = std::to_array<Part>({
     {"blind_fit", "minefield", "points", R"({"fit.blind": true, "map.cell": 5})"},
 });
 
-void time_part(benchmark::State& state, const Part& part, const bench::Rig& rig) {
+void time_part(benchmark::State& state, const Part& part, const bench::BenchTarget& target) {
   const Study study({{"mission", part.mission}, {"scenario", parse_json(part.scenario)}});
   const Plan plan = study.plan_for(0);
-  const auto worker = rig.worker(0);
-  Yield yield(plan);
+  const auto worker = target.worker(0);
+  BatchResult result(plan);
   while (state.KeepRunning())
-    worker->fly(plan, 1, {.first = yield.tally.missions, .count = worker->least_missions(plan)},
-                yield);
+    worker->fly(plan, 1, {.first = result.tally.missions, .count = worker->least_missions(plan)},
+                result);
 
   const MetricInfo& metric = *std::ranges::find(study.kind().metrics, part.work, &MetricInfo::name);
   const Estimate work =
-      Estimator().of_metric(yield.tally.metrics[metric.column], metric.scale).value();
+      Estimator().of_metric(result.tally.metrics[metric.column], metric.scale).value();
   state.counters[part.work] = {work.mean * static_cast<double>(work.n),
                                benchmark::Counter::kIsRate};
 }
@@ -63,10 +63,10 @@ void time_part(benchmark::State& state, const Part& part, const bench::Rig& rig)
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  for (const sortie::bench::Rig& rig : sortie::bench::rigs_for({})) {
+  for (const sortie::bench::BenchTarget& target : sortie::bench::targets_for({})) {
     for (const sortie::Part& part : sortie::kParts) {
-      benchmark::RegisterBenchmark((rig.name + "/" + part.name).c_str(), sortie::time_part, part,
-                                   rig)
+      benchmark::RegisterBenchmark((target.name + "/" + part.name).c_str(), sortie::time_part, part,
+                                   target)
           ->UseRealTime()
           ->Unit(benchmark::kMicrosecond);
     }

@@ -48,7 +48,7 @@ Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest,
     Workers workers = checked_gpu_workers(gpu, streams_for(demand, largest, gpu->limits()),
                                           demand.kind, demand.missions);
     // Flying nothing runs the self-check now, before anything is written.
-    Yield none(largest);
+    BatchResult none(largest);
     none.should_stop = [&] {
       return timer.seconds() > options.self_check_seconds ||
              (options.should_stop && options.should_stop());
@@ -127,10 +127,10 @@ Backend choose_backend(const BackendOptions& options, const Demand& demand, cons
     throw InputError("--backend is {}; give auto, cpu or cuda", options.backend);
   const InstructionSet& isa = instruction_set(options.isa);
   const unsigned threads = options.cpu_threads();
-  const std::uint64_t flights = largest.flights_for(demand.missions) * demand.cases;
+  const std::uint64_t items = largest.items_for(demand.missions) * demand.cases;
   const auto on_cpu = [&](std::string reason) {
     const auto useful = std::min<std::uint64_t>(
-        {threads, flights, threads_that_fit(largest, options.machine_share().memory_bytes)});
+        {threads, items, threads_that_fit(largest, options.machine_share().memory_bytes)});
     Backend backend{.platform = {.name = "cpu",
                                  .hardware = processor_name(),
                                  .isa = std::string(isa.name),
@@ -143,7 +143,7 @@ Backend choose_backend(const BackendOptions& options, const Demand& demand, cons
   if (options.wants_cpu()) return on_cpu("");
   if (options.backend == "cuda" || !options.devices.empty())
     return on_gpus(usable_gpus(options).gpus, demand, largest, options);
-  if (flights <= threads) return on_cpu("so few missions cannot fill a GPU");
+  if (items <= threads) return on_cpu("so few missions cannot fill a GPU");
   const auto [gpus, why_none] = usable_gpus(options);
   if (gpus.empty()) return on_cpu(why_none);
   try {

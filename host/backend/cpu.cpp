@@ -12,14 +12,14 @@ namespace {
 using UntouchedBytes = std::byte[];  // NOLINT(*-c-arrays): a vector would write to all of them.
 
 struct StopWatcher final : cpu::Watcher {
-  explicit StopWatcher(const Yield& yield) : yield(yield) {}
+  explicit StopWatcher(const BatchResult& result) : result(result) {}
 
   bool see(const void* /*state*/) override {
-    yield.abandon_if_told();
+    result.abandon_if_told();
     return true;
   }
 
-  const Yield& yield;
+  const BatchResult& result;
 };
 
 class CpuWorker final : public Worker {
@@ -29,10 +29,11 @@ class CpuWorker final : public Worker {
   [[nodiscard]] std::string name() const override { return "a CPU thread"; }
   [[nodiscard]] double pace() const override { return 0.1; }
   [[nodiscard]] std::uint64_t least_missions(const Plan& plan) const override {
-    return plan.missions_per_flight();
+    return plan.missions_per_item();
   }
 
-  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
+  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions,
+           BatchResult& result) override {
     if (const std::size_t bytes = plan.needs().workspace_bytes; bytes > workspace_bytes_) {
       workspace_.reset();
       workspace_bytes_ = 0;
@@ -40,11 +41,11 @@ class CpuWorker final : public Worker {
       workspace_bytes_ = bytes;
     }
     const std::uint64_t at_once =
-        plan.missions_per_flight() * plan.flights_for(kBatchBytes / plan.outcome_bytes() + 1);
+        plan.missions_per_item() * plan.items_for(kBatchBytes / plan.outcome_bytes() + 1);
     for (std::uint64_t flown = 0; flown < missions.count; flown += at_once) {
       const std::uint64_t count = std::min(at_once, missions.count - flown);
-      metrics_.resize(count * yield.tally.metrics.size());
-      curves_.resize(count * yield.tally.curves.size());
+      metrics_.resize(count * result.tally.metrics.size());
+      curves_.resize(count * result.tally.curves.size());
       const Batch batch{.key = PhiloxKey(seed),
                         .first_mission = missions.first + flown,
                         .missions = static_cast<std::uint32_t>(count),
@@ -52,12 +53,12 @@ class CpuWorker final : public Worker {
                         .shared_tables = plan.shared.bytes().data(),
                         .metrics = metrics_.data(),
                         .curves = curves_.data(),
-                        .stopwatch = &yield.stopwatch};
-      StopWatcher watcher(yield);
+                        .stopwatch = &result.stopwatch};
+      StopWatcher watcher(result);
       launch_(plan.kernel, batch, workspace_.get(), &watcher);
-      yield.tally.add_rows(batch.first_mission, metrics_, curves_);
-      if (yield.rows != nullptr)
-        yield.rows->insert(yield.rows->end(), metrics_.begin(), metrics_.end());
+      result.tally.add_rows(batch.first_mission, metrics_, curves_);
+      if (result.rows != nullptr)
+        result.rows->insert(result.rows->end(), metrics_.begin(), metrics_.end());
     }
   }
 

@@ -8,7 +8,7 @@
 
 #include "host/backend/reduction_scratch.hpp"
 #include "host/stats/tally.hpp"
-#include "kernels/backend/cuda/flight_loop.hpp"
+#include "kernels/backend/cuda/launch_loop.hpp"
 #include "kernels/missions/all.hpp"
 
 namespace sortie {

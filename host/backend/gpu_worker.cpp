@@ -20,12 +20,13 @@ class GpuWorker final : public Worker {
   [[nodiscard]] std::string name() const override { return gpu_->name(); }
   [[nodiscard]] double pace() const override { return 0.5; }
 
-  /// Teams wait for the slowest at the end of a batch, so each should have several flights.
+  /// Teams wait for the slowest at the end of a batch, so each should have several work items.
   [[nodiscard]] std::uint64_t least_missions(const Plan& plan) const override {
-    return 4 * plan.missions_per_flight() * plan_launch(plan, limits_, kMostMissions).shape.teams();
+    return 4 * plan.missions_per_item() * plan_launch(plan, limits_, kMostMissions).shape.teams();
   }
 
-  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
+  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions,
+           BatchResult& result) override {
     if (missions.count == 0) return;
     const LaunchPlan launch = plan_launch(plan, limits_, missions.count);
     const LaunchMemory memory = memory_for(plan, launch);
@@ -49,9 +50,9 @@ class GpuWorker final : public Worker {
                  .slots = memory.slots,
                  .workspaces = memory.workspaces,
                  .nanoseconds = kLaunchTime.count()},
-                yield);
-      gpu_->reduce(batch, memory.scratch, yield.tally);
-      if (std::vector<double>* rows = yield.rows) {
+                result);
+      gpu_->reduce(batch, memory.scratch, result.tally);
+      if (std::vector<double>* rows = result.rows) {
         const std::size_t values = batch.missions * plan.metrics();
         rows->resize(rows->size() + values);
         gpu_->copy(&(*rows)[rows->size() - values], batch.metrics, values * sizeof(double));
@@ -73,18 +74,18 @@ class GpuWorker final : public Worker {
   }
 
   void fly_batch(const Plan& plan, const cuda::LaunchShape& shape, const cuda::Launch& arguments,
-                 Yield& yield) {
+                 BatchResult& result) {
     const std::uint32_t missions = arguments.batch.missions;
-    cuda::Counters counters;
-    while (std::cmp_less(counters.finished, plan.flights_for(missions))) {
-      yield.abandon_if_told();
+    cuda::LaunchCounters counters;
+    while (std::cmp_less(counters.finished, plan.items_for(missions))) {
+      result.abandon_if_told();
       // Idle teams ask once in every launch, which must not run the counter up without end.
       counters.taken = std::min(counters.taken, static_cast<std::int32_t>(missions));
       gpu_->copy(arguments.counters, &counters, sizeof counters);
       gpu_->launch(plan.kernel, shape, arguments);
       gpu_->copy(&counters, arguments.counters, sizeof counters);
     }
-    counters.stopwatch.report(&yield.stopwatch);
+    counters.stopwatch.report(&result.stopwatch);
   }
 
   std::shared_ptr<Gpu> gpu_;

@@ -55,7 +55,7 @@ LaunchPlan plan_launch(const Plan& plan, const GpuLimits& limits, std::uint64_t 
         "smaller world",
         2 * teams * needs.workspace_bytes >> 20, limits.free_memory >> 20);
   }
-  const std::size_t useful = (plan.flights_for(missions) + teams - 1) / teams;
+  const std::size_t useful = (plan.items_for(missions) + teams - 1) / teams;
   shape.blocks =
       static_cast<int>(std::min({static_cast<std::size_t>(shape.blocks), affordable, useful}));
 
@@ -71,9 +71,9 @@ LaunchPlan plan_launch(const Plan& plan, const GpuLimits& limits, std::uint64_t 
 }
 
 LaunchMemory::LaunchMemory(Arena& arena, const Plan& plan, const LaunchPlan& launch)
-    : counters(arena.take<cuda::Counters>(1)),
+    : counters(arena.take<cuda::LaunchCounters>(1)),
       slot_bytes(launch.shape.teams() *
-                 std::visit([]<class Kind>(const Kind&) { return sizeof(cuda::Slot<Kind>); },
+                 std::visit([]<class Kind>(const Kind&) { return sizeof(cuda::TeamState<Kind>); },
                             plan.kernel)),
       slots(arena.take<std::byte>(slot_bytes)),
       tables(arena.take<std::byte>(plan.tables.bytes().size())),

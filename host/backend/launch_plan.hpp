@@ -21,7 +21,7 @@ struct LaunchMemory {
   LaunchMemory(Arena& arena, const Plan& plan, const LaunchPlan& launch);
   static std::size_t bytes_for(const Plan& plan, const LaunchPlan& launch);
 
-  cuda::Counters* counters;
+  cuda::LaunchCounters* counters;
   std::size_t slot_bytes;
   std::byte *slots, *tables, *shared_tables, *workspaces;
   double* metrics;

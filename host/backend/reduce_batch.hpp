@@ -59,8 +59,7 @@ struct FoldOfChunk {
   SORTIE_INLINE T operator()(std::size_t index) const {
     const std::size_t first = index / columns * ReductionScratch::kRowsPerChunk;
     T total{};
-    for (std::size_t row = first; row < lesser(first + ReductionScratch::kRowsPerChunk, rows);
-         ++row)
+    for (std::size_t row = first; row < min(first + ReductionScratch::kRowsPerChunk, rows); ++row)
       add(total, row, row * columns + index % columns);
     return total;
   }

@@ -58,9 +58,10 @@ class CheckedWorker final : public Worker {
     return worker_->least_missions(plan);
   }
 
-  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
-    check_->vouch_for(*worker_, plan, seed, yield.should_stop);
-    worker_->fly(plan, seed, missions, yield);
+  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions,
+           BatchResult& result) override {
+    check_->vouch_for(*worker_, plan, seed, result.should_stop);
+    worker_->fly(plan, seed, missions, result);
   }
 
  private:
@@ -74,22 +75,22 @@ std::optional<std::string> first_difference(const MissionKind& kind, const Plan&
                                             std::uint64_t seed, std::uint64_t missions,
                                             Worker& trusted, Worker& checked,
                                             const ShouldStop& should_stop) {
-  constexpr std::uint64_t kMostFlights = 64;
+  constexpr std::uint64_t kMostItems = 64;
   constexpr double kMostSeconds = 0.2;
   const Timer timer;
-  const std::uint64_t most = std::min(missions, kMostFlights * plan.missions_per_flight());
+  const std::uint64_t most = std::min(missions, kMostItems * plan.missions_per_item());
   std::vector<double> expected_rows;
-  Yield expected(plan, &expected_rows);
+  BatchResult expected(plan, &expected_rows);
   expected.should_stop = should_stop;
   const std::uint64_t& flown = expected.tally.missions;
   do {
     trusted.fly(plan, seed,
-                {.first = flown, .count = std::min(plan.missions_per_flight(), most - flown)},
+                {.first = flown, .count = std::min(plan.missions_per_item(), most - flown)},
                 expected);
   } while (flown < most && timer.seconds() < kMostSeconds);
 
   std::vector<double> rows;
-  Yield actual(plan, &rows);
+  BatchResult actual(plan, &rows);
   actual.should_stop = should_stop;
   checked.fly(plan, seed, {.first = 0, .count = flown}, actual);
 

@@ -24,13 +24,13 @@ using ShouldStop = std::function<bool()>;
 struct Abandoned : std::exception {};
 
 /// What a worker's missions leave behind.
-struct Yield {
+struct BatchResult {
   Tally tally;
   std::vector<double>* rows = nullptr;  // Unless it is null, it gets each mission's metrics.
   Stopwatch stopwatch{};                // Only a kind that fits anything runs it.
   ShouldStop should_stop{};
 
-  explicit Yield(const Plan& plan, std::vector<double>* rows = nullptr)
+  explicit BatchResult(const Plan& plan, std::vector<double>* rows = nullptr)
       : tally(plan.metrics(), static_cast<std::size_t>(plan.needs().curve_samples)), rows(rows) {}
 
   void abandon_if_told() const {
@@ -49,7 +49,8 @@ class Worker {
   /// Fewer at a time would leave some of it idle.
   [[nodiscard]] virtual std::uint64_t least_missions(const Plan& plan) const = 0;
 
-  virtual void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) = 0;
+  virtual void fly(const Plan& plan, std::uint64_t seed, MissionRange missions,
+                   BatchResult& result) = 0;
 };
 
 using Workers = std::vector<std::unique_ptr<Worker>>;

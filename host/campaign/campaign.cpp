@@ -19,20 +19,20 @@ namespace {
 /// The threads around a Scheduler.
 class Crew {
  public:
-  Crew(const Campaign& campaign, const Fliers& fliers, PackedSquads& squads)
+  Crew(const Campaign& campaign, const Executors& executors, PackedGroups& groups)
       : campaign_(campaign),
-        fliers_(fliers),
-        squads_(squads),
-        scheduler_(campaign.study, campaign.shard, fliers.size(), squads, campaign.records) {}
+        executors_(executors),
+        groups_(groups),
+        scheduler_(campaign.study, campaign.shard, executors.size(), groups, campaign.records) {}
 
-  Effort fly() {
+  RunStats fly() {
     const Timer timer;
     {
       std::vector<std::jthread> threads;
       or_fail([&] {
-        for (std::size_t flier = 0; flier < fliers_.size(); ++flier) {
-          threads.emplace_back([this, flier] {
-            or_fail([&] { work(flier); });
+        for (std::size_t executor = 0; executor < executors_.size(); ++executor) {
+          threads.emplace_back([this, executor] {
+            or_fail([&] { work(executor); });
             const std::scoped_lock lock(mutex_);
             ++landed_;
             over_.notify_all();
@@ -43,12 +43,12 @@ class Crew {
       land();
       or_fail([&] { save(); });  // At once, in case a batch system's patience ends first.
     }
-    effort_.seconds = timer.seconds();
+    stats_.seconds = timer.seconds();
     or_fail([&] { save(); });
     if (failure_) std::rethrow_exception(failure_);
-    effort_.missions = scheduler_.missions_flown();
-    effort_.finished = scheduler_.finished();
-    return effort_;
+    stats_.missions = scheduler_.missions_flown();
+    stats_.finished = scheduler_.finished();
+    return stats_;
   }
 
  private:
@@ -74,14 +74,14 @@ class Crew {
   void land() {
     constexpr std::chrono::milliseconds kGrace(200);
     std::unique_lock lock(mutex_);
-    over_.wait_for(lock, kGrace, [&] { return landed_ == fliers_.size(); });
+    over_.wait_for(lock, kGrace, [&] { return landed_ == executors_.size(); });
     abandoning_ = true;
   }
 
   void work(std::size_t index) {
-    // With many fliers, longer tasks keep them from queueing to hand in their sums.
-    const double pace =
-        std::max(fliers_[index]->pace(), std::min(0.01 * static_cast<double>(fliers_.size()), 2.0));
+    // With many executors, longer tasks keep them from queueing to hand in their sums.
+    const double pace = std::max(executors_[index]->pace(),
+                                 std::min(0.01 * static_cast<double>(executors_.size()), 2.0));
     std::unique_lock lock(mutex_);
     for (;;) {
       std::optional<Scheduler::Assignment> assignment;
@@ -91,31 +91,31 @@ class Crew {
       if (!assignment) break;
       lock.unlock();
       const Timer timer;
-      std::optional<Outcome> outcome = attempt(*fliers_[index], *assignment);
+      std::optional<Outcome> outcome = attempt(*executors_[index], *assignment);
       if (!outcome) return;
       const double seconds = timer.seconds();
       lock.lock();
-      outcome->stopwatch.report(&effort_.stopwatch);
+      outcome->stopwatch.report(&stats_.stopwatch);
       scheduler_.complete(index, *assignment, std::move(*outcome), seconds / pace);
       work_changed_.notify_all();
     }
     stop();
   }
 
-  /// Nothing if the task was abandoned, or if the flier failed and others are left to take it.
-  std::optional<Outcome> attempt(Flier& flier, const Scheduler::Assignment& assignment) {
+  /// Nothing if the task was abandoned, or if the executor failed and others are left to take it.
+  std::optional<Outcome> attempt(Executor& executor, const Scheduler::Assignment& assignment) {
     try {
-      return flier.fly(assignment.task, [this] { return abandoning_.load(); });
+      return executor.fly(assignment.task, [this] { return abandoning_.load(); });
     } catch (const Abandoned&) {
       return std::nullopt;
     } catch (const SelfCheckError&) {
       throw;
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex_);
-      if (++failed_ == fliers_.size()) throw;
+      if (++failed_ == executors_.size()) throw;
       if (campaign_.watchers.warn)
-        campaign_.watchers.warn(
-            fmt::format("{} failed, and the others take its work: {}", flier.name(), error.what()));
+        campaign_.watchers.warn(fmt::format("{} failed, and the others take its work: {}",
+                                            executor.name(), error.what()));
       scheduler_.give_back(assignment);
       work_changed_.notify_all();
       return std::nullopt;
@@ -142,7 +142,7 @@ class Crew {
 
       since_saving = Timer();
       save();
-      effort_.checkpoint_seconds += since_saving.seconds();
+      stats_.checkpoint_seconds += since_saving.seconds();
       gap = std::clamp(200 * since_saving.seconds(), kShortestGap, kLongestGap);
     }
   }
@@ -151,17 +151,17 @@ class Crew {
     std::map<std::size_t, std::string> changed;
     {
       const std::scoped_lock lock(mutex_);
-      for (const std::size_t squad : scheduler_.changed_squads()) {
-        if (campaign_.save) changed[squad] = squads_[squad];
+      for (const std::size_t group : scheduler_.changed_groups()) {
+        if (campaign_.save) changed[group] = groups_[group];
       }
     }
     if (!changed.empty()) campaign_.save(changed);
   }
 
   const Campaign& campaign_;
-  const Fliers& fliers_;
-  PackedSquads& squads_;
-  Effort effort_;
+  const Executors& executors_;
+  PackedGroups& groups_;
+  RunStats stats_;
   std::atomic<bool> abandoning_ = false;
 
   std::mutex mutex_;  // Guards all that follows.
@@ -174,8 +174,8 @@ class Crew {
 
 }  // namespace
 
-Effort fly_campaign(const Campaign& campaign, const Fliers& fliers, PackedSquads& squads) {
-  return Crew(campaign, fliers, squads).fly();
+RunStats fly_campaign(const Campaign& campaign, const Executors& executors, PackedGroups& groups) {
+  return Crew(campaign, executors, groups).fly();
 }
 
 }  // namespace sortie

@@ -19,13 +19,13 @@ struct Campaign {
   const Study& study;
   Shard shard{};
   WriteRecords records{};
-  /// Given the squads that have changed, packed: every few seconds, and at the end however it
+  /// Given the groups that have changed, packed: every few seconds, and at the end however it
   /// comes.
   std::function<void(const std::map<std::size_t, std::string>&)> save{};
   Watchers watchers{};
 };
 
-struct Effort {
+struct RunStats {
   std::uint64_t missions = 0;
   double seconds = 0;
   double checkpoint_seconds = 0;  // Spent on checkpoints while flying, mostly beside it.
@@ -33,8 +33,8 @@ struct Effort {
   bool finished = false;
 };
 
-/// Flies what `squads` lack, with a thread for each flier. The sums do not depend on who flew what.
-/// The work of a flier that fails goes to the others.
-Effort fly_campaign(const Campaign& campaign, const Fliers& fliers, PackedSquads& squads);
+/// Flies what `groups` lack, with a thread for each executor. The sums do not depend on who flew
+/// what. The work of an executor that fails goes to the others.
+RunStats fly_campaign(const Campaign& campaign, const Executors& executors, PackedGroups& groups);
 
 }  // namespace sortie

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "host/base/timer.hpp"
-#include "host/report/exhibit.hpp"
+#include "host/report/report_data.hpp"
 
 namespace sortie {
 namespace {
@@ -17,13 +17,14 @@ struct Sample {
   double seconds = 0, row_bytes = 0, sum_bytes = 0;
 };
 
-Sample sample_case(const Study& study, Flier& flier, std::size_t index, const ShouldStop& is_late) {
+Sample sample_case(const Study& study, Executor& executor, std::size_t index,
+                   const ShouldStop& is_late) {
   Sample sample;
   for (Task task{.missions = {.first = 0, .count = 1}, .cases = {index}, .records = true};;) {
     const Timer timer;
     Outcome outcome;
     try {
-      outcome = flier.fly(task, is_late);
+      outcome = executor.fly(task, is_late);
     } catch (const Abandoned&) {
       return sample.missions > 0 ? sample : Sample{.seconds = timer.seconds()};
     }
@@ -36,13 +37,13 @@ Sample sample_case(const Study& study, Flier& flier, std::size_t index, const Sh
     if (std::exchange(task.records, false))  // Mission 0 has the shortest number of all.
       sample.row_bytes = static_cast<double>(outcome.records.front().size() +
                                              std::to_string(study.missions() / 2).size() - 1);
-    if (sample.seconds >= flier.pace() / 4 || count == study.missions()) return sample;
+    if (sample.seconds >= executor.pace() / 4 || count == study.missions()) return sample;
     task.missions.count = std::min(std::max(4 * count, outcome.least_missions), study.missions());
   }
 }
 
 /// Of up to twelve cases, for as long as there is time.
-std::vector<Sample> sample_cases(const Study& study, Flier& flier) {
+std::vector<Sample> sample_cases(const Study& study, Executor& executor) {
   constexpr std::size_t kMostSampled = 12;
   const std::size_t cases = study.design().cases();
   const Timer timer;
@@ -55,7 +56,7 @@ std::vector<Sample> sample_cases(const Study& study, Flier& flier) {
             ? number
             : static_cast<std::size_t>(static_cast<double>(number * cases) * std::numbers::phi) %
                   cases;
-    const Sample sample = sample_case(study, flier, index, is_late);
+    const Sample sample = sample_case(study, executor, index, is_late);
     // A mission that was given up soon after it began says nothing.
     if (sample.missions > 0 || sample.seconds > kSamplingSeconds / 2 || samples.empty())
       samples.push_back(sample);
@@ -63,15 +64,15 @@ std::vector<Sample> sample_cases(const Study& study, Flier& flier) {
   return samples;
 }
 
-/// Each flier holds the plans of a squad. One set of shared tables is in memory already.
-double table_bytes(const Study& study, const Roster& roster) {
-  std::vector<Squad> squads = form_squads(study.design());
-  squads.resize(std::min(squads.size(), roster.local_fliers));
+/// Each executor holds the plans of a group. One set of shared tables is in memory already.
+double table_bytes(const Study& study, const ExecutorPool& pool) {
+  std::vector<ComparisonGroup> groups = form_groups(study.design());
+  groups.resize(std::min(groups.size(), pool.local_executors));
   std::size_t bytes = 0;
   std::map<std::size_t, std::size_t> shared;
-  for (const Squad& squad : squads) {
-    for (const std::size_t index : squad) {
-      const CaseMemory& sizes = roster.memory[index];
+  for (const ComparisonGroup& group : groups) {
+    for (const std::size_t index : group) {
+      const CaseMemory& sizes = pool.memory[index];
       bytes += sizes.table_bytes;
       shared[sizes.shared_id] = sizes.shared_bytes;
     }
@@ -81,7 +82,7 @@ double table_bytes(const Study& study, const Roster& roster) {
 }
 
 /// What writing the results takes, as measured on studies of 1 to 10,000 cases.
-double writing_bytes(const Study& study, const Roster& roster) {
+double writing_bytes(const Study& study, const ExecutorPool& pool) {
   constexpr double kOfAnyReport = 5.5e6;
   constexpr double kOfAFigure = 1000;     // Of one metric of one case, in a report.
   constexpr double kOfADifference = 250;  // In a comparison.
@@ -89,58 +90,58 @@ double writing_bytes(const Study& study, const Roster& roster) {
   constexpr double kCasesInHand = 64;
   const auto cases = static_cast<double>(study.design().cases());
   const auto metrics = static_cast<double>(study.kind().metrics.size());
-  const double shown = cases <= Exhibit::kMostWholeCases
+  const double shown = cases <= ReportData::kMostWholeCases
                            ? cases * metrics
-                           : std::min<double>(cases, Exhibit::kMostShownCases) *
+                           : std::min<double>(cases, ReportData::kMostShownCases) *
                                  static_cast<double>(study.headline_metrics().size()) * 0.75;
   return kOfAnyReport + kOfAFigure * shown + kOfADifference * cases * metrics +
-         kOfACurvePoint * roster.memory.front().curve_samples *
-             std::min(cases, kCasesInHand * static_cast<double>(roster.local_fliers));
+         kOfACurvePoint * pool.memory.front().curve_samples *
+             std::min(cases, kCasesInHand * static_cast<double>(pool.local_executors));
 }
 
 }  // namespace
 
-CostForecast forecast_cost(const Study& study, const Roster& roster, Shard shard) {
+CostForecast forecast_cost(const Study& study, const ExecutorPool& pool, Shard shard) {
   constexpr double kCopiesOfSums = 4;  // With differences, and again while the results are written.
   const auto planned = static_cast<double>(resident_bytes());
   const auto peak_of_planning = static_cast<double>(peak_resident_bytes());
-  const std::vector<Sample> samples = sample_cases(study, *roster.fliers.front());
+  const std::vector<Sample> samples = sample_cases(study, *pool.executors.front());
   const double touched = static_cast<double>(resident_bytes()) - planned;
 
   const double cases_per_sample =
       static_cast<double>(study.design().cases()) / static_cast<double>(samples.size());
   const double missions =
       cases_per_sample * static_cast<double>(study.missions()) / static_cast<double>(shard.count);
-  const auto fliers = static_cast<double>(roster.fliers.size());
-  const auto legs = static_cast<double>(leg_of(study, study.missions() - 1) + 1);
+  const auto executors = static_cast<double>(pool.executors.size());
+  const auto stages = static_cast<double>(stage_of(study, study.missions() - 1) + 1);
   CostForecast forecast;
   double sum_bytes = 0;
   double flown = 0;
   for (const Sample& sample : samples) {
     forecast.is_timed = forecast.is_timed && sample.missions > 0;
-    forecast.seconds += missions * sample.seconds / std::max(sample.missions, 1.0) / fliers;
+    forecast.seconds += missions * sample.seconds / std::max(sample.missions, 1.0) / executors;
     forecast.record_bytes += missions * sample.row_bytes;
-    sum_bytes += cases_per_sample * legs * kCopiesOfSums * sample.sum_bytes;
+    sum_bytes += cases_per_sample * stages * kCopiesOfSums * sample.sum_bytes;
     flown += sample.missions;
   }
 
   // Only the part of a workspace that missions touch takes memory. The report's own mission, of the
-  // first case, has one too, once the fliers have given theirs up.
-  const CaseMemory largest = std::ranges::max(roster.memory, {}, &CaseMemory::workspace_bytes);
+  // first case, has one too, once the executors have given theirs up.
+  const CaseMemory largest = std::ranges::max(pool.memory, {}, &CaseMemory::workspace_bytes);
   const auto workspace = static_cast<double>(largest.workspace_bytes);
-  const double per_flier = missions * static_cast<double>(samples.size()) / fliers;
-  const double growth = largest.is_touched_as_needed ? std::max(per_flier / flown, 1.0) : 1;
+  const double per_executor = missions * static_cast<double>(samples.size()) / executors;
+  const double growth = largest.is_touched_as_needed ? std::max(per_executor / flown, 1.0) : 1;
   const double in_use =
       forecast.is_timed ? std::clamp(touched * growth, 0.0, workspace) : workspace;
-  const CaseMemory& first = roster.memory.front();
+  const CaseMemory& first = pool.memory.front();
   const double sketch =
       first.is_touched_as_needed ? static_cast<double>(first.workspace_bytes) : in_use;
   const double threads =
-      roster.platform.name == "cpu" ? static_cast<double>(roster.local_fliers) : 0;
+      pool.platform.name == "cpu" ? static_cast<double>(pool.local_executors) : 0;
   forecast.memory_bytes =
       std::max(peak_of_planning, planned + sum_bytes +
-                                     std::max(threads * in_use + table_bytes(study, roster),
-                                              sketch + writing_bytes(study, roster)));
+                                     std::max(threads * in_use + table_bytes(study, pool),
+                                              sketch + writing_bytes(study, pool)));
   return forecast;
 }
 

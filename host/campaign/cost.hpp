@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/campaign/roster.hpp"
+#include "host/campaign/executor_pool.hpp"
 #include "host/results/shard.hpp"
 
 namespace sortie {
@@ -14,6 +14,6 @@ struct CostForecast {
 };
 
 /// From a moment's flying of a few of the cases.
-CostForecast forecast_cost(const Study& study, const Roster& roster, Shard shard);
+CostForecast forecast_cost(const Study& study, const ExecutorPool& pool, Shard shard);
 
 }  // namespace sortie

@@ -21,8 +21,8 @@ class Merger {
       : identity_(first),
         first_folder_(std::move(folder)),
         study_(first.open()),
-        squads_(form_squads(study_.design())),
-        sums_(squads_.size()) {
+        groups_(form_groups(study_.design())),
+        sums_(groups_.size()) {
     identity_.study = study_.resolved();
   }
 
@@ -30,20 +30,21 @@ class Merger {
 
   void add(const Checkpoint& shard, const fs::path& folder) {
     reading(folder.string(), [&] { admit(shard.identity, folder); });
-    for (std::size_t squad = 0; squad < squads_.size(); ++squad) {
-      SquadSums total = SquadSums::unpack(sums_[squad], squads_[squad]);
-      const SquadSums part = SquadSums::unpack(shard.squads[squad], squads_[squad]);
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+      GroupSums total = GroupSums::unpack(sums_[group], groups_[group]);
+      const GroupSums part = GroupSums::unpack(shard.groups[group], groups_[group]);
       if (!part.finished(study_)) {
         throw InputError(
             "{}: shard {} is not finished, which leaves a gap in case {} from mission {}; run it "
             "again",
-            folder.string(), shard.identity.shard.text(), squads_[squad].front(), part.frontier);
+            folder.string(), shard.identity.shard.text(), groups_[group].front(), part.frontier);
       }
       for (std::size_t place = 0; place < part.cases.size(); ++place) {
-        const std::vector<Sums>& legs = part.cases[place].legs;
-        for (std::size_t leg = 0; leg < legs.size(); ++leg) total.cases[place].add(leg, legs[leg]);
+        const std::vector<Sums>& stages = part.cases[place].stages;
+        for (std::size_t stage = 0; stage < stages.size(); ++stage)
+          total.cases[place].add(stage, stages[stage]);
       }
-      sums_[squad] = total.pack();
+      sums_[group] = total.pack();
     }
   }
 
@@ -51,17 +52,17 @@ class Merger {
   Checkpoint finish() {
     check_for_gaps();
     Estimator estimator;
-    for (std::size_t squad = 0; squad < squads_.size(); ++squad) {
-      SquadSums total = SquadSums::unpack(sums_[squad], squads_[squad]);
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+      GroupSums total = GroupSums::unpack(sums_[group], groups_[group]);
       total.frontier = study_.missions();
       for (std::size_t place = 0; place < total.cases.size(); ++place) {
-        for (std::size_t leg = 0; leg_end(study_, leg) <= study_.missions(); ++leg)
-          total.cases[place].test_stop(study_, squads_[squad][place], leg, estimator);
+        for (std::size_t stage = 0; stage_end(study_, stage) <= study_.missions(); ++stage)
+          total.cases[place].test_stop(study_, groups_[group][place], stage, estimator);
       }
-      sums_[squad] = total.pack();
+      sums_[group] = total.pack();
     }
     identity_.shard = {};
-    return {.identity = identity_, .squads = std::move(sums_)};
+    return {.identity = identity_, .groups = std::move(sums_)};
   }
 
  private:
@@ -105,14 +106,14 @@ class Merger {
   Identity identity_;
   fs::path first_folder_;
   Study study_;
-  std::vector<Squad> squads_;
-  PackedSquads sums_;
+  std::vector<ComparisonGroup> groups_;
+  PackedGroups sums_;
   std::map<std::uint64_t, fs::path> seen_;
 };
 
 }  // namespace
 
-Digest merge_shards(const std::vector<fs::path>& folders, const fs::path& out, bool overwrite) {
+Summary merge_shards(const std::vector<fs::path>& folders, const fs::path& out, bool overwrite) {
   std::optional<Merger> merger;
   Publication publication{.keeps_run = true, .threads = own_share().cores};
   for (const fs::path& folder : folders) {
@@ -124,7 +125,7 @@ Digest merge_shards(const std::vector<fs::path>& folders, const fs::path& out, b
     merger->add(shard, folder);
     if (!shard.identity.records) continue;
     reading((folder / kMissionsCsv).string(), [&] {
-      check_records(record_counts(merger->study(), shard.squads),
+      check_records(record_counts(merger->study(), shard.groups),
                     {.files = {folder / kMissionsCsv}});
     });
     publication.records.files.push_back(folder / kMissionsCsv);

@@ -5,31 +5,31 @@
 #include <list>
 
 #include "host/base/error.hpp"
-#include "host/report/exhibit.hpp"
 #include "host/report/page.hpp"
+#include "host/report/report_data.hpp"
 
 namespace sortie {
 
-Digest publish_results(const ResultsFolder& folder, const Study& study, Checkpoint checkpoint,
-                       const Publication& publication) {
+Summary publish_results(const ResultsFolder& folder, const Study& study, Checkpoint checkpoint,
+                        const Publication& publication) {
   PendingFile summary_json(folder / kSummaryJson);
   PendingFile summary_csv(folder / kSummaryCsv);
   PendingFile curves_csv(folder / kCurvesCsv);
   PendingFile report(folder / kReportHtml);
-  Exhibit exhibit(study, checkpoint.identity);
-  SummarySinks sinks = exhibit.sinks();
+  ReportData data(study, checkpoint.identity);
+  SummarySinks sinks = data.sinks();
   const auto into = [](File& file) { return [&file](std::string_view text) { file.write(text); }; };
   sinks.summary_json = into(summary_json);
   sinks.summary_csv = into(summary_csv);
   sinks.curves_csv = into(curves_csv);
   const bool has_records = checkpoint.identity.records;
-  Digest digest = write_summary(study, std::move(checkpoint), sinks, publication.threads);
-  write_page(report, "study", exhibit.finish(folder.path(), publication.run));
+  Summary summary = write_summary(study, std::move(checkpoint), sinks, publication.threads);
+  write_page(report, "study", data.finish(folder.path(), publication.run));
 
   std::list<PendingFile> others;
   if (has_records) {
     reading((folder / kMissionsCsv).string(), [&] {
-      gather_records(study.kind(), digest.records, publication.records,
+      gather_records(study.kind(), summary.records, publication.records,
                      others.emplace_back(folder / kMissionsCsv));
     });
   }
@@ -43,7 +43,7 @@ Digest publish_results(const ResultsFolder& folder, const Study& study, Checkpoi
   if (publication.before_replacing) publication.before_replacing();
   std::ranges::for_each(files, &PendingFile::publish);
   folder.remove_own(std::array{kSpoolFolder});
-  return digest;
+  return summary;
 }
 
 }  // namespace sortie

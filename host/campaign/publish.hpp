@@ -17,7 +17,7 @@ struct Publication {
 };
 
 /// Writes a folder's results files from its checkpoint.
-Digest publish_results(const ResultsFolder& folder, const Study& study, Checkpoint checkpoint,
-                       const Publication& publication);
+Summary publish_results(const ResultsFolder& folder, const Study& study, Checkpoint checkpoint,
+                        const Publication& publication);
 
 }  // namespace sortie

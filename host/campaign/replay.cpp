@@ -5,8 +5,8 @@
 
 #include "host/backend/cpu.hpp"
 #include "host/base/error.hpp"
-#include "host/report/exhibit.hpp"
 #include "host/report/page.hpp"
+#include "host/report/report_data.hpp"
 #include "host/results/folder.hpp"
 #include "host/results/json_layout.hpp"
 #include "host/results/own_files.hpp"
@@ -16,8 +16,8 @@ namespace {
 
 Json metrics_of(const Study& study, const Plan& plan, std::uint64_t mission) {
   std::vector<double> row;
-  Yield yield(plan, &row);
-  cpu_worker(instruction_set(""))->fly(plan, study.seed(), {.first = mission, .count = 1}, yield);
+  BatchResult result(plan, &row);
+  cpu_worker(instruction_set(""))->fly(plan, study.seed(), {.first = mission, .count = 1}, result);
   Json metrics;
   for (const MetricInfo& metric : study.kind().metrics) {
     metrics[metric.name] = std::isnan(row[metric.column]) ? Json() : Json(row[metric.column]);

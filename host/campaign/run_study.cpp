@@ -10,22 +10,22 @@
 namespace sortie {
 namespace {
 
-Json describe_run(const Roster& roster, const Effort& effort) {
-  if (effort.missions == 0) return nullptr;
-  const Platform& platform = roster.platform;
-  const double rate = static_cast<double>(effort.missions) / effort.seconds;
+Json describe_run(const ExecutorPool& pool, const RunStats& stats) {
+  if (stats.missions == 0) return nullptr;
+  const Platform& platform = pool.platform;
+  const double rate = static_cast<double>(stats.missions) / stats.seconds;
   Json run{{"version", kVersion},
            {"backend", platform.name},
            {"hardware", platform.hardware},
            {"isa", platform.isa.empty() ? Json() : Json(platform.isa)},
-           {"threads", roster.fliers.size()},
-           {"ranks", roster.ranks},
-           {"missions", effort.missions},
-           {"seconds", effort.seconds},
-           {"checkpoint_seconds", effort.checkpoint_seconds},
+           {"threads", pool.executors.size()},
+           {"ranks", pool.ranks},
+           {"missions", stats.missions},
+           {"seconds", stats.seconds},
+           {"checkpoint_seconds", stats.checkpoint_seconds},
            {"missions_per_second", rate}};
-  if (const auto [flying_ns, fitting_ns] = effort.stopwatch; fitting_ns > 0) {
-    // The rate if the fliers had done nothing but fit.
+  if (const auto [flying_ns, fitting_ns] = stats.stopwatch; fitting_ns > 0) {
+    // The rate if the executors had done nothing but fit.
     run["fits_per_second"] =
         rate * static_cast<double>(flying_ns) / static_cast<double>(fitting_ns);
   }
@@ -42,7 +42,7 @@ std::filesystem::path folder_for(const Study& study, const RunOptions& options) 
 
 }  // namespace
 
-RunResult run_study(const Study& study, Roster roster, const RunOptions& options) {
+RunResult run_study(const Study& study, ExecutorPool pool, const RunOptions& options) {
   const ResultsFolder folder(folder_for(study, options), study.input_paths());
   folder.check_campaign_files(options.records);
   if (options.overwrite) folder.clear();
@@ -52,7 +52,7 @@ RunResult run_study(const Study& study, Roster roster, const RunOptions& options
   if (checkpoint.identity.records) {
     folder.check_campaign_files(/*records=*/true);
     reading((folder / kMissionsCsv).string(),
-            [&] { check_records(record_counts(study, checkpoint.squads), records); });
+            [&] { check_records(record_counts(study, checkpoint.groups), records); });
   }
   CheckpointWriter writer(folder / kCheckpointFile, checkpoint);
   std::optional<RecordSpool> spool;
@@ -67,23 +67,23 @@ RunResult run_study(const Study& study, Roster roster, const RunOptions& options
     campaign.records = [&](std::size_t index, const std::string& rows) {
       spool->append(index, rows);
     };
-  campaign.save = [&](const std::map<std::size_t, std::string>& squads) {
+  campaign.save = [&](const std::map<std::size_t, std::string>& groups) {
     if (spool) spool->sync();  // The sums must never claim a row that is not on the disk.
-    writer.append(squads);
+    writer.append(groups);
   };
   if (options.on_start) options.on_start();
-  const Effort effort = fly_campaign(campaign, roster.fliers, checkpoint.squads);
+  const RunStats stats = fly_campaign(campaign, pool.executors, checkpoint.groups);
 
-  const Json run = describe_run(roster, effort);
-  roster.fliers.clear();  // The report flies a mission, in a world of its own.
+  const Json run = describe_run(pool, stats);
+  pool.executors.clear();  // The report flies a mission, in a world of its own.
   return {.folder = folder.path(),
-          .digest = publish_results(folder, study, std::move(checkpoint),
-                                    {.records = records,
-                                     .run = run.is_null() ? read_run(folder.path()) : run,
-                                     .keeps_run = run.is_null(),
-                                     .threads = options.threads}),
+          .summary = publish_results(folder, study, std::move(checkpoint),
+                                     {.records = records,
+                                      .run = run.is_null() ? read_run(folder.path()) : run,
+                                      .keeps_run = run.is_null(),
+                                      .threads = options.threads}),
           .run = run,
-          .finished = effort.finished};
+          .finished = stats.finished};
 }
 
 }  // namespace sortie

@@ -5,7 +5,7 @@
 
 #include "host/campaign/campaign.hpp"
 #include "host/campaign/deadline.hpp"
-#include "host/campaign/roster.hpp"
+#include "host/campaign/executor_pool.hpp"
 #include "host/results/summary.hpp"
 
 namespace sortie {
@@ -23,13 +23,13 @@ struct RunOptions {
 
 struct RunResult {
   std::filesystem::path folder;
-  Digest digest;
+  Summary summary;
   Json run;  // Null if nothing was flown.
   bool finished = false;
 };
 
 /// Flies what a results folder lacks of a study, and writes its files. Bad input throws before
 /// anything is changed.
-RunResult run_study(const Study& study, Roster roster, const RunOptions& options);
+RunResult run_study(const Study& study, ExecutorPool pool, const RunOptions& options);
 
 }  // namespace sortie

@@ -55,11 +55,11 @@ struct Plan {
   [[nodiscard]] std::size_t metrics() const {
     return std::visit([]<class Kind>(const Kind&) { return kMetricCount<Kind>; }, kernel);
   }
-  [[nodiscard]] std::uint64_t missions_per_flight() const {
-    return std::visit([]<class Kind>(const Kind&) { return Kind::kMissionsPerFlight; }, kernel);
+  [[nodiscard]] std::uint64_t missions_per_item() const {
+    return std::visit([]<class Kind>(const Kind&) { return Kind::kMissionsPerItem; }, kernel);
   }
-  [[nodiscard]] std::uint64_t flights_for(std::uint64_t missions) const {
-    return (missions + missions_per_flight() - 1) / missions_per_flight();
+  [[nodiscard]] std::uint64_t items_for(std::uint64_t missions) const {
+    return (missions + missions_per_item() - 1) / missions_per_item();
   }
   /// Of one mission's metrics and curve samples.
   [[nodiscard]] std::size_t outcome_bytes() const {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "host/base/brief.hpp"
+#include "host/base/rounding.hpp"
 
 namespace sortie {
 namespace {
@@ -165,7 +165,7 @@ void for_each_curve_point(const Study& study, std::size_t case_index, const Tall
   const CurveAxes axes =
       study.kind().curve_axes(study.case_at(case_index).scenario, study.model_version());
   const auto x_of = [&](const MetricInfo& curve, std::size_t point) {
-    return brief(static_cast<double>(axes.points[point]) * axes.units.at(curve.column), 13);
+    return to_digits(static_cast<double>(axes.points[point]) * axes.units.at(curve.column), 13);
   };
   const auto is_wanted = [&](const MetricInfo& curve, std::size_t point) {
     if (point < axes.first_spare) return true;

@@ -58,11 +58,11 @@ Checkpoint Checkpoint::unpack(std::string_view body) {
                                        .records = head.at("records").get<bool>(),
                                        .model_version = head.at("model_version").get<int>(),
                                        .files = read_files(bytes)},
-                          .squads = {}};
-    checkpoint.squads.resize(form_squads(Study(checkpoint.identity.study).design()).size());
+                          .groups = {}};
+    checkpoint.groups.resize(form_groups(Study(checkpoint.identity.study).design()).size());
     while (!bytes.at_end()) {
-      const std::size_t squad = bytes.number();
-      checkpoint.squads.at(squad) = bytes.text();
+      const std::size_t group = bytes.number();
+      checkpoint.groups.at(group) = bytes.text();
     }
     return checkpoint;
   } catch (const InputError&) {
@@ -80,7 +80,7 @@ CheckpointWriter::CheckpointWriter(std::filesystem::path path, const Checkpoint&
 void CheckpointWriter::replace(const Checkpoint& checkpoint) {
   length_ = outdated_ = 0;
   crc_.reset();
-  sizes_.assign(checkpoint.squads.size(), 0);
+  sizes_.assign(checkpoint.groups.size(), 0);
   const Identity& identity = checkpoint.identity;
   ByteWriter bytes;
   bytes.text(Json{{"model_version", identity.model_version},
@@ -94,15 +94,15 @@ void CheckpointWriter::replace(const Checkpoint& checkpoint) {
   PendingFile& file = *pending;
   write_head(file);
   write_counted(file, bytes.take());
-  for (std::size_t squad = 0; squad < checkpoint.squads.size(); ++squad) {
-    if (!checkpoint.squads[squad].empty()) write_entry(file, squad, checkpoint.squads[squad]);
+  for (std::size_t group = 0; group < checkpoint.groups.size(); ++group) {
+    if (!checkpoint.groups[group].empty()) write_entry(file, group, checkpoint.groups[group]);
   }
   write_head(file);
   file.publish();
   published_ = pending;
 }
 
-void CheckpointWriter::append(const std::map<std::size_t, std::string>& squads) {
+void CheckpointWriter::append(const std::map<std::size_t, std::string>& groups) {
   constexpr std::uint64_t kTolerated = 4 << 20;
   if (!published_->is_at(path_)) {
     throw std::runtime_error(fmt::format(
@@ -116,19 +116,19 @@ void CheckpointWriter::append(const std::map<std::size_t, std::string>& squads) 
   CheckpointWriter next = *this;
   File file(path_, "r+b");
   file.seek(head_line(0, 0).size() + length_);
-  for (const auto& [squad, sums] : squads) next.write_entry(file, squad, sums);
+  for (const auto& [group, sums] : groups) next.write_entry(file, group, sums);
   file.sync();
   next.write_head(file);
   file.sync();
   *this = std::move(next);
 }
 
-void CheckpointWriter::write_entry(File& file, std::size_t squad, const std::string& sums) {
+void CheckpointWriter::write_entry(File& file, std::size_t group, const std::string& sums) {
   ByteWriter bytes;
-  bytes.number(squad);
+  bytes.number(group);
   bytes.text(sums);
   write_counted(file, bytes.take());
-  outdated_ += std::exchange(sizes_.at(squad), sums.size());
+  outdated_ += std::exchange(sizes_.at(group), sums.size());
 }
 
 void CheckpointWriter::write_counted(File& file, const std::string& bytes) {

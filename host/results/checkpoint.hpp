@@ -10,9 +10,9 @@
 #include <memory>
 #include <string>
 
+#include "host/results/comparison_group.hpp"
 #include "host/results/file.hpp"
 #include "host/results/shard.hpp"
-#include "host/results/squad.hpp"
 
 namespace sortie {
 
@@ -32,7 +32,7 @@ struct Identity {
 
 struct Checkpoint {
   Identity identity;
-  PackedSquads squads;
+  PackedGroups groups;
 
   /// Throws InputError if it is damaged, or of a later format.
   static Checkpoint read(const std::filesystem::path& path);
@@ -46,11 +46,11 @@ class CheckpointWriter {
   /// Replaces the file.
   CheckpointWriter(std::filesystem::path path, const Checkpoint& checkpoint);
 
-  void append(const std::map<std::size_t, std::string>& squads);
+  void append(const std::map<std::size_t, std::string>& groups);
 
  private:
   void replace(const Checkpoint& checkpoint);
-  void write_entry(File& file, std::size_t squad, const std::string& sums);
+  void write_entry(File& file, std::size_t group, const std::string& sums);
   void write_counted(File& file, const std::string& bytes);
   void write_head(File& file) const;
 
@@ -59,7 +59,7 @@ class CheckpointWriter {
   std::shared_ptr<const File> published_;
   std::uint64_t length_ = 0;
   boost::crc_32_type crc_;
-  std::vector<std::size_t> sizes_;  // Of each squad's latest entry.
+  std::vector<std::size_t> sizes_;  // Of each group's latest entry.
   std::uint64_t outdated_ = 0;      // Bytes of its earlier ones.
 };
 

@@ -112,7 +112,7 @@ Checkpoint ResultsFolder::starting_point(const Identity& identity) const {
     if (stray != kResultFiles.end())
       throw refusal(fmt::format("such as {}, but no {}", *stray, kCheckpointFile));
     return {.identity = identity,
-            .squads = PackedSquads(form_squads(Study(identity.study).design()).size())};
+            .groups = PackedGroups(form_groups(Study(identity.study).design()).size())};
   }
 
   Checkpoint checkpoint = read_results(path_);

@@ -31,7 +31,7 @@ void drop_torn_row(const std::filesystem::path& path) {
 /// read, since a merge has thousands of readers and a process may have few files open.
 class RowReader {
  public:
-  using Place = std::pair<std::uint64_t, std::uint64_t>;  // Case and mission.
+  using RowKey = std::pair<std::uint64_t, std::uint64_t>;  // Case and mission.
 
   RowReader(std::filesystem::path path, std::size_t block_bytes)
       : path_(std::move(path)), block_bytes_(block_bytes) {}
@@ -40,15 +40,15 @@ class RowReader {
   bool advance() {
     while (next_line()) {
       const char* end = line_.data() + line_.size();
-      const auto [comma, error] = std::from_chars(line_.data(), end, place_.first);
+      const auto [comma, error] = std::from_chars(std::to_address(line_.begin()), end, key_.first);
       if (error == std::errc() && comma != end &&
-          std::from_chars(comma + 1, end, place_.second).ec == std::errc())
+          std::from_chars(comma + 1, end, key_.second).ec == std::errc())
         return true;
     }
     return false;
   }
 
-  [[nodiscard]] Place place() const { return place_; }
+  [[nodiscard]] RowKey key() const { return key_; }
   [[nodiscard]] std::string_view line() const { return line_; }
 
  private:
@@ -80,11 +80,11 @@ class RowReader {
   std::string block_;
   std::size_t used_ = 0;
   std::string_view line_;
-  Place place_;
+  RowKey key_;
 };
 
 struct ComesLater {
-  bool operator()(const RowReader* a, const RowReader* b) const { return a->place() > b->place(); }
+  bool operator()(const RowReader* a, const RowReader* b) const { return a->key() > b->key(); }
 };
 
 /// Visits each case's rows once, in the order of their missions.
@@ -105,10 +105,10 @@ void for_each_row(const std::vector<RecordCount>& cases, const RecordSources& so
     RowReader spooled(spool_file(sources.spool, index), block_bytes);
     if (!sources.spool.empty()) enter(spooled);
     std::uint64_t rows = 0;
-    for (std::uint64_t next = 0; !readers.empty() && readers.top()->place().first <= index;) {
+    for (std::uint64_t next = 0; !readers.empty() && readers.top()->key().first <= index;) {
       RowReader& reader = *readers.top();
       readers.pop();
-      if (const auto [of_case, mission] = reader.place();
+      if (const auto [of_case, mission] = reader.key();
           of_case == index && mission >= next && mission < cases[index].end) {
         visit(reader.line());
         next = mission + 1;
@@ -116,7 +116,7 @@ void for_each_row(const std::vector<RecordCount>& cases, const RecordSources& so
       }
       enter(reader);
     }
-    if (rows != cases[index].rows || (spooled.place().first > index)) {
+    if (rows != cases[index].rows || (spooled.key().first > index)) {
       throw InputError(
           "it is missing or incomplete: the records of case {} have {} of their {} rows. Put it "
           "back as it "

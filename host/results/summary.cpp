@@ -57,45 +57,45 @@ std::string curve_rows(const Study& study, std::size_t index, const Tally& tally
   return csv.take();
 }
 
-/// Each case's sums, packed on their own, since the cases' order is not the squads'.
+/// Each case's sums, packed on their own, since the cases' order is not the groups'.
 struct CaseResult {
   std::string packed;
   RecordCount records;
   std::string_view stop_reason;
-  std::size_t legs_to_stop = SIZE_MAX;
+  std::size_t stages_to_stop = SIZE_MAX;
   std::vector<std::uint8_t>
-      uncensored_legs{};  // By metric: the legs before the first censored one.
+      uncensored_stages{};  // By metric: the stages before the first censored one.
 };
 
-std::vector<std::uint8_t> uncensored_legs(const MissionKind& kind, const CaseSums& sums) {
-  std::vector<std::uint8_t> legs(kind.metrics.size());
+std::vector<std::uint8_t> uncensored_stages(const MissionKind& kind, const CaseSums& sums) {
+  std::vector<std::uint8_t> stages(kind.metrics.size());
   for (const MetricInfo& metric : kind.metrics) {
     const auto first = std::ranges::find_if(
-        sums.legs, [&](const Sums& leg) { return censored_in(metric, kind, leg.tally) > 0; });
-    legs[metric.column] = first == sums.legs.end() ? UINT8_MAX : first - sums.legs.begin();
+        sums.stages, [&](const Sums& stage) { return censored_in(metric, kind, stage.tally) > 0; });
+    stages[metric.column] = first == sums.stages.end() ? UINT8_MAX : first - sums.stages.begin();
   }
-  return legs;
+  return stages;
 }
 
-std::vector<CaseResult> case_results(const Study& study, PackedSquads packed) {
+std::vector<CaseResult> case_results(const Study& study, PackedGroups packed) {
   std::vector<CaseResult> results(study.design().cases());
-  const std::vector<Squad> squads = form_squads(study.design());
-  for (std::size_t squad = 0; squad < squads.size(); ++squad) {
-    const SquadSums sums = SquadSums::unpack(std::exchange(packed.at(squad), {}), squads[squad]);
+  const std::vector<ComparisonGroup> groups = form_groups(study.design());
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    const GroupSums sums = GroupSums::unpack(std::exchange(packed.at(group), {}), groups[group]);
     for (std::size_t place = 0; place < sums.cases.size(); ++place) {
       const CaseSums& each = sums.cases[place];
       ByteWriter bytes;
       each.write(bytes);
-      CaseResult& result = results[squads[squad][place]];
+      CaseResult& result = results[groups[group][place]];
       result = {.packed = bytes.take(),
                 .records = {.rows = 0, .end = sums.frontier},
                 .stop_reason = sums.frontier >= study.missions() ? "missions" : "interrupted",
-                .uncensored_legs = uncensored_legs(study.kind(), each)};
-      for (const Sums& leg : each.legs) result.records.rows += leg.tally.missions;
+                .uncensored_stages = uncensored_stages(study.kind(), each)};
+      for (const Sums& stage : each.stages) result.records.rows += stage.tally.missions;
       if (!each.stopped) continue;
-      result.records.end = leg_end(study, each.legs.size() - 1);
+      result.records.end = stage_end(study, each.stages.size() - 1);
       result.stop_reason = "precision";
-      result.legs_to_stop = each.legs.size();
+      result.stages_to_stop = each.stages.size();
     }
   }
   return results;
@@ -117,13 +117,13 @@ CaseTexts case_texts(const Study& study, std::size_t index, const std::vector<Ca
   total.tally.extremes.resize(study.kind().metrics.size());
   // A pair covers the missions that both cases flew.
   const CaseResult& baseline = results[study.design().baseline_of(index)];
-  const std::size_t paired_legs = std::min(baseline.legs_to_stop, sums.legs.size());
-  if (paired_legs < sums.legs.size()) total.differences = sums.total(paired_legs).differences;
+  const std::size_t paired_stages = std::min(baseline.stages_to_stop, sums.stages.size());
+  if (paired_stages < sums.stages.size()) total.differences = sums.total(paired_stages).differences;
   std::vector<Difference> differences =
       estimate_differences(study, index, total.differences, estimator);
   for (Difference& entry : differences) {
-    entry.case_censored = results[index].uncensored_legs[entry.metric->column] < paired_legs;
-    entry.baseline_censored = baseline.uncensored_legs[entry.metric->column] < paired_legs;
+    entry.case_censored = results[index].uncensored_stages[entry.metric->column] < paired_stages;
+    entry.baseline_censored = baseline.uncensored_stages[entry.metric->column] < paired_stages;
   }
 
   const Json each = summarize_case(study, study.case_at(index), total.tally,
@@ -142,27 +142,25 @@ void pour(const TextSink& sink, std::string_view text) {
 
 }  // namespace
 
-std::vector<RecordCount> record_counts(const Study& study, const PackedSquads& squads) {
+std::vector<RecordCount> record_counts(const Study& study, const PackedGroups& groups) {
   std::vector<RecordCount> counts;
-  for (const CaseResult& result : case_results(study, squads)) counts.push_back(result.records);
+  for (const CaseResult& result : case_results(study, groups)) counts.push_back(result.records);
   return counts;
 }
 
-Digest write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
-                     unsigned threads) {
-  Digest digest{
-      .summary = {{"format", kFormat}, {"model_version", checkpoint.identity.model_version}},
+Summary write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
+                      unsigned threads) {
+  Summary summary{
+      .json = {{"format", kFormat}, {"model_version", checkpoint.identity.model_version}},
       .headline = study.headline_metrics(),
       .records = {}};
-  if (checkpoint.identity.shard.count > 1)
-    digest.summary["shard"] = checkpoint.identity.shard.text();
-  digest.summary["study"] = study.resolved();
-  StreamedObject json([&](std::string_view text) { pour(sinks.summary_json, text); },
-                      digest.summary);
+  if (checkpoint.identity.shard.count > 1) summary.json["shard"] = checkpoint.identity.shard.text();
+  summary.json["study"] = study.resolved();
+  StreamedObject json([&](std::string_view text) { pour(sinks.summary_json, text); }, summary.json);
   pour(sinks.summary_csv, table_heading(study.design()));
   pour(sinks.curves_csv, "case,metric,x,n,mean,low,high\n");
 
-  const std::vector<CaseResult> results = case_results(study, std::move(checkpoint.squads));
+  const std::vector<CaseResult> results = case_results(study, std::move(checkpoint.groups));
   Comparisons comparisons(study);
   json.begin_list("cases");
   in_ordered_runs(
@@ -180,21 +178,21 @@ Digest write_summary(const Study& study, Checkpoint checkpoint, const SummarySin
           pour(sinks.summary_csv, each.summary_csv);
           pour(sinks.curves_csv, each.curves_csv);
           comparisons.add(each.differences);
-          if (digest.records.size() < Digest::kCases)
-            digest.summary["cases"].push_back(Json::parse(each.summary_json));
-          digest.records.push_back(each.records);
+          if (summary.records.size() < Summary::kCases)
+            summary.json["cases"].push_back(Json::parse(each.summary_json));
+          summary.records.push_back(each.records);
         }
       });
 
   json.begin_list("comparisons");
-  digest.summary["comparisons"] = Json::array();
+  summary.json["comparisons"] = Json::array();
   comparisons.for_each([&](const Json& comparison) {
     json.add(comparison.dump());
     if (sinks.each_comparison) sinks.each_comparison(comparison);
-    if (comparison.at("case") < Digest::kCases) digest.summary["comparisons"].push_back(comparison);
+    if (comparison.at("case") < Summary::kCases) summary.json["comparisons"].push_back(comparison);
   });
   json.end();
-  return digest;
+  return summary;
 }
 
 }  // namespace sortie

@@ -25,10 +25,10 @@ struct SummarySinks {
 };
 
 /// What is kept in memory of the results.
-struct Digest {
+struct Summary {
   static constexpr std::size_t kCases = 24;
 
-  Json summary;  // As summary.json, up to that many cases.
+  Json json;  // As summary.json, up to that many cases.
   std::vector<std::string> headline;
   std::vector<RecordCount> records;  // Of every case.
 
@@ -36,9 +36,9 @@ struct Digest {
 };
 
 /// The rows that the sums of each case stand for.
-std::vector<RecordCount> record_counts(const Study& study, const PackedSquads& squads);
+std::vector<RecordCount> record_counts(const Study& study, const PackedGroups& groups);
 
-Digest write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
-                     unsigned threads);
+Summary write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
+                      unsigned threads);
 
 }  // namespace sortie

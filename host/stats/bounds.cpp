@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "host/base/brief.hpp"
+#include "host/base/rounding.hpp"
 #include "kernels/core/math.hpp"
 
 namespace sortie {
@@ -51,7 +51,7 @@ double upper_bound(const std::vector<BinSummary>& bins, double mean, double high
     if (middle == allowed || middle == excluded) break;
     (rules_out(bins, middle, high, tail) ? excluded : allowed) = middle;
   }
-  return std::clamp(brief(excluded, kPortableDigits), mean, high);
+  return std::clamp(to_digits(excluded, kPortableDigits), mean, high);
 }
 
 /// How far the mean may lie above its estimate, by Student's t with two allowances. `room` is the

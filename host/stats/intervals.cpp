@@ -8,14 +8,14 @@
 #include <numeric>
 #include <ranges>
 
-#include "host/base/brief.hpp"
+#include "host/base/rounding.hpp"
 
 namespace sortie {
 namespace {
 
 /// Boost.Math leans on the C library, whose last bits differ between processors. Twelve digits do
 /// not.
-double portable(double value) { return brief(value, 12); }
+double portable(double value) { return to_digits(value, 12); }
 
 double p_value_of(double chance) {
   constexpr double kNegligible = 1e-300;  // Below it, too few digits are left to round.

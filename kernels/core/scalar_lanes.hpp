@@ -42,16 +42,16 @@ SORTIE_INLINE T only_if(bool condition, T value) {
 }
 
 template <Scalar T>
-SORTIE_INLINE T lesser(T a, T b) {
+SORTIE_INLINE T min(T a, T b) {
   return b < a ? b : a;
 }
 
 template <Scalar T>
-SORTIE_INLINE T greater(T a, T b) {
+SORTIE_INLINE T max(T a, T b) {
   return a < b ? b : a;
 }
 
-SORTIE_INLINE std::int32_t magnitude(std::int32_t value) { return value < 0 ? -value : value; }
+SORTIE_INLINE std::int32_t abs(std::int32_t value) { return value < 0 ? -value : value; }
 SORTIE_INLINE std::int32_t count_if(std::int32_t count, bool condition) {
   return count + static_cast<std::int32_t>(condition);
 }

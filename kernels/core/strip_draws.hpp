@@ -36,7 +36,7 @@ SORTIE_INLINE void for_each_drawn_strip(const Team& team, const Draws& draws, Pu
                              std::array{place_of_column(strip.column, y),
                                         place_of_column(strip.column, y + kStripRows)});
             for (int half = 0; half < 2 && strip.y < box.top; ++half, strip.y += kStripRows) {
-              strip.rows = lesser(kStripRows, box.top - strip.y);
+              strip.rows = min(kStripRows, box.top - strip.y);
               visit(strip, eight_draws(blocks[half]));
             }
           });

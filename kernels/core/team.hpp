@@ -39,12 +39,12 @@ struct Box {
   }
   /// The cells of both. It may be empty.
   [[nodiscard]] SORTIE_INLINE Box within(Box other) const {
-    const int first_x = greater(left, other.left);
-    const int first_y = greater(bottom, other.bottom);
+    const int first_x = max(left, other.left);
+    const int first_y = max(bottom, other.bottom);
     return {.left = first_x,
             .bottom = first_y,
-            .right = greater(lesser(right, other.right), first_x),
-            .top = greater(lesser(top, other.top), first_y)};
+            .right = max(min(right, other.right), first_x),
+            .top = max(min(top, other.top), first_y)};
   }
 };
 

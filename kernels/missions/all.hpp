@@ -12,7 +12,7 @@
 // The bodies that are slow to compile, which only the code that flies missions needs.
 #ifdef SORTIE_LAUNCHER
 #include "kernels/missions/guided/mission.hpp"
-#include "kernels/missions/minefield/fit_flight.hpp"
+#include "kernels/missions/minefield/fit_kernel_body.hpp"
 #include "kernels/missions/minefield/mission.hpp"
 #include "kernels/missions/search/fleet/fleet.hpp"
 #endif
@@ -23,6 +23,6 @@ namespace sortie {
 template <class... Others>
 using MissionKernels =
     std::variant<search::Kernel, cell::Kernel, minefield::Kernel, guided::Kernel, Others...>;
-using AnyKernel = MissionKernels<search::RealKernel, minefield::FitKernel, DrawKernel>;
+using AnyKernel = MissionKernels<search::GeneralKernel, minefield::FitKernel, DrawKernel>;
 
 }  // namespace sortie

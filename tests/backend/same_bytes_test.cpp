@@ -72,8 +72,8 @@ TEST(Missions, DoNotDependOnTheirCompany) {
       const auto rows_from = [&](std::uint64_t from, std::uint64_t missions) {
         const Plan plan = study_of(mission, "{}", 1).plan_for(0);
         std::vector<double> rows;
-        Yield yield(plan, &rows);
-        cpu_workers(1).front()->fly(plan, 1, {.first = from, .count = missions}, yield);
+        BatchResult result(plan, &rows);
+        cpu_workers(1).front()->fly(plan, 1, {.first = from, .count = missions}, result);
         return rows;
       };
       const std::vector<double> many = rows_from(first, 300);

@@ -60,7 +60,7 @@ TEST(Comparison, OfACaseWithItselfIsExactlyZero) {
 }
 
 TEST(Comparison, IsOfTheMissionsThatBothCasesFlew) {
-  // More cases than a squad holds, which stop before their baseline, with it and after it.
+  // More cases than a group holds, which stop before their baseline, with it and after it.
   const Flown flown =
       fly(study_from(R"({"mission": "cell", "missions": 20000, "scenario": {"rule": "optimal"},
       "sweep": {"accuracy": [0.8, 0.6, 0.7, 0.9, 0.95], "cost": [0.02, 0.01, 0.05, 0.1]},

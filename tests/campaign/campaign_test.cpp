@@ -23,9 +23,10 @@ class Unsteady final : public Worker {
   [[nodiscard]] std::string name() const override { return "an unsteady device"; }
   [[nodiscard]] double pace() const override { return 0.002; }
   [[nodiscard]] std::uint64_t least_missions(const Plan& /*plan*/) const override { return 1; }
-  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions, Yield& yield) override {
+  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions,
+           BatchResult& result) override {
     mischief_();
-    steady_.front()->fly(plan, seed, missions, yield);
+    steady_.front()->fly(plan, seed, missions, result);
   }
 
  private:
@@ -61,13 +62,13 @@ TEST(Campaign, SavesItsWorkWhenTheLastDeviceFails) {
     if (++calls == 30) throw std::runtime_error("it fell off the bus");
   }));
   const Study& study = swept_study();
-  const Fliers fliers = local_fliers(study, std::move(workers));
-  PackedSquads squads;
+  const Executors executors = local_executors(study, std::move(workers));
+  PackedGroups groups;
   std::map<std::size_t, std::string> saved;
   const Campaign campaign{.study = study, .save = [&](const auto& changed) { saved = changed; }};
-  EXPECT_THAT([&] { fly_campaign(campaign, fliers, squads); },
+  EXPECT_THAT([&] { fly_campaign(campaign, executors, groups); },
               ThrowsMessage<std::runtime_error>(HasSubstr("the bus")));
-  EXPECT_GT(SquadSums::unpack(saved.at(0), form_squads(study.design())[0]).frontier, 0);
+  EXPECT_GT(GroupSums::unpack(saved.at(0), form_groups(study.design())[0]).frontier, 0);
 }
 
 TEST(Campaign, EndsAtOnceWhereRecordsCannotBeWritten) {
@@ -75,8 +76,8 @@ TEST(Campaign, EndsAtOnceWhereRecordsCannotBeWritten) {
   const Campaign endless{.study = study, .records = [](std::size_t, const std::string&) {
                            throw std::runtime_error("the disk is full");
                          }};
-  PackedSquads squads;
-  EXPECT_THAT([&] { fly_campaign(endless, local_fliers(study, cpu_workers(5)), squads); },
+  PackedGroups groups;
+  EXPECT_THAT([&] { fly_campaign(endless, local_executors(study, cpu_workers(5)), groups); },
               ThrowsMessage<std::runtime_error>("the disk is full"));
 }
 
@@ -89,20 +90,20 @@ TEST(Campaign, ReportsProgressUntilItIsStopped) {
                                 EXPECT_EQ(flown + left, kMostMissions);
                                 reports.push_back(flown);
                               }};
-  PackedSquads squads;
-  const Effort effort = fly_campaign({.study = study, .watchers = watchers},
-                                     local_fliers(study, cpu_workers(3)), squads);
-  EXPECT_FALSE(effort.finished);
+  PackedGroups groups;
+  const RunStats stats = fly_campaign({.study = study, .watchers = watchers},
+                                      local_executors(study, cpu_workers(3)), groups);
+  EXPECT_FALSE(stats.finished);
   EXPECT_TRUE(std::ranges::is_sorted(reports));
-  EXPECT_GE(effort.missions, reports.back());
+  EXPECT_GE(stats.missions, reports.back());
 }
 
 TEST(Campaign, KeepsLittleMoreOfManyMissionsThanOfFew) {
   const auto bytes_kept = [](std::uint64_t missions) {
     const Study study = study_of("cell", "{}", missions);
-    PackedSquads squads;
-    fly_campaign({.study = study}, local_fliers(study, cpu_workers(2)), squads);
-    return squads.front().size();
+    PackedGroups groups;
+    fly_campaign({.study = study}, local_executors(study, cpu_workers(2)), groups);
+    return groups.front().size();
   };
   EXPECT_LT(bytes_kept(10'000'000), 3 * bytes_kept(10'000));
 }

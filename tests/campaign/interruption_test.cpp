@@ -54,7 +54,7 @@ class CutUp : public ::testing::Test {
 TEST_F(CutUp, ByTwentyKills) {
   std::mt19937 random(1);
   const auto is_saved = [&] {
-    return !read_results(folder.path() / "killed").squads.front().empty();
+    return !read_results(folder.path() / "killed").groups.front().empty();
   };
   int kills = 0;
   int kills_after_a_save = 0;

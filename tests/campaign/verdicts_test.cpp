@@ -34,23 +34,25 @@ double risk_of_five_net_looks(double accuracy, double cost) {
   return error + cost * 5 * (1 - 2 * error) / (2 * accuracy - 1);
 }
 
-const auto kHardMetrics = std::to_array<HardMetric>({
-    {"rare_yes_or_no", "cell", R"({"accuracy": 0.995})", "error", 0.005, 4000, 0.6},
-    {"rare_count", "search",
-     R"({"world": {"width": 3, "height": 1, "prior": 0.02}, "search_sensor.curve": [[5, 0.5, 0]],
+std::vector<HardMetric> hard_metrics() {
+  return {
+      {"rare_yes_or_no", "cell", R"({"accuracy": 0.995})", "error", 0.005, 4000, 0.6},
+      {"rare_count", "search",
+       R"({"world": {"width": 3, "height": 1, "prior": 0.02}, "search_sensor.curve": [[5, 0.5, 0]],
         "decision.classify": false, "vehicle.max_steps": 1})",
-     "misses", 3 * 0.02 * 0.5, 1000},
-    {"nearly_constant", "cell", R"({"accuracy": 0.9997, "cost": 0.001})", "risk", 0.0013, 4000},
-    // The looks vary enough to pass for the whole spread, while the errors are still unseen.
-    {"with_an_unseen_tail", "cell",
-     R"({"cost": 0.0001, "rule": "sprt", "miss_rate": 0.002, "false_alarm_rate": 0.002})", "risk",
-     risk_of_five_net_looks(0.8, 0.0001), 2000},
-    // The posterior after 15 looks is a power of 1/16, and its mean is the chance of a miss.
-    {"heavy_tailed", "search",
-     R"({"world": {"width": 1, "height": 1, "prior": 0.5}, "search_sensor.peak_accuracy": 0.8,
+       "misses", 3 * 0.02 * 0.5, 1000},
+      {"nearly_constant", "cell", R"({"accuracy": 0.9997, "cost": 0.001})", "risk", 0.0013, 4000},
+      // The looks vary enough to pass for the whole spread, while the errors are still unseen.
+      {"with_an_unseen_tail", "cell",
+       R"({"cost": 0.0001, "rule": "sprt", "miss_rate": 0.002, "false_alarm_rate": 0.002})", "risk",
+       risk_of_five_net_looks(0.8, 0.0001), 2000},
+      // The posterior after 15 looks is a power of 1/16, and its mean is the chance of a miss.
+      {"heavy_tailed", "search",
+       R"({"world": {"width": 1, "height": 1, "prior": 0.5}, "search_sensor.peak_accuracy": 0.8,
         "decision": {"classify": false, "done_entropy": 1e-12}, "vehicle.max_steps": 15})",
-     "expected_misses", cdf(boost::math::binomial(15, 0.8), 7) / 2, 500},
-});
+       "expected_misses", cdf(boost::math::binomial(15, 0.8), 7) / 2, 500},
+  };
+}
 
 using FalseVerdicts = ::testing::TestWithParam<HardMetric>;
 
@@ -79,7 +81,7 @@ TEST_P(FalseVerdicts, AreAtMostFivePercent) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, FalseVerdicts, ::testing::ValuesIn(kHardMetrics), kNameOfParameter);
+INSTANTIATE_TEST_SUITE_P(All, FalseVerdicts, ::testing::ValuesIn(hard_metrics()), kNameOfParameter);
 
 TEST(Verdict, IsNotDrawnFromASampleWithoutSpread) {
   Study study = study_from(

@@ -38,7 +38,7 @@ void EmulatedGpu::launch(const AnyKernel& kernel, const cuda::LaunchShape& shape
     std::vector shared(shape.shared_bytes, std::byte{0xA5});  // It does not outlast a launch.
     const auto run_thread = [&]<class Kind>(const Kind& kind) {
       cuda::with_shape<Kind>(shape, [&]<cuda::TeamShape kTeam, cuda::Memory kMemory>() {
-        cuda::fly_flights<EmulatedSimt, kTeam, kMemory>(kind, arguments, shared.data());
+        cuda::fly_items<EmulatedSimt, kTeam, kMemory>(kind, arguments, shared.data());
       });
     };
     run_block(block, cuda::threads_per_block(shape.team), order_,

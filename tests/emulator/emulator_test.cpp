@@ -54,8 +54,8 @@ TEST(Emulator, ALongMissionCarriesOnOverManyLaunches) {
 TEST(Emulator, MakesTheBenchmarksDrawsAsTheCpuDoes) {
   const Plan plan{.kernel = DrawKernel()};
   const auto gpu = std::make_shared<EmulatedGpu>();
-  Yield emulated(plan);
-  Yield expected(plan);
+  BatchResult emulated(plan);
+  BatchResult expected(plan);
   gpu_worker(gpu, gpu->limits())->fly(plan, 1, {.first = 0, .count = 3}, emulated);
   cpu_workers(1).front()->fly(plan, 1, {.first = 0, .count = 3}, expected);
   EXPECT_TRUE(emulated.tally == expected.tally);
@@ -179,9 +179,9 @@ TEST(LongMissions, AreGivenUpBetweenLaunches) {
   const Plan plan =
       study_of("search", R"({"world.width": 300, "world.height": 300})", 1).plan_for(0);
   const auto gpu = std::make_shared<EmulatedGpu>();
-  Yield yield(plan);
-  yield.should_stop = [&] { return gpu->launches() == 2; };
-  EXPECT_THROW(gpu_worker(gpu, gpu->limits())->fly(plan, 1, {.count = 1}, yield), Abandoned);
+  BatchResult result(plan);
+  result.should_stop = [&] { return gpu->launches() == 2; };
+  EXPECT_THROW(gpu_worker(gpu, gpu->limits())->fly(plan, 1, {.count = 1}, result), Abandoned);
   EXPECT_EQ(gpu->launches(), 2);
 }
 

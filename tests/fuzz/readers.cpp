@@ -49,10 +49,10 @@ void feed_raster(std::string_view bytes) {
 /// What follows the first line, since no mutation would pass the checksum in that.
 void feed_checkpoint(std::string_view bytes) {
   const Checkpoint checkpoint = Checkpoint::unpack(bytes.substr(bytes.find('\n') + 1));
-  const std::vector<Squad> squads = form_squads(checkpoint.identity.open().design());
+  const std::vector<ComparisonGroup> groups = form_groups(checkpoint.identity.open().design());
   try {
-    for (std::size_t squad = 0; squad < squads.size(); ++squad)
-      SquadSums::unpack(checkpoint.squads[squad], squads[squad]);
+    for (std::size_t group = 0; group < groups.size(); ++group)
+      GroupSums::unpack(checkpoint.groups[group], groups[group]);
   } catch (const std::out_of_range&) {
     return;
   }

@@ -36,7 +36,7 @@ class UsedFolder : public ::testing::Test {
   RunResult run(std::string_view scenario, std::uint64_t missions, RunOptions options = {}) {
     const Study study = study_of("cell", scenario, missions);
     options.folder = folder.path();
-    return run_study(study, local_roster(study, {.backend = "cpu"}), options);
+    return run_study(study, local_pool(study, {.backend = "cpu"}), options);
   }
 
   void expect_refused(std::string_view scenario, std::uint64_t missions, const std::string& cause,
@@ -56,12 +56,12 @@ TEST_F(UsedFolder, TheSameStudyIsNotFlownAgain) {
   const RunResult first = run("{}", 500);
   const RunResult second = run(R"({"cost": 0.05})", 500);
   EXPECT_TRUE(second.run.is_null());
-  EXPECT_EQ(second.digest.summary, first.digest.summary);
+  EXPECT_EQ(second.summary.json, first.summary.json);
 }
 
 TEST_F(UsedFolder, MoreMissionsExtendItAndItsRecords) {
   run("{}", 500, {.records = true});
-  EXPECT_EQ(run("{}", 700).digest.summary["cases"][0]["missions"], 700);
+  EXPECT_EQ(run("{}", 700).summary.json["cases"][0]["missions"], 700);
   EXPECT_EQ(std::ranges::count(folder.read("missions.csv"), '\n'), 701);
 }
 
@@ -174,12 +174,12 @@ TEST_F(UsedFolder, IsLockedThroughARegularFile) {
 }
 
 TEST_F(UsedFolder, KeepsASoundCheckpointEvenWithoutLocks) {
-  const Checkpoint empty{.identity = Identity::of(study_of("cell", "{}", 500)), .squads = {""}};
+  const Checkpoint empty{.identity = Identity::of(study_of("cell", "{}", 500)), .groups = {""}};
   CheckpointWriter first(folder.path() / kCheckpointFile, empty);
   CheckpointWriter second(folder.path() / kCheckpointFile, empty);
   second.append({{0, "the second's"}});
   EXPECT_THROW(first.append({{0, "the first's"}}), std::runtime_error);
-  EXPECT_EQ(read_results(folder.path()).squads.front(), "the second's");
+  EXPECT_EQ(read_results(folder.path()).groups.front(), "the second's");
 }
 
 TEST_F(UsedFolder, TakesOneRunAtATime) {

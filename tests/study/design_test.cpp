@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "host/campaign/roster.hpp"
+#include "host/campaign/executor_pool.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {
@@ -63,7 +63,7 @@ TEST(Design, IsRefusedWithItsCause) {
             "case 1 (vehicle.start=[25,0]): vehicle.start is"},
        }) {
     const std::string text = fmt::format(R"({{"mission": "search", {}}})", keys);
-    EXPECT_THAT(complaint_of([&] { local_roster(study_from(text), {.backend = "cpu"}); }),
+    EXPECT_THAT(complaint_of([&] { local_pool(study_from(text), {.backend = "cpu"}); }),
                 HasSubstr(complaint));
   }
 }

@@ -34,10 +34,10 @@ void read_rows(const MissionKind& kind, std::string_view text, std::vector<doubl
   }
 }
 
-Flown summarize(const Campaign& campaign, const Fliers& fliers) {
+Flown summarize(const Campaign& campaign, const Executors& executors) {
   const Study& study = campaign.study;
-  Checkpoint checkpoint{.identity = Identity::of(study), .squads = {}};
-  fly_campaign(campaign, fliers, checkpoint.squads);
+  Checkpoint checkpoint{.identity = Identity::of(study), .groups = {}};
+  fly_campaign(campaign, executors, checkpoint.groups);
   std::string summary;
   Flown flown{.kind = &study.kind()};
   write_summary(study, checkpoint,
@@ -99,7 +99,7 @@ Flown fly(const Study& study, Workers workers) {
     read_rows(study.kind(), text, rows[index]);
   };
   Flown flown =
-      summarize({.study = study, .records = keep}, local_fliers(study, std::move(workers)));
+      summarize({.study = study, .records = keep}, local_executors(study, std::move(workers)));
   flown.rows = std::move(rows);
   return flown;
 }
@@ -109,7 +109,7 @@ Flown fly(const Study& study, std::string_view isa, unsigned threads) {
 }
 
 Flown fly_without_records(const Study& study) {
-  return summarize({.study = study}, local_fliers(study, cpu_workers(1)));
+  return summarize({.study = study}, local_executors(study, cpu_workers(1)));
 }
 
 void expect_calibrated(const Flown& flown, const std::string& metric, std::size_t case_index) {

@@ -38,7 +38,7 @@ Results fly(Study study, const InputFiles& files, const RunRequest& request) {
     options.watchers.progress = [&](std::uint64_t flown, std::uint64_t left) {
       wanted = request.progress(flown, left);
     };
-  const RunResult result = run_study(study, local_roster(study, backend), options);
+  const RunResult result = run_study(study, local_pool(study, backend), options);
   return {.folder = result.folder, .finished = result.finished, .warnings = warnings};
 }
 

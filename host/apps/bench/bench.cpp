@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "host/apps/bench/measure.hpp"
-#include "host/apps/bench/rig.hpp"
+#include "host/apps/bench/target.hpp"
 #include "host/apps/bench/workloads.hpp"
 #include "host/backend/cpu.hpp"
 #include "host/backend/self_check.hpp"
-#include "host/base/brief.hpp"
 #include "host/base/error.hpp"
+#include "host/base/rounding.hpp"
 #include "host/base/timer.hpp"
 #include "host/base/version.hpp"
 #include "host/config/json_text.hpp"
@@ -21,9 +21,9 @@ namespace sortie::bench {
 namespace {
 
 Json spread_of(const Measurement& measurement, double each = 1) {
-  return {{"median", brief(measurement.median() * each)},
-          {"least", brief(measurement.rates.front() * each)},
-          {"most", brief(measurement.rates.back() * each)},
+  return {{"median", to_digits(measurement.median() * each)},
+          {"least", to_digits(measurement.rates.front() * each)},
+          {"most", to_digits(measurement.rates.back() * each)},
           {"rounds", measurement.rates.size()}};
 }
 
@@ -37,29 +37,30 @@ double mean_of(const MissionKind& kind, const Tally& tally,
 }
 
 /// Against the portable CPU path, which is itself held against the fastest one.
-void check(const Rig& rig, const Workers& workers, const Workload& workload, const Plan& plan) {
+void check(const BenchTarget& target, const Workers& workers, const Workload& workload,
+           const Plan& plan) {
   const InstructionSet& portable = instruction_sets().back();
   const auto trusted =
-      cpu_worker(rig.name.ends_with(portable.name) ? instruction_set("") : portable);
-  for (const auto& worker : std::span(workers).first(rig.name == "cuda" ? workers.size() : 1)) {
+      cpu_worker(target.name.ends_with(portable.name) ? instruction_set("") : portable);
+  for (const auto& worker : std::span(workers).first(target.name == "cuda" ? workers.size() : 1)) {
     if (const auto fault = first_difference(workload.study.kind(), plan, 1,
-                                            plan.missions_per_flight() * (plan.is_large() ? 1 : 4),
+                                            plan.missions_per_item() * (plan.is_large() ? 1 : 4),
                                             *trusted, *worker))
       throw SelfCheckError(
           fmt::format("{} failed its check in \"{}\": {}. Do not use it, and please report this",
-                      rig.name, workload.name, *fault));
+                      target.name, workload.name, *fault));
   }
 }
 
-Json time_workload(const Rig& rig, const Workload& workload, double draws_per_second,
+Json time_workload(const BenchTarget& target, const Workload& workload, double draws_per_second,
                    double seconds) {
   const Timer timer;
   const Plan plan = workload.study.plan_for(0);
-  const Workers workers = rig.workers(rig.units);
-  Yield first(plan);
+  const Workers workers = target.workers(target.units);
+  BatchResult first(plan);
   workers.front()->fly(plan, 1, {.first = 0, .count = 1}, first);
   const double start_up = timer.seconds();
-  check(rig, workers, workload, plan);
+  check(target, workers, workload, plan);
 
   const Measurement measurement = measure(workers, plan, seconds);
   const MissionKind& kind = workload.study.kind();
@@ -73,58 +74,59 @@ Json time_workload(const Rig& rig, const Workload& workload, double draws_per_se
       {"likelihood_evaluations_per_second",
        evaluations > 0 ? spread_of(measurement, evaluations) : Json()},
       {"share_of_draw_ceiling",
-       updates > 0 ? Json(brief(measurement.median() * updates / draws_per_second, 3)) : Json()},
-      {"start_up_seconds", brief(start_up, 3)},
+       updates > 0 ? Json(to_digits(measurement.median() * updates / draws_per_second, 3)) : Json()},
+      {"start_up_seconds", to_digits(start_up, 3)},
       {"workspace_bytes", plan.needs().workspace_bytes},
       {"table_bytes", plan.tables.bytes().size() + plan.shared.bytes().size()},
       {"checked", true}};
 }
 
 /// 1, 2, 4, ... and all of them.
-std::vector<std::size_t> unit_counts(const Rig& rig) {
+std::vector<std::size_t> unit_counts(const BenchTarget& target) {
   std::vector<std::size_t> counts;
-  for (std::size_t count = 1; count < rig.units; count *= 2) counts.push_back(count);
-  counts.push_back(rig.units);
+  for (std::size_t count = 1; count < target.units; count *= 2) counts.push_back(count);
+  counts.push_back(target.units);
   return counts;
 }
 
-Json time_rig(const Rig& rig, const std::vector<Workload>& suite, bool scales, double seconds,
-              const BenchOptions& options) {
+Json time_rig(const BenchTarget& target, const std::vector<Workload>& suite, bool scales,
+              double seconds, const BenchOptions& options) {
   const auto announce = [&](const std::string& what) {
-    if (options.announce) options.announce(fmt::format("{}: {}", rig.name, what));
+    if (options.announce) options.announce(fmt::format("{}: {}", target.name, what));
   };
   announce("draws");
-  const Measurement draws = measure(rig.workers(rig.units), {.kernel = DrawKernel()}, seconds);
-  Json json{{"name", rig.name},
-            {"hardware", rig.hardware},
-            {"units", rig.units},
+  const Measurement draws =
+      measure(target.workers(target.units), {.kernel = DrawKernel()}, seconds);
+  Json json{{"name", target.name},
+            {"hardware", target.hardware},
+            {"units", target.units},
             {"draws_per_second", spread_of(draws, DrawKernel::kDrawsPerMission)}};
   for (const Workload& workload : suite) {
     announce(workload.name);
     json["results"].push_back(
-        time_workload(rig, workload, draws.median() * DrawKernel::kDrawsPerMission, seconds));
+        time_workload(target, workload, draws.median() * DrawKernel::kDrawsPerMission, seconds));
   }
   json["scaling"] = Json::array();
-  for (const std::size_t units : scales ? unit_counts(rig) : std::vector<std::size_t>()) {
+  for (const std::size_t units : scales ? unit_counts(target) : std::vector<std::size_t>()) {
     announce(fmt::format("scaling, on {}", units));
     json["scaling"].push_back(
         {{"units", units},
          {"missions_per_second",
-          spread_of(measure(rig.workers(units), suite.front().study.plan_for(0), seconds))}});
+          spread_of(measure(target.workers(units), suite.front().study.plan_for(0), seconds))}});
   }
   return json;
 }
 
-Json time_machine(const std::vector<Rig>& rigs, const BenchOptions& options) {
+Json time_machine(const std::vector<BenchTarget>& targets, const BenchOptions& options) {
   const Timer timer;
   const std::vector<Workload> suite = workloads();
   // The GPUs, and the CPU's fastest instruction set.
-  const auto scales = [&](const Rig& rig) {
-    return &rig == &*std::ranges::find(rigs, rig.hardware, &Rig::hardware);
+  const auto scales = [&](const BenchTarget& target) {
+    return &target == &*std::ranges::find(targets, target.hardware, &BenchTarget::hardware);
   };
   std::size_t measurements = 0;
-  for (const Rig& rig : rigs)
-    measurements += 1 + suite.size() + (scales(rig) ? unit_counts(rig).size() : 0);
+  for (const BenchTarget& target : targets)
+    measurements += 1 + suite.size() + (scales(target) ? unit_counts(target).size() : 0);
 
   Json json{{"format", kFormat},
             {"suite", kSuiteVersion},
@@ -135,11 +137,12 @@ Json time_machine(const std::vector<Rig>& rigs, const BenchOptions& options) {
              {{"processor", processor_name()},
               {"cores", own_share().cores},
               {"memory_bytes", own_share().memory_bytes}}}};
-  for (const Rig& rig : rigs)
-    json["backends"].push_back(time_rig(
-        rig, suite, scales(rig), options.seconds / static_cast<double>(measurements), options));
+  for (const BenchTarget& target : targets)
+    json["backends"].push_back(time_rig(target, suite, scales(target),
+                                        options.seconds / static_cast<double>(measurements),
+                                        options));
   json["peak_memory_bytes"] = peak_resident_bytes();
-  json["seconds"] = brief(timer.seconds(), 3);
+  json["seconds"] = to_digits(timer.seconds(), 3);
   return json;
 }
 
@@ -148,7 +151,7 @@ Json time_machine(const std::vector<Rig>& rigs, const BenchOptions& options) {
 Json run_bench(const BenchOptions& options) {
   if (options.seconds < 0.1 || options.seconds > 86'400 || std::isnan(options.seconds))
     throw InputError("--seconds is {}; give from 0.1 to 86400", options.seconds);
-  const std::vector<Rig> rigs = rigs_for(options.backend);
+  const std::vector<BenchTarget> targets = targets_for(options.backend);
   const ResultsFolder folder(options.folder);
   if (folder.holds(kCheckpointFile) || folder.holds("fit.json"))
     throw InputError("{}: it holds other results; give another --out", options.folder.string());
@@ -160,7 +163,7 @@ Json run_bench(const BenchOptions& options) {
         "replace it",
         options.folder.string());
 
-  const Json json = time_machine(rigs, options);
+  const Json json = time_machine(targets, options);
   PendingFile file(folder / kBenchJson);
   file.write(laid_out(json, 4) + "\n");
   file.publish();

@@ -16,10 +16,11 @@ struct Lap {
 };
 
 Lap fly_lap(Worker& worker, const Plan& plan, std::uint64_t missions) {
-  Yield yield(plan);
+  BatchResult result(plan);
   const Timer timer;
-  worker.fly(plan, kSeed, {.first = 0, .count = missions}, yield);
-  return {.rate = static_cast<double>(missions) / timer.seconds(), .tally = std::move(yield.tally)};
+  worker.fly(plan, kSeed, {.first = 0, .count = missions}, result);
+  return {.rate = static_cast<double>(missions) / timer.seconds(),
+          .tally = std::move(result.tally)};
 }
 
 /// This also warms the worker up.
@@ -50,7 +51,7 @@ Measurement measure(const Workers& workers, const Plan& plan, double seconds) {
   const auto missions = on_each(workers, [&](std::size_t index) {
     return missions_lasting(*workers[index], plan, seconds / (kRounds + 0.5));
   });
-  Measurement measurement{.rates = {}, .tally = Yield(plan).tally};
+  Measurement measurement{.rates = {}, .tally = BatchResult(plan).tally};
   while (measurement.rates.size() < (timer.seconds() < 1.5 * seconds ? kRounds : kLeastRounds)) {
     double& rate = measurement.rates.emplace_back();
     for (const Lap& lap : on_each(workers, [&](std::size_t index) {

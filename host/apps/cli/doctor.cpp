@@ -40,7 +40,7 @@ std::optional<std::string> find_fault(const MakeWorker& make_worker) {
     for (const Json& document : parse_json(kCheckedStudies)) {
       const Study study(document);
       const Plan plan = study.plan_for(0);
-      const std::uint64_t missions = 8 * plan.missions_per_flight();
+      const std::uint64_t missions = 8 * plan.missions_per_item();
 
       if (auto fault =
               first_difference(study.kind(), plan, study.seed(), missions, *plain, *checked))

@@ -7,7 +7,7 @@
 
 namespace sortie::cli {
 
-void print_dry_run(const Study& study, const Roster& roster, Shard shard, bool records) {
+void print_dry_run(const Study& study, const ExecutorPool& pool, Shard shard, bool records) {
   std::vector<Row> cases{{"case", "name", "compared with"}};
   for (std::size_t index = 0; index < study.design().cases(); ++index) {
     const std::size_t baseline = study.design().baseline_of(index);
@@ -21,7 +21,7 @@ void print_dry_run(const Study& study, const Roster& roster, Shard shard, bool r
     defaults.push_back({key->name, plain_text(key->fallback), key->unit});
   if (defaults.size() > 1) fmt::print("{}\n", aligned(defaults, "<<<"));
 
-  const CostForecast cost = forecast_cost(study, roster, shard);
+  const CostForecast cost = forecast_cost(study, pool, shard);
   if (cost.is_timed) {
     fmt::print("It would take {}about {}, in about {} of memory.\n", study.stop() ? "at most " : "",
                duration_text(cost.seconds), size_text(cost.memory_bytes));

@@ -28,21 +28,21 @@ Study read_study(const RunArguments& arguments) {
   return study;
 }
 
-std::string announcement(const Study& study, const Roster& roster, Shard shard) {
-  const Platform& platform = roster.platform;
+std::string announcement(const Study& study, const ExecutorPool& pool, Shard shard) {
+  const Platform& platform = pool.platform;
   std::string text = shard.count == 1 ? "" : fmt::format("shard {} of ", shard.text());
   if (study.design().cases() > 1) text += count_of(study.design().cases(), "case") + " of ";
   text += fmt::format("{}{} on {}: {}", study.stop() ? "up to " : "",
                       count_of(study.missions(), "mission"), platform.name, platform.hardware);
   if (!platform.isa.empty())
-    text += fmt::format(", {}, {}", platform.isa, count_of(roster.fliers.size(), "thread"));
-  if (roster.ranks > 1) text += ", over " + count_of(roster.ranks, "rank");
+    text += fmt::format(", {}, {}", platform.isa, count_of(pool.executors.size(), "thread"));
+  if (pool.ranks > 1) text += ", over " + count_of(pool.ranks, "rank");
   if (!platform.reason.empty()) text += fmt::format(" (not on a GPU: {})", platform.reason);
   return text;
 }
 
 void print_result(const RunResult& result) {
-  fmt::print("{}\n", terminal_summary(result.digest));
+  fmt::print("{}\n", terminal_summary(result.summary));
   if (!result.run.is_null()) {
     fmt::print("Flown in {}: {} a second.\n", duration_text(result.run.at("seconds").get<double>()),
                rate_of(result.run.at("missions_per_second").get<double>(), "mission"));
@@ -67,12 +67,12 @@ int lead(const RunArguments& arguments, BackendOptions backend, Leader* leader) 
   }
 
   const Study study = read_study(arguments);
-  Roster roster = local_roster(study, backend);
-  if (leader != nullptr) leader->enlist(study, roster);
-  const std::string work = announcement(study, roster, shard);
+  ExecutorPool pool = local_pool(study, backend);
+  if (leader != nullptr) leader->enlist(study, pool);
+  const std::string work = announcement(study, pool, shard);
   if (arguments.dry_run) {
     fmt::print("A dry run of {}\n\n", work);
-    print_dry_run(study, roster, shard, arguments.records);
+    print_dry_run(study, pool, shard, arguments.records);
     return 0;
   }
 
@@ -80,7 +80,7 @@ int lead(const RunArguments& arguments, BackendOptions backend, Leader* leader) 
   ProgressBar bar;
 
   const RunResult result = run_study(
-      study, std::move(roster),
+      study, std::move(pool),
       {.folder = arguments.out,
        .shard = shard,
        .deadline = deadline,
@@ -124,7 +124,7 @@ Share share_among_ranks(Transport& transport, const BackendOptions& backend) {
   std::vector<Allowance> neighbours;
   for (const std::string& text : transport.gather_on_machine(allowance_for(backend).pack()))
     neighbours.push_back(Allowance::unpack(text));
-  return share_of(neighbours, transport.place().on_machine);
+  return share_of(neighbours, transport.rank_info().on_machine);
 }
 
 }  // namespace
@@ -135,9 +135,9 @@ int run(const RunArguments& arguments) {
 
   BackendOptions backend = arguments.backend;
   backend.share = share_among_ranks(*transport, backend);
-  Post post(std::move(transport));
-  if (post.place().rank == 0) {
-    Leader leader(post, command_of(arguments));
+  Communicator communicator(std::move(transport));
+  if (communicator.rank_info().rank == 0) {
+    Leader leader(communicator, command_of(arguments));
     return lead(arguments, backend, &leader);
   }
   catch_signals();  // Rank 0 gets them too, and ends the campaign in good order.
@@ -145,7 +145,7 @@ int run(const RunArguments& arguments) {
   const Deadline deadline(arguments.max_seconds > 0 ? arguments.max_seconds : std::nullopt);
   backend.should_stop = [&] { return deadline.has_passed(); };
   backend.self_check_seconds = kBriefSelfCheckSeconds;
-  follow(post, command_of(arguments), backend);
+  follow(communicator, command_of(arguments), backend);
   return 0;
 }
 

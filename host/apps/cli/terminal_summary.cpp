@@ -134,35 +134,35 @@ std::string table_of_verdicts(const Json& cases) {
 
 }  // namespace
 
-std::string terminal_summary(const Digest& digest) {
-  const Json& summary = digest.summary;
-  const auto question = summary.at("study").at("question").get<std::string>();
+std::string terminal_summary(const Summary& summary) {
+  const Json& json = summary.json;
+  const auto question = json.at("study").at("question").get<std::string>();
   std::string text = question.empty() ? "" : question + "\n\n";
   Notes notes;
-  if (digest.cases() == 1) {
-    text += table_of_one_case(summary, notes);
+  if (summary.cases() == 1) {
+    text += table_of_one_case(json, notes);
   } else {
     std::vector<std::string> zeros;
-    for (const std::string& metric : digest.headline) {
+    for (const std::string& metric : summary.headline) {
       const auto is_zero = [&](const Json& each) {
         return each.at("metrics").at(metric).at("ci_method") == "chance-of-any";
       };
-      if (std::ranges::all_of(summary.at("cases"), is_zero)) {
+      if (std::ranges::all_of(json.at("cases"), is_zero)) {
         zeros.push_back(metric);
       } else {
-        text += table_of_one_metric(summary, metric, notes) + "\n";
+        text += table_of_one_metric(json, metric, notes) + "\n";
       }
     }
     if (!zeros.empty())
       text += fmt::format("Zero in every mission of these cases: {}.\n\n", fmt::join(zeros, ", "));
     text.pop_back();
   }
-  text += table_of_verdicts(summary.at("cases"));
+  text += table_of_verdicts(json.at("cases"));
   if (!notes.empty()) text += '\n';
   for (const auto& [mark, note] : notes) text += fmt::format("{} {}\n", mark, note);
-  if (digest.cases() > Digest::kCases)
-    text += fmt::format("\nThese are the first {} of {}.\n", Digest::kCases,
-                        count_of(digest.cases(), "case"));
+  if (summary.cases() > Summary::kCases)
+    text += fmt::format("\nThese are the first {} of {}.\n", Summary::kCases,
+                        count_of(summary.cases(), "case"));
   return text;
 }
 

@@ -8,7 +8,7 @@
 namespace sortie::cli {
 
 /// The question, the tables and the verdicts of a study.
-std::string terminal_summary(const Digest& digest);
+std::string terminal_summary(const Summary& summary);
 
 std::string whereabouts(const std::filesystem::path& folder);
 

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "host/apps/fit/summary.hpp"
-#include "host/base/brief.hpp"
+#include "host/base/rounding.hpp"
 #include "host/results/csv.hpp"
 
 namespace sortie::fitting {
@@ -29,7 +29,7 @@ Vec rounded(const Vec& position, bool in_degrees) {
   return (position * steps).array().round() / steps;
 }
 
-Json fields_of(std::size_t index, const Place& place, const Frame& frame,
+Json fields_of(std::size_t index, const PredictedMine& place, const Frame& frame,
                const Standing& standing) {
   const bool in_degrees = frame.crs().in_degrees();
   const Vec position = rounded(frame.to_user(place.mine.mean), in_degrees);
@@ -37,10 +37,10 @@ Json fields_of(std::size_t index, const Place& place, const Frame& frame,
   return {{"rank", index + 1},
           {in_degrees ? "longitude" : "x", position.x()},
           {in_degrees ? "latitude" : "y", position.y()},
-          {"probability", brief(place.probability, 3)},
-          {"semi_major_m", brief(ellipse.major, 3)},
-          {"semi_minor_m", brief(ellipse.minor, 3)},
-          {"major_axis_deg", brief(ellipse.angle / math::kDegree, 3)},
+          {"probability", to_digits(place.probability, 3)},
+          {"semi_major_m", to_digits(ellipse.major, 3)},
+          {"semi_minor_m", to_digits(ellipse.minor, 3)},
+          {"major_axis_deg", to_digits(ellipse.angle / math::kDegree, 3)},
           {"row", place.row},
           {"column", place.column},
           {"ground", standing.of(place)},
@@ -49,12 +49,12 @@ Json fields_of(std::size_t index, const Place& place, const Frame& frame,
 
 }  // namespace
 
-const char* Standing::of(const Place& place) const {
+const char* Standing::of(const PredictedMine& place) const {
   if (searched.contains(place.mine.mean)) return "searched";
   return confirmed_beyond ? "unsearched" : "unconfirmed";
 }
 
-std::string next_csv(const std::vector<Place>& places, const Frame& frame,
+std::string next_csv(const std::vector<PredictedMine>& places, const Frame& frame,
                      const Standing& standing) {
   const Json example = fields_of(0,
                                  {.row = 0,
@@ -74,7 +74,7 @@ std::string next_csv(const std::vector<Place>& places, const Frame& frame,
   return csv.take();
 }
 
-std::string next_geojson(const std::vector<Place>& places, const Frame& frame,
+std::string next_geojson(const std::vector<PredictedMine>& places, const Frame& frame,
                          const Standing& standing) {
   constexpr int kCorners = 24;
   std::string text =

@@ -15,12 +15,12 @@ struct Standing {
   const minefield::Window& searched;
   bool confirmed_beyond;  // By the self-check.
 
-  [[nodiscard]] const char* of(const Place& place) const;
+  [[nodiscard]] const char* of(const PredictedMine& place) const;
 };
 
-std::string next_csv(const std::vector<Place>& places, const Frame& frame,
+std::string next_csv(const std::vector<PredictedMine>& places, const Frame& frame,
                      const Standing& standing);
-std::string next_geojson(const std::vector<Place>& places, const Frame& frame,
+std::string next_geojson(const std::vector<PredictedMine>& places, const Frame& frame,
                          const Standing& standing);
 /// An ESRI ASCII grid.
 std::string density_asc(const Raster& raster);

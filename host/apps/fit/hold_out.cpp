@@ -31,7 +31,7 @@ Json hide_side(const Question& question, const Solution& solution, std::size_t s
     }
   }
 
-  std::vector<Place> places;
+  std::vector<PredictedMine> places;
   if (kept.size() >= kLeastPoints) {
     const Question smaller(kept, question.problem().known, {});
     const Solution refit = solve(smaller, worker);
@@ -42,7 +42,7 @@ Json hide_side(const Question& question, const Solution& solution, std::size_t s
   const double rim = minefield::chi_square_holding(0.95);
   const auto is_hit = [&](const Vec& point) {
     return std::ranges::any_of(
-        places, [&](const Place& place) { return place.mine.chi_square(point) <= rim; });
+        places, [&](const PredictedMine& place) { return place.mine.chi_square(point) <= rim; });
   };
   return {{"side", kSides.at(side)},
           {"hidden", hidden.size()},

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/model/kind.hpp"
-#include "kernels/missions/minefield/selection/blind_brief.hpp"
+#include "kernels/missions/minefield/selection/blind_data.hpp"
 
 namespace sortie::fitting {
 

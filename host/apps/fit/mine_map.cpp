@@ -102,11 +102,11 @@ MineMap::MineMap(const Question& question, const Solution& solution, const Regio
     if (index > 0 && weight < kLeastProbability) continue;
     Fit fit = solution.fit(rival);
     const Capacity capacity = capacity_for(fit.pattern, boundary_, fit.points);
-    const Scratch<Benches> benches(capacity);
+    const Scratch<FitWorkspaces> workspaces(capacity);
     const Scratch<ForecastMemory> memory(capacity);
     Information information;
     const Forecast forecast = forecast_of(SoloTeam(), survey, solution.fit(rival), fit, information,
-                                          open_reach(capacity), *benches, *memory);
+                                          open_reach(capacity), *workspaces, *memory);
     parts_.push_back({.weight = weight,
                       .survey = survey,
                       .rows = forecast.rows,
@@ -130,11 +130,11 @@ MineMap::MineMap(const Question& question, const Solution& solution, const Regio
   }
 }
 
-std::vector<Place> MineMap::places() const {
+std::vector<PredictedMine> MineMap::places() const {
   const Part& best = parts_.front();
   const Forecast numbering{.slots = nullptr, .rows = best.rows, .reach = best.reach};
   const Window area = boundary_.window();
-  std::vector<Place> places;
+  std::vector<PredictedMine> places;
   for (int index = 0; index < numbering.size(); ++index) {
     const Prediction& slot = best.slots[index];
     if (!slot.is_open() || slot.presence < kLeastProbability || area.mass(slot.mine) < 0.025)
@@ -144,7 +144,7 @@ std::vector<Place> MineMap::places() const {
                       .mine = slot.mine,
                       .probability = slot.presence});
   }
-  std::ranges::sort(places, {}, [](const Place& place) {
+  std::ranges::sort(places, {}, [](const PredictedMine& place) {
     return std::tuple(-place.probability * place.mine.peak_density(), place.row, place.column);
   });
   return places;

@@ -10,7 +10,7 @@
 
 namespace sortie::fitting {
 
-struct Place {
+struct PredictedMine {
   int row, column;
   minefield::Gaussian mine;
   double probability;  // That its slot holds an undetected mine.
@@ -35,7 +35,7 @@ class MineMap {
   MineMap(const Question& question, const Solution& solution, const Region& area);
 
   /// The best fit's open slots in the area, with the most finds for the ground searched first.
-  [[nodiscard]] std::vector<Place> places() const;
+  [[nodiscard]] std::vector<PredictedMine> places() const;
   [[nodiscard]] double expected_on_pattern() const;
   [[nodiscard]] double expected_off_pattern() const;
   /// Its cells are about `cell` metres wide, or wider if there would be over `most_cells`.

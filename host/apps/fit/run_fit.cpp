@@ -11,8 +11,8 @@
 #include "host/apps/fit/hold_out.hpp"
 #include "host/apps/fit/keys.hpp"
 #include "host/apps/fit/summary.hpp"
-#include "host/base/brief.hpp"
 #include "host/base/error.hpp"
+#include "host/base/rounding.hpp"
 #include "host/base/timer.hpp"
 #include "host/base/version.hpp"
 #include "host/config/json_text.hpp"
@@ -106,7 +106,7 @@ Json describe_rings(const Region& region) {
 
 /// What the report draws, on the plane.
 Json describe_drawing(const Question& question, const Solution& solution,
-                      const std::optional<MineMap>& map, const std::vector<Place>& places) {
+                      const std::optional<MineMap>& map, const std::vector<PredictedMine>& places) {
   Json drawing{{"searched", describe_rings(question.searched())},
                {"points", Json::array()},
                {"ellipses", Json::array()},
@@ -117,7 +117,7 @@ Json describe_drawing(const Question& question, const Solution& solution,
         {{"place", minefield::describe(question.points()[index])},
          {"slot", map ? describe(solution.labels.front()[index]) : Json()}});
   if (!map) return drawing;
-  for (const Place& place : places)
+  for (const PredictedMine& place : places)
     drawing["ellipses"].push_back(describe(minefield::Label{}, place.mine));
   const Raster raster = map->raster({}, question.problem().scale / 16, kMostDrawnCells);
   Json rows;
@@ -125,7 +125,7 @@ Json describe_drawing(const Question& question, const Solution& solution,
     rows[index / raster.width].push_back(
         std::isnan(raster.counts[index])
             ? Json()
-            : Json(brief(raster.counts[index] / (raster.cell * raster.cell), 2)));
+            : Json(to_digits(raster.counts[index] / (raster.cell * raster.cell), 2)));
   drawing["density"] = {
       {"first_centre", minefield::describe(raster.corner + Vec::Constant(raster.cell / 2))},
       {"cell", raster.cell},
@@ -214,13 +214,13 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
 
   const Timer mapping;
   std::optional<MineMap> map;
-  std::vector<Place> places;
+  std::vector<PredictedMine> places;
   std::map<std::string, std::string> texts;
   json["expected_remaining"] = json["expected_off_pattern"] = nullptr;
   if (solution.has_map()) {
     places = map.emplace(question, solution, area).places();
-    json["expected_off_pattern"] = brief(map->expected_off_pattern());
-    json["expected_remaining"] = brief(map->expected_on_pattern() + map->expected_off_pattern());
+    json["expected_off_pattern"] = to_digits(map->expected_off_pattern());
+    json["expected_remaining"] = to_digits(map->expected_on_pattern() + map->expected_off_pattern());
     const Projection projection{
         .from_plane = [&](const Vec& place) { return frame.to_user(place); },
         .to_plane = [&](const Vec& position) { return frame.to_plane(position); }};
@@ -232,7 +232,8 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   }
   json["points"] = describe_points(reports, detections, solution);
   json["predictions"] = Json::array();
-  for (const Place& place : places) json["predictions"].push_back(describe_place(place, frame));
+  for (const PredictedMine& place : places)
+    json["predictions"].push_back(describe_place(place, frame));
   const Standing standing{.searched = question.problem().surely_searched,
                           .confirmed_beyond = json["self_check"].contains("passed") &&
                                               json["self_check"]["passed"] == true};

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "kernels/backend/cpu/solo_team.hpp"
-#include "kernels/missions/minefield/fit_flight.hpp"
+#include "kernels/missions/minefield/fit_kernel_body.hpp"
 
 namespace sortie::fitting {
 namespace {
@@ -45,7 +45,7 @@ Question::Question(std::vector<Vec> points, Knowledge known, const Region& searc
                            .searched = plan_.tables.add(boundary_.edges()),
                            .points = {plan_.tables.add(points_).offset},
                            .capacity = capacity,
-                           .workspace_bytes = bytes_for<FitFlightMemory>(capacity),
+                           .workspace_bytes = bytes_for<FitKernelMemory>(capacity),
                            .result_words = result_words_for(capacity.points)};
 }
 
@@ -58,11 +58,11 @@ Fit Solution::fit(int place) const {
 }
 
 Solution solve(const Question& question, Worker& worker) {
-  Yield yield(question.plan());
-  worker.fly(question.plan(), 0, {.first = 0, .count = 1}, yield);
-  std::vector<CurveSample> words;  // The sums of one flight are its own samples.
-  words.reserve(yield.tally.curves.size());
-  for (const CurveSums& sums : yield.tally.curves)
+  BatchResult result(question.plan());
+  worker.fly(question.plan(), 0, {.first = 0, .count = 1}, result);
+  std::vector<CurveSample> words;  // The sums of one work item are its own samples.
+  words.reserve(result.tally.curves.size());
+  for (const CurveSums& sums : result.tally.curves)
     words.push_back(static_cast<CurveSample>(sums.samples));
 
   Solution solution;

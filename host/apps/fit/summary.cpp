@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "host/apps/fit/keys.hpp"
-#include "host/base/brief.hpp"
+#include "host/base/rounding.hpp"
 #include "host/missions/minefield/describe.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
 
@@ -19,13 +19,14 @@ Json describe_pattern(const Pattern& pattern, const Frame& frame) {
   return json;
 }
 
-Json pattern_errors(const Survey& survey, const Pattern& pattern, const Bench& bench) {
+Json pattern_errors(const Survey& survey, const Pattern& pattern, const FitWorkspace& scratch) {
   Information information;
-  if (!inform(survey.prior, normal_equations(survey, pattern, bench), information)) return nullptr;
+  if (!inform(survey.prior, normal_equations(survey, pattern, scratch), information))
+    return nullptr;
   const auto error = [&](Parameter k, double unit = 1) {
     return survey.prior.pins(k)
                ? 0
-               : brief(information.whiten(ParameterVector::Unit(k)).norm() / unit, 3);
+               : to_digits(information.whiten(ParameterVector::Unit(k)).norm() / unit, 3);
   };
   return {{"spacing", error(kSpacing)},
           {"row_spacing", error(kRowSpacing)},
@@ -38,7 +39,7 @@ Json pattern_errors(const Survey& survey, const Pattern& pattern, const Bench& b
 
 /// From the curvature of the restricted likelihood in the logs of the terms that were estimated.
 Noise noise_errors(const Survey& survey, const Knowledge& known, const Pattern& pattern,
-                   const Bench& bench) {
+                   const FitWorkspace& scratch) {
   constexpr double kNudge = 0.05;
   std::vector<int> terms;
   for (int term = 0; term < Noise::kTerms; ++term) {
@@ -48,7 +49,7 @@ Noise noise_errors(const Survey& survey, const Knowledge& known, const Pattern& 
     Survey nudged = survey;
     nudged.noise[first] *= std::exp(up);
     nudged.noise[second] *= std::exp(across);
-    const auto [misfit, volume] = deviance(nudged, pattern, bench);
+    const auto [misfit, volume] = deviance(nudged, pattern, scratch);
     return (misfit + volume) / 2;
   };
   const auto count = std::ssize(terms);
@@ -74,7 +75,7 @@ Noise noise_errors(const Survey& survey, const Knowledge& known, const Pattern& 
 Json describe_noise(const Noise& noise) {
   Json json;
   for (int term = 0; term < Noise::kTerms; ++term)
-    json[kNoiseNames.at(term).name] = brief(noise[term] / kNoiseNames.at(term).unit, 4);
+    json[kNoiseNames.at(term).name] = to_digits(noise[term] / kNoiseNames.at(term).unit, 4);
   return json;
 }
 
@@ -85,7 +86,7 @@ Json describe_finding(const Question& question, const Solution& solution, const 
   const Finding& finding = solution.finding;
   const Rival& best = finding.rivals.front();
   Json json{{"verdict", kVerdicts.at(static_cast<std::size_t>(finding.verdict))},
-            {"score", finding.count > 0 ? Json(brief(best.score)) : Json()},
+            {"score", finding.count > 0 ? Json(to_digits(best.score)) : Json()},
             {"self_check", nullptr},
             {"pattern", nullptr},
             {"noise", nullptr},
@@ -97,15 +98,15 @@ Json describe_finding(const Question& question, const Solution& solution, const 
   const Knowledge& known = question.problem().known;
   const Survey survey = question.problem().simplest_survey(best);
   Fit fit = solution.fit(0);
-  const Scratch<Benches> benches(
+  const Scratch<FitWorkspaces> workspaces(
       {.points = survey.count, .settings = blind_limits(best.pattern.rows, best.pattern.columns)});
-  (*benches).for_each_task(SoloTeam(), 1, [&](int, Bench& bench) {
+  (*workspaces).for_each_task(SoloTeam(), 1, [&](int, FitWorkspace& scratch) {
     Information information;
-    if (!solve_pattern(survey, fit, bench, kFineStep, information)) fit = solution.fit(0);
-    bench.lay_out(fit, best.pattern.columns);
+    if (!solve_pattern(survey, fit, scratch, kFineStep, information)) fit = solution.fit(0);
+    scratch.lay_out(fit, best.pattern.columns);
     json["standard_errors"] = {
-        {"pattern", pattern_errors(survey, fit.pattern, bench)},
-        {"noise", describe_noise(noise_errors(survey, known, fit.pattern, bench))}};
+        {"pattern", pattern_errors(survey, fit.pattern, scratch)},
+        {"noise", describe_noise(noise_errors(survey, known, fit.pattern, scratch))}};
   });
   Noise noise = best.noise;
   noise.placement =
@@ -113,12 +114,12 @@ Json describe_finding(const Question& question, const Solution& solution, const 
   json["pattern"] = describe_pattern(fit.pattern, frame);
   json["pattern"]["direction_is_known"] = finding.direction_is_known != 0;
   json["noise"] = describe_noise(noise);
-  json["survey"] = {{"detection_probability", brief(best.detection_probability)},
-                    {"clutter_density", brief(best.clutter_density)},
-                    {"area", brief(survey.window.area())}};
+  json["survey"] = {{"detection_probability", to_digits(best.detection_probability)},
+                    {"clutter_density", to_digits(best.clutter_density)},
+                    {"area", to_digits(survey.window.area())}};
   for (const Rival& rival : std::span(finding.rivals).first(finding.count)) {
-    json["rivals"].push_back({{"score", brief(rival.score)},
-                              {"weight", brief(rival.weight, 3)},
+    json["rivals"].push_back({{"score", to_digits(rival.score)},
+                              {"weight", to_digits(rival.weight, 3)},
                               {"on_pattern", rival.mines},
                               {"model", rival.extended != 0 ? "extended" : "paper"},
                               {"pattern", describe_pattern(rival.pattern, frame)}});
@@ -139,13 +140,13 @@ Json describe_points(const Reports& reports, const Detections& detections,
   return points;
 }
 
-Json describe_place(const Place& place, const Frame& frame) {
-  const auto entry = [&](int i, int j) { return brief(place.mine.covariance(i, j), 6); };
+Json describe_place(const PredictedMine& place, const Frame& frame) {
+  const auto entry = [&](int i, int j) { return to_digits(place.mine.covariance(i, j), 6); };
   return {{"row", place.row},
           {"column", place.column},
           {"mean", describe(frame.to_user(place.mine.mean))},
           {"covariance", {{entry(0, 0), entry(0, 1)}, {entry(0, 1), entry(1, 1)}}},
-          {"probability", brief(place.probability, 3)}};
+          {"probability", to_digits(place.probability, 3)}};
 }
 
 Json describe_starts(const Question& question, const Solution& solution) {

@@ -15,7 +15,7 @@ inline constexpr const char* kNotice =
 Json describe_finding(const Question& question, const Solution& solution, const Frame& frame);
 Json describe_points(const Reports& reports, const Detections& detections,
                      const Solution& solution);
-Json describe_place(const Place& place, const Frame& frame);
+Json describe_place(const PredictedMine& place, const Frame& frame);
 /// The scores of the starts, under the best fit's noise.
 Json describe_starts(const Question& question, const Solution& solution);
 

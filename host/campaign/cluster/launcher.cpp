@@ -49,7 +49,7 @@ std::unique_ptr<Transport> join_launched_ranks() {
                     launch, dlerror()));
   }
   std::unique_ptr<Transport> transport(reinterpret_cast<decltype(&sortie_open_mpi)>(entry)());
-  if (const int ranks = transport->place().ranks; ranks < fewest) {
+  if (const int ranks = transport->rank_info().ranks; ranks < fewest) {
     throw InputError(
         "{}, but its MPI sees {}; use the mpirun of the MPI that Sortie was built with, or srun "
         "with "

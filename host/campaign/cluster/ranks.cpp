@@ -49,10 +49,10 @@ std::string open_answer(std::string answer, int rank) {
   throw std::runtime_error(message);
 }
 
-class RemoteFlier final : public Flier {
+class RemoteExecutor final : public Executor {
  public:
-  RemoteFlier(Post& post, int rank, int slot, const Json& description)
-      : post_(post),
+  RemoteExecutor(Communicator& communicator, int rank, int slot, const Json& description)
+      : communicator_(communicator),
         rank_(rank),
         slot_(slot),
         name_(description.at("name")),
@@ -61,22 +61,22 @@ class RemoteFlier final : public Flier {
   [[nodiscard]] std::string name() const override {
     return fmt::format("{} of rank {}", name_, rank_);
   }
-  /// Long enough to hide the time in the post.
+  /// Long enough to hide the time in the communicator.
   [[nodiscard]] double pace() const override { return std::max(pace_, 0.4); }
 
   Outcome fly(const Task& task, const ShouldStop& should_stop) override {
-    post_.send({.rank = rank_, .slot = slot_, .text = pack_task(task)});
-    // Even a task that is given up is answered, so that no letter is left in the post.
-    while (!post_.await(rank_, slot_, std::chrono::milliseconds(20))) {
+    communicator_.send({.rank = rank_, .slot = slot_, .text = pack_task(task)});
+    // Even a task that is given up is answered, so that no message is left in the communicator.
+    while (!communicator_.await(rank_, slot_, std::chrono::milliseconds(20))) {
       if (!should_stop()) continue;
-      post_.send({.rank = rank_, .slot = 0, .text = std::string(kGiveUp)});
+      communicator_.send({.rank = rank_, .slot = 0, .text = std::string(kGiveUp)});
       break;
     }
-    return unpack_outcome(open_answer(post_.receive(rank_, slot_), rank_));
+    return unpack_outcome(open_answer(communicator_.receive(rank_, slot_), rank_));
   }
 
  private:
-  Post& post_;
+  Communicator& communicator_;
   int rank_, slot_;
   std::string name_;
   double pace_;
@@ -88,10 +88,10 @@ std::string this_version() {
   return fmt::format("{} (models {})", kVersion, fmt::join(models, ", "));
 }
 
-Json describe(const Roster& roster) {
-  Json json{{"hardware", roster.platform.hardware}, {"fliers", Json::array()}};
-  for (const auto& flier : roster.fliers)
-    json["fliers"].push_back({{"name", flier->name()}, {"pace", flier->pace()}});
+Json describe(const ExecutorPool& pool) {
+  Json json{{"hardware", pool.platform.hardware}, {"executors", Json::array()}};
+  for (const auto& executor : pool.executors)
+    json["executors"].push_back({{"name", executor->name()}, {"pace", executor->pace()}});
   return json;
 }
 
@@ -105,24 +105,25 @@ void check_same_command(const Json& leaders, const Json& own) {
   }
 }
 
-void serve(Post& post, int slot, Flier& flier, const ShouldStop& should_stop) {
-  for (std::string task; !(task = post.receive(0, slot)).empty();) {
-    post.send({.rank = 0, .slot = slot, .text = answer_from([&] {
-                                          return pack_outcome(
-                                              flier.fly(unpack_task(task), should_stop));
-                                        })});
+void serve(Communicator& communicator, int slot, Executor& executor,
+           const ShouldStop& should_stop) {
+  for (std::string task; !(task = communicator.receive(0, slot)).empty();) {
+    communicator.send({.rank = 0, .slot = slot, .text = answer_from([&] {
+                                                  return pack_outcome(
+                                                      executor.fly(unpack_task(task), should_stop));
+                                                })});
   }
 }
 
 }  // namespace
 
 Leader::~Leader() {
-  for (int rank = 1; rank < post_.place().ranks; ++rank)
-    post_.send({.rank = rank, .slot = 0, .text = ""});
+  for (int rank = 1; rank < communicator_.rank_info().ranks; ++rank)
+    communicator_.send({.rank = rank, .slot = 0, .text = ""});
 }
 
-void Leader::enlist(const Study& study, Roster& roster) {
-  const int ranks = post_.place().ranks;
+void Leader::enlist(const Study& study, ExecutorPool& pool) {
+  const int ranks = communicator_.rank_info().ranks;
   ByteWriter bytes;
   bytes.text(this_version());
   bytes.text(command_.dump());
@@ -130,48 +131,50 @@ void Leader::enlist(const Study& study, Roster& roster) {
   write_files(bytes, study.files());
   const std::string briefing = bytes.take();
   std::vector<std::string> answers(ranks);
-  for (int rank = 1; rank < ranks; ++rank) post_.send({.rank = rank, .slot = 0, .text = briefing});
-  for (int rank = 1; rank < ranks; ++rank) answers[rank] = post_.receive(rank, 0);
+  for (int rank = 1; rank < ranks; ++rank)
+    communicator_.send({.rank = rank, .slot = 0, .text = briefing});
+  for (int rank = 1; rank < ranks; ++rank) answers[rank] = communicator_.receive(rank, 0);
 
-  std::set<std::string> hardware{roster.platform.hardware};
+  std::set<std::string> hardware{pool.platform.hardware};
   for (int rank = 1; rank < ranks; ++rank) {
     const Json description = Json::parse(open_answer(answers[rank], rank));
     hardware.insert(description.at("hardware").get<std::string>());
-    for (int slot = 0; const Json& flier : description.at("fliers"))
-      roster.fliers.push_back(std::make_unique<RemoteFlier>(post_, rank, ++slot, flier));
+    for (int slot = 0; const Json& executor : description.at("executors"))
+      pool.executors.push_back(
+          std::make_unique<RemoteExecutor>(communicator_, rank, ++slot, executor));
   }
-  roster.ranks = ranks;
-  roster.platform.hardware = fmt::format("{}", fmt::join(hardware, " + "));
+  pool.ranks = ranks;
+  pool.platform.hardware = fmt::format("{}", fmt::join(hardware, " + "));
 }
 
-void follow(Post& post, const Json& command, const BackendOptions& options) {
-  const std::string briefing = post.receive(0, 0);
+void follow(Communicator& communicator, const Json& command, const BackendOptions& options) {
+  const std::string briefing = communicator.receive(0, 0);
   if (briefing.empty()) return;
   std::optional<Study> study;
-  Roster roster;
-  post.send({.rank = 0,
-             .slot = 0,
-             .text = answer_from([&] {
-               ByteReader bytes(briefing);
-               if (const std::string_view version = bytes.text(); version != this_version()) {
-                 throw InputError(
-                     "it has Sortie {}, and rank 0 has {}; install one version everywhere",
-                     this_version(), version);
-               }
-               check_same_command(Json::parse(bytes.text()), command);
-               const Json document = Json::parse(bytes.text());
-               roster = local_roster(study.emplace(document, read_files(bytes)), options);
-               return describe(roster).dump();
-             })});
+  ExecutorPool pool;
+  communicator.send(
+      {.rank = 0,
+       .slot = 0,
+       .text = answer_from([&] {
+         ByteReader bytes(briefing);
+         if (const std::string_view version = bytes.text(); version != this_version()) {
+           throw InputError("it has Sortie {}, and rank 0 has {}; install one version everywhere",
+                            this_version(), version);
+         }
+         check_same_command(Json::parse(bytes.text()), command);
+         const Json document = Json::parse(bytes.text());
+         pool = local_pool(study.emplace(document, read_files(bytes)), options);
+         return describe(pool).dump();
+       })});
 
   std::atomic<bool> giving_up = false;
   std::vector<std::jthread> threads;
-  for (int slot = 0; const auto& flier : roster.fliers)
-    threads.emplace_back(serve, std::ref(post), ++slot, std::ref(*flier),
+  for (int slot = 0; const auto& executor : pool.executors)
+    threads.emplace_back(serve, std::ref(communicator), ++slot, std::ref(*executor),
                          ShouldStop([&] { return giving_up.load(); }));
-  while (post.receive(0, 0) == kGiveUp) giving_up = true;
+  while (communicator.receive(0, 0) == kGiveUp) giving_up = true;
   for (int slot = 1; slot <= std::ssize(threads); ++slot)
-    post.deliver({.rank = 0, .slot = slot, .text = ""});
+    communicator.deliver({.rank = 0, .slot = slot, .text = ""});
 }
 
 }  // namespace sortie

@@ -9,14 +9,14 @@
 
 namespace sortie {
 
-/// `rank` is the other end. Letters in one slot keep their order.
-struct Letter {
+/// `rank` is the other end. Messages in one slot keep their order.
+struct Message {
   int rank = 0;
   int slot = 0;
   std::string text;
 };
 
-struct Place {
+struct RankInfo {
   int rank = 0, ranks = 1;
   int on_machine = 0;
 };
@@ -27,11 +27,11 @@ class Transport {
  public:
   virtual ~Transport() = default;
 
-  [[nodiscard]] virtual Place place() const = 0;
+  [[nodiscard]] virtual RankInfo rank_info() const = 0;
   /// The text of each rank on this machine, by `on_machine`. All of them must call it.
   virtual std::vector<std::string> gather_on_machine(const std::string& text) = 0;
-  virtual void send(Letter letter) = 0;
-  virtual std::optional<Letter> poll() = 0;
+  virtual void send(Message message) = 0;
+  virtual std::optional<Message> poll() = 0;
 };
 
 /// The module's one entry. The caller owns the result.

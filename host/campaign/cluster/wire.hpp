@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/campaign/flier.hpp"
+#include "host/campaign/executor.hpp"
 
 namespace sortie {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "host/backend/lone_flight.hpp"
-#include "host/base/brief.hpp"
+#include "host/backend/traced_mission.hpp"
+#include "host/base/rounding.hpp"
 #include "host/missions/cell/rule.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
@@ -14,12 +14,12 @@ namespace sortie::cell {
 Json trace(const TraceRequest& request) {
   constexpr std::size_t kMostTracedLooks = 20'000;
   const Settings& scenario = request.scenario;
-  const LoneFlight lone(mission_kind("cell").prepare(scenario), request);
+  const TracedMission traced(mission_kind("cell").prepare(scenario), request);
   bool object = false;
   std::vector<int> leads{0};
   SoloTeam::for_each_strip({.right = 1, .top = 1}, [&](const Strip<SoloTeam>& strip) {
     std::ignore =
-        lone.kernel<Kernel>().walk(lone.flight(), strip, [&](bool truth, bool looking, int lead) {
+        traced.kernel<Kernel>().walk(traced.item(), strip, [&](bool truth, bool looking, int lead) {
           object = truth;
           if (looking) leads.push_back(lead);
         });
@@ -34,7 +34,7 @@ Json trace(const TraceRequest& request) {
         logit(scenario.number("prior")) + leads[look] * logit(scenario.number("accuracy"));
     json["look"].push_back(look);
     json["p_present"].push_back(
-        brief(probability_at(std::clamp(nats, -kSaturationNats, kSaturationNats))));
+        to_digits(probability_at(std::clamp(nats, -kSaturationNats, kSaturationNats))));
   }
   return json;
 }

@@ -116,7 +116,7 @@ Plan prepare(const Settings& scenario) {
   search::check_cell_size(search::SensorPair(search, "search_sensor", cell).truth, cell);
   check_prior(scenario);
   Plan plan = search::prepare(search);
-  Kernel kernel{.search = std::get<search::RealKernel>(plan.kernel).params,
+  Kernel kernel{.search = std::get<search::GeneralKernel>(plan.kernel).params,
                 .field = field.scenario,
                 .capacity = field.capacity,
                 .most_mines = field.most_mines,

@@ -3,8 +3,8 @@
 
 #include "host/missions/guided/trace.hpp"
 
-#include "host/backend/lone_flight.hpp"
-#include "host/base/brief.hpp"
+#include "host/backend/traced_mission.hpp"
+#include "host/base/rounding.hpp"
 #include "host/missions/guided/prepare.hpp"
 #include "host/missions/minefield/describe.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
@@ -15,17 +15,17 @@ namespace {
 
 using minefield::describe;
 
-MissionMemory memory_of(const LoneFlight& lone) {
-  return memory_in<MissionMemory>(lone.flight().workspace, lone.kernel<Kernel>());
+MissionMemory memory_of(const TracedMission& traced) {
+  return memory_in<MissionMemory>(traced.item().workspace, traced.kernel<Kernel>());
 }
 
 class Recorder {
  public:
-  explicit Recorder(const LoneFlight& lone)
-      : kernel_(lone.kernel<Kernel>()),
-        memory_(memory_of(lone)),
+  explicit Recorder(const TracedMission& traced)
+      : kernel_(traced.kernel<Kernel>()),
+        memory_(memory_of(traced)),
         area_(*memory_.area),
-        world_(team_, kernel_.search.world, lone.flight()) {}
+        world_(team_, kernel_.search.world, traced.item()) {}
 
   void see(const Kernel::State& state) {
     last_ = state;
@@ -106,11 +106,11 @@ class Recorder {
 
     frames_.push_back(
         {{"task", task_},
-         {"distance", brief(world_.ledger().distance * area_.params.world.cell_size)},
+         {"distance", to_digits(world_.counters().distance * area_.params.world.cell_size)},
          {"place", describe(path_.back())},
          {"corners", path_.size() - 1},
          {"finds", state.finds},
-         {"mines_found", task_ == "survey" ? 0 : state.found_in_survey + world_.ledger().found},
+         {"mines_found", task_ == "survey" ? 0 : state.found_in_survey + world_.counters().found},
          {"ellipses", task_ == "guided" && !state.steering.is_stale ? ellipses() : Json::array()}});
   }
 
@@ -130,9 +130,9 @@ class Recorder {
 }  // namespace
 
 Json trace(const TraceRequest& request) {
-  LoneFlight lone(prepare(request.scenario), request);
-  Recorder recorder(lone);
-  lone.fly<Kernel::State>([&](const Kernel::State& state) {
+  TracedMission traced(prepare(request.scenario), request);
+  Recorder recorder(traced);
+  traced.fly<Kernel::State>([&](const Kernel::State& state) {
     recorder.see(state);
     return true;
   });

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "host/backend/lone_flight.hpp"
-#include "host/base/brief.hpp"
+#include "host/backend/traced_mission.hpp"
+#include "host/base/rounding.hpp"
 #include "host/missions/minefield/describe.hpp"
 #include "host/missions/minefield/prepare.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
@@ -54,7 +54,7 @@ Json describe_drift(const Field& field, const MissionMemory& memory) {
   truth.points = 0;
   const int columns = truth.pattern.columns;
   return describe_ellipses(predict(SoloTeam(), field.survey, truth, nullptr, {.columns = columns},
-                                   memory.fit.benches, memory.forecast),
+                                   memory.fit.workspaces, memory.forecast),
                            1, columns);
 }
 
@@ -75,26 +75,26 @@ Json describe_density(const Survey& survey, const DensityGrid& grid) {
       const auto along = static_cast<int>(std::lrint(place.x()));
       const auto across = static_cast<int>(std::lrint(place.y()));
       const bool inside = along >= 0 && along < grid.width && across >= 0 && across < grid.height;
-      row.push_back(inside ? Json(brief(grid.density(survey, across * grid.width + along), 2))
+      row.push_back(inside ? Json(to_digits(grid.density(survey, across * grid.width + along), 2))
                            : Json());
     }
   }
   return {{"first_centre", describe(box.low)}, {"cell", cell}, {"rows", rows}};
 }
 
-MissionMemory memory_of(const LoneFlight& lone) {
-  return memory_in<MissionMemory>(lone.flight().workspace, lone.kernel<Kernel>());
+MissionMemory memory_of(const TracedMission& traced) {
+  return memory_in<MissionMemory>(traced.item().workspace, traced.kernel<Kernel>());
 }
 
 /// The same field, scanned in finer cells than a search needs.
 Json scan_finely(const TraceRequest& request) {
   Settings scenario = request.scenario;
   scenario.set("fit", {{"blind", false}, {"heading_cells", 72}, {"turn_cells", 7}});
-  LoneFlight lone(prepare(scenario), request);
-  const MissionMemory memory = memory_of(lone);
+  TracedMission traced(prepare(scenario), request);
+  const MissionMemory memory = memory_of(traced);
   std::optional<StartScores> scores;
-  lone.fly<Kernel::State>([&](const Kernel::State& state) {
-    if (!scores) scores.emplace(memory.brief->settings);
+  traced.fly<Kernel::State>([&](const Kernel::State& state) {
+    if (!scores) scores.emplace(memory.input->settings);
     scores->note(memory.fit.scan);
     return state.phase < Kernel::State::Phase::kFit || state.fit.stage <= FitProgress::Stage::kScan;
   });
@@ -104,13 +104,13 @@ Json scan_finely(const TraceRequest& request) {
 }  // namespace
 
 Json trace(const TraceRequest& request) {
-  LoneFlight lone(prepare(request.scenario), request);
-  lone.fly();
-  const MissionMemory memory = memory_of(lone);
+  TracedMission traced(prepare(request.scenario), request);
+  traced.fly();
+  const MissionMemory memory = memory_of(traced);
   const Field& field = *memory.field.field;
-  const bool fitted = lone.flight().metrics[static_cast<int>(Metric::kFitted)] == 1;
-  const Fit& best = lone.kernel<Kernel>().scenario.blind ? memory.blind.rival_fits[0]
-                                                         : memory.mixture.fits[kOwnComponent];
+  const bool fitted = traced.item().metrics[static_cast<int>(Metric::kFitted)] == 1;
+  const Fit& best = traced.kernel<Kernel>().scenario.blind ? memory.blind.rival_fits[0]
+                                                           : memory.mixture.fits[kOwnComponent];
   const Fit* fit = fitted ? &best : nullptr;
   const auto& [low, high, outline] = field.survey.window;
   return {{"window", {low.x(), low.y(), high.x(), high.y()}},
@@ -119,7 +119,7 @@ Json trace(const TraceRequest& request) {
           {"mines", describe_mines(field, memory.field.arc)},
           {"points", describe_points(field, fit)},
           {"ellipses", describe_ellipses(memory.ellipses, fitted ? fit->pattern.rows : 0,
-                                         memory.brief->settings.max_columns)},
+                                         memory.input->settings.max_columns)},
           {"drift", describe_drift(field, memory)},
           {"density", describe_density(field.survey, memory.clearance.grid())},
           {"starts", scan_finely(request)}};

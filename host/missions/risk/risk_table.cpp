@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "host/base/memo.hpp"
+#include "host/base/cache.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/risk/fixed_plans.hpp"
 
@@ -43,7 +43,7 @@ OctaveAxis<kBits> in_whole_octaves(OctaveAxis<kBits> axis) {
 
 RiskTable build_risk_table(RiskTable::EvidenceAxis evidences, RiskTable::CostAxis costs,
                            int lookahead, Tables& tables) {
-  static Memo<std::array<int, 5>, std::vector<float>> known;
+  static Cache<std::array<int, 5>, std::vector<float>> known;
   evidences = in_whole_octaves(evidences);
   costs = in_whole_octaves(costs);
   const auto bounds =

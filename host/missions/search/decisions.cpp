@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/base/cache.hpp"
 #include "host/base/error.hpp"
-#include "host/base/memo.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/risk/risk_table.hpp"
 #include "host/missions/search/sensors.hpp"
@@ -22,11 +22,11 @@ float most_floors(const Settings& scenario) {
 }
 
 /// For every look that passes the gate of a sensor that follows the paper.
-RiskTable papers_rule(const Settings& scenario, const RealParams& params, float least_cost,
+RiskTable papers_rule(const Settings& scenario, const GeneralParams& params, float least_cost,
                       Tables& tables) {
   std::vector<float> evidences;
   for (const Task task : {Task::kSearch, Task::kClassify}) {
-    if (params.real_sensor(task).is_tabulated) continue;
+    if (params.sensor_for(task).is_tabulated) continue;
     const SensorParams& sensor = params.sensor(task);
     for (const float squared : {0.0F, sensor.gate.most_squared})
       evidences.push_back(to_float(sensor.model.look_at(squared).evidence));
@@ -42,7 +42,7 @@ RiskTable papers_rule(const Settings& scenario, const RealParams& params, float 
 std::vector<float> unsettled_bounds(const Settings& scenario, OctaveAxis<4> floors) {
   if (scenario["decision.classify"] == false) return std::vector<float>(floors.nodes);
   const double least_goal = scenario.number("decision.classify_entropy") * floor_of(scenario);
-  static Memo<std::pair<double, int>, std::vector<float>> known;
+  static Cache<std::pair<double, int>, std::vector<float>> known;
   return *known.get({least_goal, floors.nodes}, [&] {
     std::vector<float> bounds(floors.nodes);
     for (int node = 0; node < floors.nodes; ++node)
@@ -59,7 +59,7 @@ std::vector<Thresholds> thresholds_of(const Settings& scenario, Rates rates, Err
   if (rule == "sprt")
     return {look_costs.size(), wald_thresholds(scenario.number("decision.miss_rate"),
                                                scenario.number("decision.false_alarm_rate"))};
-  static Memo<std::array<double, 6>, std::vector<Thresholds>> known(1024);
+  static Cache<std::array<double, 6>, std::vector<Thresholds>> known(1024);
   return *known.get({rates.miss, rates.false_alarm, costs.miss, costs.false_alarm,
                      look_costs.front(), look_costs.back()},
                     [&] { return optimal_thresholds(rates, costs, look_costs); });
@@ -87,7 +87,7 @@ void check_entropies(const Settings& scenario, const Terrain& terrain) {
         "decision.done_entropy is {}; give at most decision.found_entropy, which is {}", done,
         found);
   const double least_sure = terrain.least_sure_belief;
-  if (least_sure > 0 && magnitude(to_log_odds(least_sure)) >= certainty_for(done)) {
+  if (least_sure > 0 && abs(to_log_odds(least_sure)) >= certainty_for(done)) {
     throw InputError(
         "world.prior is {}{}, whose entropy of {:.3g} is within decision.done_entropy ({}), so the "
         "mission would end "
@@ -97,7 +97,7 @@ void check_entropies(const Settings& scenario, const Terrain& terrain) {
   }
 }
 
-DecisionParams prepare_decision(const Settings& scenario, const RealParams& params,
+DecisionParams prepare_decision(const Settings& scenario, const GeneralParams& params,
                                 Tables& tables) {
   const double done_entropy = scenario.number("decision.done_entropy");
   DecisionParams decision;

@@ -17,7 +17,8 @@ bool follows_the_paper(const Settings& scenario, const SensorPair& pair, Task ta
 void check_entropies(const Settings& scenario, const Terrain& terrain);
 
 /// Of a world and of sensors that are ready.
-DecisionParams prepare_decision(const Settings& scenario, const RealParams& params, Tables& tables);
+DecisionParams prepare_decision(const Settings& scenario, const GeneralParams& params,
+                                Tables& tables);
 
 RuleTable tabulate_rule(const Settings& scenario, const SensorModel& assumed, Task task,
                         const Params& params, Tables& tables);

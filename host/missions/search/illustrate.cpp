@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/base/brief.hpp"
+#include "host/base/rounding.hpp"
 #include "host/missions/cell/rule.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/search/decisions.hpp"
@@ -22,9 +22,9 @@ Json describe_model(const SensorModel& model, double cell_size) {
   Json json{{"measured", model.is_measured()}};
   for (int point = 0; point <= kPoints; ++point) {
     const double distance = model.range * point / kPoints;
-    json["distance"].push_back(brief(distance * cell_size));
-    json["pd"].push_back(brief(model.at(distance).detection));
-    json["pfa"].push_back(brief(model.at(distance).false_alarm));
+    json["distance"].push_back(to_digits(distance * cell_size));
+    json["pd"].push_back(to_digits(model.at(distance).detection));
+    json["pfa"].push_back(to_digits(model.at(distance).false_alarm));
   }
   return json;
 }
@@ -39,9 +39,10 @@ Json first_risk(const Settings& scenario, const Terrain& terrain, const SensorMo
   });
   Settings one_cell(mission_kind("cell").keys);
   one_cell.set(
-      "", {{"accuracy", brief(std::max(sensor.at(gate_of(scenario, sensor)).detection, 0.501), 3)},
-           {"cost", brief(scenario.number("decision.gamma") * entropy / (cells * math::kLn2), 3)},
-           {"lookahead", scenario["decision.lookahead"]}});
+      "",
+      {{"accuracy", to_digits(std::max(sensor.at(gate_of(scenario, sensor)).detection, 0.501), 3)},
+       {"cost", to_digits(scenario.number("decision.gamma") * entropy / (cells * math::kLn2), 3)},
+       {"lookahead", scenario["decision.lookahead"]}});
   return cell::describe_risk(one_cell);
 }
 
@@ -50,7 +51,7 @@ Json first_risk(const Settings& scenario, const Terrain& terrain, const SensorMo
 Json describe_sensor(const Settings& scenario, const std::string& section, double cell_size) {
   const SensorPair pair(scenario, section, cell_size);
   return {
-      {"gate", brief(gate_of(scenario, pair.assumed) * cell_size)},
+      {"gate", to_digits(gate_of(scenario, pair.assumed) * cell_size)},
       {"true", describe_model(pair.truth, cell_size)},
       {"assumed", pair.assumed == pair.truth ? Json() : describe_model(pair.assumed, cell_size)}};
 }

@@ -36,18 +36,18 @@ Layout layout_for(Extent extent, const Contents& contents) {
   const int tiles = tiles_of(extent).cells();
   const int gate_side = 2 * contents.classify_gate.radius + 2;
   take(plane);
-  layout.marks = take(plane);
+  layout.flags = take(plane);
   layout.classes = take(plane);
   if (contents.fine_entropy) layout.fine_entropy = take(plane);
   layout.tiles = take(tiles);
   layout.queue_size = take(1);
-  layout.ledger = take(sizeof(Ledger) / kWord);
+  layout.counters = take(sizeof(Counters) / kWord);
   layout.queue_words =
       kClassDrawsAtOnce + 2 * extent.clip({.right = gate_side, .top = gate_side}).area();
   layout.queues = take(std::int64_t{contents.vehicles} * layout.queue_words);
   if (!contents.is_real) return layout;
   layout.sites = take(plane);
-  layout.seats = take(contents.vehicles * (sizeof(Seat) / kWord));
+  layout.vehicle_states = take(contents.vehicles * (sizeof(VehicleState) / kWord));
   if (contents.policy.notices_looks)
     layout.tile_scores = take(contents.vehicles * tiles + kMostLanes);
   if (contents.policy.chooses_its_task) layout.weights = take(2 * plane);

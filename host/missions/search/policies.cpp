@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "host/base/memo.hpp"
+#include "host/base/cache.hpp"
 #include "host/missions/search/budget.hpp"
 #include "host/missions/search/decisions.hpp"
 #include "host/missions/search/sectors.hpp"
@@ -57,11 +57,11 @@ Deployment on_waypoints(const Settings& scenario, const Terrain& terrain) {
 /// Planning over a raster takes time, and a study's cases mostly differ in other keys.
 std::shared_ptr<const Deployment> over_the_ground(const Settings& scenario, const Terrain& terrain,
                                                   const SensorModel& sensor,
-                                                  const RealParams& params) {
+                                                  const GeneralParams& params) {
   const Traits traits = Policies::traits(params.policy.index);
   SweepRules rules(scenario, sensor, terrain.cell_size);
   if (params.vehicle.start != kNoCell) rules.start = centre_of(params.vehicle.start);
-  static Memo<std::string, Deployment> known(16);
+  static Cache<std::string, Deployment> known(16);
   const std::string key =
       fmt::format("{} {} {} {} {} {} {} {} {} {} {}", terrain.key, params.policy.index,
                   params.vehicles, params.decision.open_below, params.vehicle.start, rules.range,
@@ -122,7 +122,7 @@ Gains gains_of(const SensorModel& sensor, Disc footprint, Extent world, double w
 }
 
 void plan_lookahead(const Settings& scenario, const std::array<SensorPair, 2>& sensors,
-                    RealParams& params, Tables& tables) {
+                    GeneralParams& params, Tables& tables) {
   PolicyParams& policy = params.policy;
   const Extent world = params.world.extent;
   const int half_the_world = std::max({world.width, world.height, 2}) / 2;
@@ -147,7 +147,8 @@ int policy_index(const Settings& scenario) {
 }
 
 void prepare_policy(const Settings& scenario, const Terrain& terrain,
-                    const std::array<SensorPair, 2>& sensors, RealParams& params, Tables& tables) {
+                    const std::array<SensorPair, 2>& sensors, GeneralParams& params,
+                    Tables& tables) {
   PolicyParams& policy = params.policy;
   policy.index = policy_index(scenario);
   policy.has_speed_limit = scenario.has("vehicle.max_speed");

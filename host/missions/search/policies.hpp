@@ -11,6 +11,7 @@ int policy_index(const Settings& scenario);
 
 /// Fills in the policy and the sectors, once the rest is ready.
 void prepare_policy(const Settings& scenario, const Terrain& terrain,
-                    const std::array<SensorPair, 2>& sensors, RealParams& params, Tables& tables);
+                    const std::array<SensorPair, 2>& sensors, GeneralParams& params,
+                    Tables& tables);
 
 }  // namespace sortie::search

@@ -28,7 +28,7 @@ WorldParams prepare_world(const Settings& scenario, const Terrain& terrain, Cont
   const double class_prior = scenario.number("world.class_prior");
   const double done_entropy = scenario.number("decision.done_entropy");
   contents.fine_entropy = done_entropy < kLeastCoarseEntropy;
-  const LogOdds certainty = magnitude(to_log_odds(prior));
+  const LogOdds certainty = abs(to_log_odds(prior));
   const float entropy = quick_entropy(certainty);
   return {.extent = terrain.extent,
           .tiles = tiles_of(terrain.extent),
@@ -40,10 +40,11 @@ WorldParams prepare_world(const Settings& scenario, const Terrain& terrain, Cont
           .prior = to_log_odds(prior),
           .class_prior = to_log_odds(class_prior) / kLeastEvidence * kLeastEvidence,
           .presumes_objects = to_log_odds(terrain.highest_belief) > present_above(scenario),
-          .prior_doubt = mark::doubt(entropy, certainty < certainty_for(done_entropy)),
-          .prior_fine_entropy =
-              only_if(contents.fine_entropy,
-                      mark::fine_doubt(entropy, certainty < certainty_for(done_entropy)))};
+          .prior_entropy_bits =
+              cell_flags::entropy_bits(entropy, certainty < certainty_for(done_entropy)),
+          .prior_fine_entropy = only_if(
+              contents.fine_entropy,
+              cell_flags::fine_entropy_bits(entropy, certainty < certainty_for(done_entropy)))};
 }
 
 VehicleParams prepare_vehicle(const Settings& scenario, const Terrain& terrain,
@@ -107,7 +108,7 @@ Plan prepare_on(const Settings& scenario, bool is_real) {
   const Budget budget(scenario, terrain);
 
   Plan plan;
-  RealParams params;
+  GeneralParams params;
   params.vehicles = scenario.whole("vehicle.count");
   params.present_above = present_above(scenario);
   params.rule_ignores_prior = scenario["decision.rule"] == "sprt";
@@ -121,7 +122,7 @@ Plan prepare_on(const Settings& scenario, bool is_real) {
       add_stencil(sensor, pair.truth, terrain.extent, plan.tables);
     } else {
       is_real = true;
-      params.real_sensors[static_cast<int>(task)] = {
+      params.general_sensors[static_cast<int>(task)] = {
           .is_tabulated = true,
           .looks = tabulate_looks(pair, terrain.extent, plan.tables),
           .standoff = standoff_in(terrain.extent, pair.assumed, scenario, task)};
@@ -141,14 +142,14 @@ Plan prepare_on(const Settings& scenario, bool is_real) {
   }
 
   for (const Task task : {Task::kSearch, Task::kClassify}) {
-    RealSensor& sensor = params.real_sensors[static_cast<int>(task)];
+    GeneralSensor& sensor = params.general_sensors[static_cast<int>(task)];
     if (sensor.is_tabulated)
       sensor.rule = tabulate_rule(scenario, sensors[static_cast<int>(task)].assumed, task, params,
                                   plan.tables);
   }
   params.ground = terrain.tabulate(plan.shared);
   prepare_policy(scenario, terrain, sensors, params, plan.tables);
-  plan.kernel = RealKernel{params};
+  plan.kernel = GeneralKernel{params};
   return plan;
 }
 

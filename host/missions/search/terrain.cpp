@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/base/cache.hpp"
 #include "host/base/error.hpp"
-#include "host/base/memo.hpp"
 #include "host/missions/risk/belief.hpp"
 
 namespace sortie::search {
 namespace {
 
 std::shared_ptr<const Raster> raster_of(const Settings& scenario, const std::string& key) {
-  static Memo<std::string, Raster> known(4);
+  static Cache<std::string, Raster> known(4);
   if (!scenario.has(key)) return nullptr;
   const InputFile& file = scenario.file(key);
   return reading(fmt::format("{}: {}", key, scenario.word(key)), [&] {
@@ -120,18 +120,18 @@ Terrain read_terrain(const Settings& scenario) {
   terrain.cell_size = scenario.number("world.cell_size");
   terrain.undetectable = scenario.number("world.undetectable_fraction");
   const auto believed = raster_of(scenario, "world.prior.file");
-  const auto real = raster_of(scenario, "world.truth.file");
+  const auto general = raster_of(scenario, "world.truth.file");
   if (believed) adopt(terrain, *believed, nullptr);
-  if (real) adopt(terrain, *real, believed.get());
-  const Raster* either = (believed ? believed : real).get();
+  if (general) adopt(terrain, *general, believed.get());
+  const Raster* either = (believed ? believed : general).get();
   const int cells = either == nullptr
                         ? terrain.extent.cells()
                         : static_cast<int>(std::ranges::count_if(
                               either->values, [](double value) { return !std::isnan(value); }));
   terrain.prior = chances_of(scenario, "world.prior", believed, cells);
   const bool differs =
-      real || scenario.has("world.truth") || scenario.has("world.truth.expected_objects");
-  terrain.truth = differs ? chances_of(scenario, "world.truth", real, cells) : terrain.prior;
+      general || scenario.has("world.truth") || scenario.has("world.truth.expected_objects");
+  terrain.truth = differs ? chances_of(scenario, "world.truth", general, cells) : terrain.prior;
 
   terrain.domain = domain_of(terrain);
   terrain.for_each_prior([&](int x, int y, int count) {
@@ -201,7 +201,7 @@ std::shared_ptr<const Terrain> Terrain::of(const Settings& scenario) {
   for (const char* name : {"world.prior.file", "world.truth.file"})
     inputs.push_back(scenario.has(name) ? scenario.file(name).checksum : "");
   const std::string key = inputs.dump();
-  static Memo<std::string, Terrain> known(4);
+  static Cache<std::string, Terrain> known(4);
   return known.get(key, [&] {
     Terrain terrain = read_terrain(scenario);
     terrain.key = key;
@@ -243,7 +243,7 @@ CellId Terrain::start_cell(const Settings& scenario) const try {
 }
 
 GroundParams Terrain::tabulate(SharedTables& tables) const {
-  static Memo<std::string, GroundTables> known(1);
+  static Cache<std::string, GroundTables> known(1);
   const auto ground = known.get(key, [&] { return tabulate_ground(*this); });
   tables = {.tables = {ground, &ground->tables}, .id = std::hash<std::string>()(key)};
   return ground->params;

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <string>
 
-#include "host/backend/lone_flight.hpp"
-#include "host/base/brief.hpp"
+#include "host/backend/traced_mission.hpp"
+#include "host/base/rounding.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/search/prepare.hpp"
 #include "host/missions/search/terrain.hpp"
@@ -33,7 +33,7 @@ std::int64_t divided_up(std::int64_t whole, std::int64_t parts) {
   return std::max<std::int64_t>((whole + parts - 1) / parts, 1);
 }
 
-double chance_of(LogOdds belief) { return brief(probability_at(belief / kUnitsPerNat)); }
+double chance_of(LogOdds belief) { return to_digits(probability_at(belief / kUnitsPerNat)); }
 
 std::string base64(const std::string& bytes) {
   using namespace boost::archive::iterators;
@@ -49,13 +49,13 @@ void add_row(Json& columns, const Json& row) {
 
 class Recorder {
  public:
-  Recorder(const Params& params, int vehicles, const Flight& flight, const Terrain& terrain,
+  Recorder(const Params& params, int vehicles, const WorkItem& item, const Terrain& terrain,
            Detail detail, std::int64_t last_step, int undeclared)
       : params_(params),
         terrain_(terrain),
         paths_(vehicles),
         extent_(params_.world.extent),
-        world_(team_, params_.world, flight),
+        world_(team_, params_.world, item),
         detail_(detail),
         last_step_(last_step),
         undeclared_(undeclared),
@@ -74,9 +74,10 @@ class Recorder {
     const bool at_an_end = step == 1 || step == last_step_;
     const bool is_sampled = at_an_end || step % every_ == 0;
     for (std::size_t index = 0; index < paths_.size(); ++index) {
-      const Vehicle& vehicle = paths_.size() == 1
-                                   ? state.vehicle
-                                   : world_.array<Seat>(params_.world.layout.seats)[index].vehicle;
+      const Vehicle& vehicle =
+          paths_.size() == 1
+              ? state.vehicle
+              : world_.array<VehicleState>(params_.world.layout.vehicle_states)[index].vehicle;
       const bool classifies = vehicle.classified != kNoCell;
       if (classifies) follow_class(vehicle.classified, step);
       if (!is_sampled) continue;
@@ -92,7 +93,7 @@ class Recorder {
   Json finish() {
     world_.touch({.right = extent_.width, .top = extent_.height}, tile::kStarted);
     const std::string truth =
-        sampled([&](int x, int y) { return mark::has_object(*world_.marks(x, y)) ? 1 : 0; });
+        sampled([&](int x, int y) { return cell_flags::has_object(*world_.flags(x, y)) ? 1 : 0; });
     Json json{{"width", extent_.width},
               {"height", extent_.height},
               {"cell_size", terrain_.cell_size},
@@ -119,36 +120,36 @@ class Recorder {
   /// In metres.
   [[nodiscard]] Json place_of(Point point) const {
     const auto along = [&](double first, double cells) {
-      return brief(first + brief(cells, 6) * terrain_.cell_size, 10);
+      return to_digits(first + to_digits(cells, 6) * terrain_.cell_size, 10);
     };
     return {along(terrain_.first_centre.x, point.x), along(terrain_.first_centre.y, point.y)};
   }
   [[nodiscard]] Json place_of(CellId cell) const { return place_of(centre_of(cell)); }
 
   [[nodiscard]] double range_of(Task task) const {
-    return brief(std::sqrt(params_.sensor(task).footprint.most_squared) * terrain_.cell_size);
+    return to_digits(std::sqrt(params_.sensor(task).footprint.most_squared) * terrain_.cell_size);
   }
 
   void add_step(const State& state) {
     add_row(steps_, {{"step", state.clock.steps},
-                     {"misses", undeclared_ - world_.ledger().found},
-                     {"uncertainty", brief(state.uncertainty.entropy.value() *
-                                           params_.curves.uncertainty_per_entropy_unit)},
-                     {"standing_misses", world_.ledger().misses},
-                     {"standing_false_alarms", world_.ledger().false_alarms}});
+                     {"misses", undeclared_ - world_.counters().found},
+                     {"uncertainty", to_digits(state.uncertainty.entropy.value() *
+                                             params_.curves.uncertainty_per_entropy_unit)},
+                     {"standing_misses", world_.counters().misses},
+                     {"standing_false_alarms", world_.counters().false_alarms}});
   }
 
   /// Follows the first object of each class that is looked at.
   void follow_class(CellId cell, std::int64_t step) {
     const int x = x_of(cell);
     const int y = y_of(cell);
-    if (!mark::has_object(*world_.marks(x, y))) return;
+    if (!cell_flags::has_object(*world_.flags(x, y))) return;
     const std::int32_t word = class_word_of(cell);
     Json& followed = followed_[(word & class_word::kIsF) != 0 ? "F" : "G"];
     const auto add = [&](std::int64_t when, LogOdds belief) {
       add_row(followed["looks"], {{"step", when},
                                   {"p_f", chance_of(belief)},
-                                  {"entropy", brief(doubt_at(magnitude(belief)).entropy)}});
+                                  {"entropy", to_digits(error_and_entropy(abs(belief)).entropy)}});
     };
     if (followed.is_null()) {
       followed["cell"] = place_of(cell);
@@ -185,7 +186,7 @@ class Recorder {
     std::vector<CellId> cells;
     for (int y = 0; y < extent_.height; ++y) {
       for (int x = 0; x < extent_.width; ++x) {
-        if (mark::has_object(*world_.marks(x, y))) cells.push_back(cell_id(x, y));
+        if (cell_flags::has_object(*world_.flags(x, y))) cells.push_back(cell_id(x, y));
       }
     }
     if (cells.empty() || std::ssize(cells) > detail_.objects) return nullptr;
@@ -219,17 +220,17 @@ class Recorder {
 
 template <class Kind>
 Json trace_on(const Plan& plan, int vehicles, const TraceRequest& request) {
-  LoneFlight lone(plan, request);
-  lone.fly();
-  const auto metric = [&](Metric which) { return lone.flight().metrics[static_cast<int>(which)]; };
-  const Params& params = lone.kernel<Kind>().params;
+  TracedMission traced(plan, request);
+  traced.fly();
+  const auto metric = [&](Metric which) { return traced.item().metrics[static_cast<int>(which)]; };
+  const Params& params = traced.kernel<Kind>().params;
   const SoloTeam team;
-  const int found = World<SoloTeam>(team, params.world, lone.flight()).ledger().found;
+  const int found = World<SoloTeam>(team, params.world, traced.item()).counters().found;
   const auto terrain = Terrain::of(request.scenario);
-  Recorder recorder(params, vehicles, lone.flight(), *terrain, request.sketch ? kSketch : kWhole,
+  Recorder recorder(params, vehicles, traced.item(), *terrain, request.sketch ? kSketch : kWhole,
                     static_cast<std::int64_t>(metric(Metric::kSteps)),
                     static_cast<int>(metric(Metric::kMisses)) + found);
-  lone.fly<typename Kind::State>([&](const State& state) {
+  traced.fly<typename Kind::State>([&](const State& state) {
     recorder.see(state);
     return true;
   });
@@ -240,9 +241,9 @@ Json trace_on(const Plan& plan, int vehicles, const TraceRequest& request) {
 
 Json trace(const TraceRequest& request) {
   const Plan plan = prepare(request.scenario);
-  const auto* real = std::get_if<RealKernel>(&plan.kernel);
-  return real == nullptr ? trace_on<Kernel>(plan, 1, request)
-                         : trace_on<RealKernel>(plan, real->params.vehicles, request);
+  const auto* general = std::get_if<GeneralKernel>(&plan.kernel);
+  return general == nullptr ? trace_on<Kernel>(plan, 1, request)
+                            : trace_on<GeneralKernel>(plan, general->params.vehicles, request);
 }
 
 }  // namespace sortie::search

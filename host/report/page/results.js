@@ -1,4 +1,4 @@
-// A study's results, from the rows that host/report/exhibit.cpp writes.
+// A study's results, from the rows that host/report/report_data.cpp writes.
 
 import { plain, spaced } from "./words.js";
 

@@ -75,8 +75,8 @@ struct Lanes {
   SORTIE_INLINE friend Lanes only_if(Mask condition, Lanes value) {
     return hn::IfThenElseZero(condition.as<T>(), value.raw);
   }
-  SORTIE_INLINE friend Lanes lesser(Lanes a, Lanes b) { return hn::Min(a.raw, b.raw); }
-  SORTIE_INLINE friend Lanes greater(Lanes a, Lanes b) { return hn::Max(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes min(Lanes a, Lanes b) { return hn::Min(a.raw, b.raw); }
+  SORTIE_INLINE friend Lanes max(Lanes a, Lanes b) { return hn::Max(a.raw, b.raw); }
 
  private:
   SORTIE_INLINE static Mask mask(hn::Mask<Tag<T>> condition) {
@@ -96,7 +96,7 @@ SORTIE_INLINE std::array<T, kLanes> to_array(Lanes<T> value) {
   return lanes;
 }
 
-SORTIE_INLINE Int magnitude(Int value) { return hn::Abs(value.raw); }
+SORTIE_INLINE Int abs(Int value) { return hn::Abs(value.raw); }
 SORTIE_INLINE Int count_if(Int count, Mask condition) {
 #if HWY_TARGET <= HWY_AVX3
   return select(condition, count + 1, count);

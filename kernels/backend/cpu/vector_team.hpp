@@ -48,7 +48,7 @@ class VectorTeam {
   SORTIE_INLINE static void for_each_strip(Box box, const Visit& visit) {
     const Int lane = hn::Iota(Tag<std::int32_t>(), 0);
     for (int y = box.bottom; y < box.top; y += kStripRows) {
-      const int rows = sortie::lesser(kStripRows, box.top - y);
+      const int rows = sortie::min(kStripRows, box.top - y);
       for (int x = box.left; x < box.right; x += kLanes) {
         const Int column = lane + x;
         visit(Strip<VectorTeam>{

@@ -40,7 +40,7 @@ class GpuTeam {
       const int x = box.left + index - strip * width;
       const int y = box.bottom + strip * kStripRows;
       visit(Strip<GpuTeam>{
-          .column = x, .live = true, .x = x, .y = y, .rows = lesser(kStripRows, box.top - y)});
+          .column = x, .live = true, .x = x, .y = y, .rows = min(kStripRows, box.top - y)});
     });
   }
 
@@ -73,7 +73,7 @@ class GpuTeam {
 
   [[nodiscard]] SORTIE_INLINE Int least(Int value) const {
     return across_warps(Simt::warp_least(value),
-                        [](Int a, Int b) SORTIE_LAMBDA { return lesser(a, b); });
+                        [](Int a, Int b) SORTIE_LAMBDA { return min(a, b); });
   }
 
   /// In two 32-bit sums, which the hardware has. The terms' magnitudes must add up to under 2^53.

@@ -11,7 +11,7 @@ __global__ void __launch_bounds__(threads_per_block(kTeam),
                                   blocks_per_multiprocessor(kTeam, LargeKind<Kind>))
     fly(const __grid_constant__ Kind kind, const __grid_constant__ Launch arguments) {
   extern __shared__ __align__(16) std::byte shared[];  // NOLINT(*-c-arrays): CUDA's syntax.
-  fly_flights<HardwareSimt, kTeam, kMemory>(kind, arguments, shared);
+  fly_items<HardwareSimt, kTeam, kMemory>(kind, arguments, shared);
 }
 
 template <class Kind>

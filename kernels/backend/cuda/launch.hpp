@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "kernels/backend/cuda/flight_loop.hpp"
+#include "kernels/backend/cuda/launch_loop.hpp"
 #include "kernels/missions/all.hpp"
 
 namespace sortie::cuda {

@@ -35,7 +35,7 @@ struct HardwareSimt {
   }
   __device__ static std::int32_t warp_least(std::int32_t value) {
     for (int flip = 16; flip > 0; flip /= 2)
-      value = min(value, __shfl_xor_sync(kWholeWarp, value, flip));
+      value = ::min(value, __shfl_xor_sync(kWholeWarp, value, flip));
     return value;
   }
 #endif

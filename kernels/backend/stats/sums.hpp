@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/core/flight.hpp"
+#include "kernels/core/work_item.hpp"
 
 namespace sortie {
 
@@ -48,8 +48,8 @@ struct BinSums {
     return {.residuals = a.residuals + b.residuals,
             .squares = a.squares + b.squares,
             .count = a.count + b.count,
-            .least = lesser(a.least, b.least),
-            .most = greater(a.most, b.most)};
+            .least = min(a.least, b.least),
+            .most = max(a.most, b.most)};
   }
 };
 

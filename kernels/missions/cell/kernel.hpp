@@ -6,8 +6,8 @@
 
 #include <cstdint>
 
-#include "kernels/core/flight.hpp"
 #include "kernels/core/team.hpp"
+#include "kernels/core/work_item.hpp"
 
 namespace sortie::cell {
 
@@ -16,7 +16,7 @@ enum class Metric : std::uint8_t { kLooks, kError, kMiss, kFalseAlarm, kRisk, kC
 struct Kernel {
   using Metric = cell::Metric;
   struct State {};
-  static constexpr int kMissionsPerFlight = 128;
+  static constexpr int kMissionsPerItem = 128;
 
   Chance has_object, wrong_look;
   // In positive looks less negative ones: the walk goes on strictly between the barriers.
@@ -25,22 +25,21 @@ struct Kernel {
   double cost = 0;
 
   [[nodiscard]] SORTIE_INLINE static Needs needs() {
-    return {.workspace_bytes = sizeof(std::int32_t) * kMissionsPerFlight,
-            .cells_per_step = kMissionsPerFlight};
+    return {.workspace_bytes = sizeof(std::int32_t) * kMissionsPerItem,
+            .cells_per_step = kMissionsPerItem};
   }
 
   template <class Team>
-  SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& /*state*/) const {
-    auto* outcomes = reinterpret_cast<std::int32_t*>(flight.workspace);
-    team.for_each_strip({.right = flight.missions, .top = 1},
-                        [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-                          team.store(outcomes + strip.x,
-                                     walk(flight, strip, [](auto... /*look*/) SORTIE_LAMBDA {}));
-                        });
-    team.for_each_index(flight.missions, [&](int mission) SORTIE_LAMBDA {
+  SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& /*state*/) const {
+    auto* outcomes = reinterpret_cast<std::int32_t*>(item.workspace);
+    team.for_each_strip(
+        {.right = item.missions, .top = 1}, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+          team.store(outcomes + strip.x, walk(item, strip, [](auto... /*look*/) SORTIE_LAMBDA {}));
+        });
+    team.for_each_index(item.missions, [&](int mission) SORTIE_LAMBDA {
       const std::int32_t looks = outcomes[mission] / kLook;
       const double error = (outcomes[mission] & kWrong) != 0 ? 1 : 0;
-      const MetricRow<Metric> row(flight, mission);
+      const MetricRow<Metric> row(item, mission);
       row.set(Metric::kLooks, looks);
       row.set(Metric::kError, error);
       const bool object = (outcomes[mission] & kObject) != 0;
@@ -54,7 +53,7 @@ struct Kernel {
 
   /// Returns each lane's outcome. `observe(truth, looking, net)` sees every look.
   template <class Team, class Observe>
-  [[nodiscard]] SORTIE_INLINE Team::Int walk(const Flight& flight, const Strip<Team>& strip,
+  [[nodiscard]] SORTIE_INLINE Team::Int walk(const WorkItem& item, const Strip<Team>& strip,
                                              const Observe& observe) const {
     using Int = Team::Int;
     Int net = 0;
@@ -63,7 +62,7 @@ struct Kernel {
       return strip.live && net > lower_barrier && net < upper_barrier;
     };
     const auto block = [&](int index) SORTIE_LAMBDA {
-      return Draws(*flight.key, flight.first_mission)
+      return Draws(*item.key, item.first_mission)
           .block_of_later(Purpose::kSearchLook, index, strip.column);
     };
 

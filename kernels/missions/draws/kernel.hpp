@@ -4,15 +4,15 @@
 
 #include <cstdint>
 
-#include "kernels/core/flight.hpp"
 #include "kernels/core/strip_draws.hpp"
+#include "kernels/core/work_item.hpp"
 
 namespace sortie {
 
 struct DrawKernel {
   enum class Metric : std::uint8_t { kNegative, kCount };  // So that no draw can be left out.
   struct State {};
-  static constexpr int kMissionsPerFlight = 1;
+  static constexpr int kMissionsPerItem = 1;
   static constexpr int kSide = 256;
   static constexpr int kDrawsPerMission = kSide * kSide;
 
@@ -21,9 +21,9 @@ struct DrawKernel {
   }
 
   template <class Team>
-  SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& /*state*/) const {
+  SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& /*state*/) const {
     typename Team::Int negative = 0;
-    for_each_drawn_strip(team, Draws(*flight.key, flight.first_mission), Purpose::kSearchLook, 0,
+    for_each_drawn_strip(team, Draws(*item.key, item.first_mission), Purpose::kSearchLook, 0,
                          {.right = kSide, .top = kSide},
                          [&](const Strip<Team>& /*strip*/, const auto& draws) SORTIE_LAMBDA {
                            SORTIE_UNROLL
@@ -31,7 +31,7 @@ struct DrawKernel {
                              negative = negative - (draws[row] >> 31);
                          });
     const int count = team.sum(negative);
-    team.once([&]() SORTIE_LAMBDA { MetricRow<Metric>(flight, 0).set(Metric::kNegative, count); });
+    team.once([&]() SORTIE_LAMBDA { MetricRow<Metric>(item, 0).set(Metric::kNegative, count); });
     return true;
   }
 };

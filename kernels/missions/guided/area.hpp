@@ -9,11 +9,11 @@
 namespace sortie::guided {
 
 using minefield::Vec;
-using search::RealMission;
+using search::GeneralSearch;
 
 /// The box around a field and its window, padded by half a spacing. The vehicle is told it.
 struct Area {
-  search::RealParams params;  // With this area's size.
+  search::GeneralParams params;  // With this area's size.
   Vec first_centre;
   Box window;  // The cells whose centres are in it.
 
@@ -28,7 +28,7 @@ struct Area {
   [[nodiscard]] SORTIE_INLINE Box cells_between(const Vec& low, const Vec& high) const {
     const auto first_from = [&](const Vec& place, int axis) SORTIE_LAMBDA {
       return static_cast<int>(
-          ::ceil(lesser(greater(in_cells(place)(axis), -1.0), 1.0 * search::kLongestSide)));
+          ::ceil(min(max(in_cells(place)(axis), -1.0), 1.0 * search::kLongestSide)));
     };
     return params.world.extent.box().within({.left = first_from(low, 0),
                                              .bottom = first_from(low, 1),
@@ -54,8 +54,8 @@ struct Area {
   }
 };
 
-SORTIE_OUTLINED void outline_area(const search::RealParams& largest, const minefield::Field& field,
-                                  Area& area) {
+SORTIE_OUTLINED void outline_area(const search::GeneralParams& largest,
+                                  const minefield::Field& field, Area& area) {
   minefield::Window box = field.survey.window;
   for (int mine = 0; mine < field.mine_count(); ++mine) box.take_in(field.mines[mine].place);
   box = box.padded(field.truth.pattern.spacing / 2);
@@ -75,7 +75,7 @@ SORTIE_OUTLINED void outline_area(const search::RealParams& largest, const minef
 
 /// Moves a share of the mines to random places. Mines that share a cell count as one.
 template <class Team>
-SORTIE_OUTLINED void bury_mines(const RealMission<Team>& mission, const Area& area,
+SORTIE_OUTLINED void bury_mines(const GeneralSearch<Team>& mission, const Area& area,
                                 const minefield::FieldMemory& field, double scattered_fraction) {
   mission.team.once([&]() SORTIE_LAMBDA {
     const Box all = area.params.world.extent.box();
@@ -87,9 +87,9 @@ SORTIE_OUTLINED void bury_mines(const RealMission<Team>& mission, const Area& ar
             {.x = all.right * randoms.uniform(1) - 0.5, .y = all.top * randoms.uniform(2) - 0.5});
       const Vec half = Vec::Constant(area.params.world.cell_size / 2);
       const Box cell = area.cells_between(place - half, place + half);
-      const int x = lesser(cell.left, all.right - 1);
-      const int y = lesser(cell.bottom, all.top - 1);
-      *mission.world.marks(x, y) |= search::mark::kObject;
+      const int x = min(cell.left, all.right - 1);
+      const int y = min(cell.bottom, all.top - 1);
+      *mission.world.flags(x, y) |= search::cell_flags::kObject;
       if (!area.params.ground.undetectable.happens(as_signed(randoms.word(3))))
         *mission.world.sites(x, y) |= search::site::kVisible;
     }
@@ -98,12 +98,12 @@ SORTIE_OUTLINED void bury_mines(const RealMission<Team>& mission, const Area& ar
 
 /// Takes the window out of the domain, so that all that follows is about the rest.
 template <class Team>
-SORTIE_OUTLINED void close_window(const RealMission<Team>& mission, Box window) {
+SORTIE_OUTLINED void close_window(const GeneralSearch<Team>& mission, Box window) {
   search::EntropyChange change(mission);
   mission.team.for_each_strip(window, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
     for (int y = strip.y; y < strip.y + strip.rows; ++y) {
-      std::int32_t* marks = mission.world.marks(strip.x, y);
-      strip.store(marks, Team::load(marks) & search::mark::kDoubt);
+      std::int32_t* flags = mission.world.flags(strip.x, y);
+      strip.store(flags, Team::load(flags) & search::cell_flags::kEntropyBits);
       strip.store(mission.world.belief(strip.x, y), -kSaturation);
       strip.store(mission.world.sites(strip.x, y), 0);
     }

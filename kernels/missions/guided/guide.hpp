@@ -42,9 +42,9 @@ struct GuideMemory {
 /// Gives the newest point of a fit a slot, which may lie beyond its rows and columns.
 SORTIE_OUTLINED void label_newest(minefield::Fit& fit, int row, int column,
                                   const minefield::FitSettings& limits) {
-  const int first_row = lesser(row, 0);
-  const int last_row = greater(row, fit.pattern.rows - 1);
-  const int lead = greater(-column, 0);
+  const int first_row = min(row, 0);
+  const int last_row = max(row, fit.pattern.rows - 1);
+  const int lead = max(-column, 0);
   if (last_row - first_row >= limits.max_rows || fit.pattern.columns + lead > limits.max_columns)
     return;
   keep_rows(fit, first_row, last_row);
@@ -56,7 +56,7 @@ SORTIE_OUTLINED void label_newest(minefield::Fit& fit, int row, int column,
 template <class Team>
 class Guide {
  public:
-  SORTIE_INLINE Guide(const RealMission<Team>& mission, const Area& area, const Kernel& kernel,
+  SORTIE_INLINE Guide(const GeneralSearch<Team>& mission, const Area& area, const Kernel& kernel,
                       const GuideMemory& memory, Steering& steering)
       : mission_(mission), area_(area), kernel_(kernel), memory_(memory), steering_(steering) {}
 
@@ -115,15 +115,15 @@ class Guide {
   }
 
   /// To rest, once the predictions are used up.
-  [[nodiscard]] SORTIE_INLINE search::Order next() const {
+  [[nodiscard]] SORTIE_INLINE search::Action next() const {
     while (steering_.has_pattern && !steering_.is_used_up) {
-      if (steering_.slot >= 0 && is_on_its_way(mission_)) return search::Order::pursue(mission_);
+      if (steering_.slot >= 0 && is_on_its_way(mission_)) return search::Action::pursue(mission_);
       const minefield::Forecast forecast = fresh_forecast();
       if (steering_.slot < 0) steering_.slot = cheapest_slot(forecast);
       steering_.is_used_up = steering_.slot < 0;
       if (steering_.is_used_up) break;
       go_to_see(mission_, likeliest_cell(forecast.slots[steering_.slot]));
-      if (mission_.intent.target != search::kNoCell) return search::Order::pursue(mission_);
+      if (mission_.policy_state.target != search::kNoCell) return search::Action::pursue(mission_);
       give_up(forecast, steering_.slot);
       steering_.slot = -1;
     }
@@ -150,7 +150,7 @@ class Guide {
   [[nodiscard]] SORTIE_STAGE minefield::Forecast fresh_forecast() const {
     if (steering_.is_stale) {
       forecast_of(mission_.team, *memory_.survey, fit(), memory_.fits[1], *memory_.information,
-                  minefield::open_reach(kernel_.capacity), memory_.fitting.benches,
+                  minefield::open_reach(kernel_.capacity), memory_.fitting.workspaces,
                   memory_.forecast);
       mission_.team.once([&]() SORTIE_LAMBDA { fit().pattern = memory_.fits[1].pattern; });
       steering_.is_stale = false;
@@ -166,7 +166,7 @@ class Guide {
     mission_.team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
       if (!forecast.slots[slot].is_open()) return;
       const search::ScoredCell own{
-          .score = float_bits(static_cast<float>(greater(cost(forecast.slots[slot]), 0.0))),
+          .score = float_bits(static_cast<float>(max(cost(forecast.slots[slot]), 0.0))),
           .cell = slot};
       if (own.beats(best)) best = own;
     });
@@ -196,7 +196,7 @@ class Guide {
   [[nodiscard]] SORTIE_STAGE search::CellId likeliest_cell(
       const minefield::Prediction& slot) const {
     using Int = Team::Int;
-    const double log_lift = math::log(greater(lift_of(slot), 1e-300));
+    const double log_lift = math::log(max(lift_of(slot), 1e-300));
     if (log_lift <= 0) return search::kNoCell;
     const Vec half = Vec(::sqrt(slot.mine.covariance(0, 0)), ::sqrt(slot.mine.covariance(1, 1))) *
                      ::sqrt(2 * log_lift);
@@ -215,8 +215,8 @@ class Guide {
                  const auto dx = to_float(strip.column) - static_cast<float>(mean.x());
                  const float dy = to_float(y) - static_cast<float>(mean.y());
                  const Int belief = Team::load(mission_.world.belief(strip.x, y));
-                 const auto looks = to_float(
-                     lesser(only_if(strip.live, belief) - area_.params.world.prior, Int(0)));
+                 const auto looks =
+                     to_float(min(only_if(strip.live, belief) - area_.params.world.prior, Int(0)));
                  const auto chance = looks + peak - (dx * (dx * xx + dy * xy) + dy * dy * yy);
                  const auto worth_a_look = chance > 0.0F && belief < area_.params.world.prior + 1;
                  const Int remoteness =
@@ -246,7 +246,7 @@ class Guide {
     });
   }
 
-  const RealMission<Team>& mission_;
+  const GeneralSearch<Team>& mission_;
   const Area& area_;
   const Kernel& kernel_;
   const GuideMemory& memory_;
@@ -254,7 +254,7 @@ class Guide {
 };
 
 template <class Team>
-SORTIE_OUTLINED search::Order next_order(const Guide<Team>& guide) {
+SORTIE_OUTLINED search::Action next_action(const Guide<Team>& guide) {
   return guide.next();
 }
 

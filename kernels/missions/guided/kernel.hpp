@@ -55,14 +55,14 @@ struct Sweeping {
 
 struct Kernel {
   using Metric = guided::Metric;
-  static constexpr int kMissionsPerFlight = 1;
+  static constexpr int kMissionsPerItem = 1;
   static constexpr bool kIsLarge = true;
 
   struct State {
     enum class Phase : std::uint8_t { kLay, kSurvey, kFit, kSearch };
 
     Phase phase = Phase::kLay;
-    search::RealState search;
+    search::GeneralState search;
     minefield::BlindProgress blind{};
     Steering steering;
     Sweeping sweeping;
@@ -72,7 +72,7 @@ struct Kernel {
     int mines = 0, found_in_survey = 0, milestones = 0;
   };
 
-  search::RealParams search;  // Of the largest area.
+  search::GeneralParams search;  // Of the largest area.
   minefield::Scenario field;
   minefield::Capacity capacity{};
   int most_mines = 0;
@@ -89,7 +89,7 @@ struct Kernel {
   }
 
   template <class Team>
-  SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& state) const;
+  SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 
 }  // namespace sortie::guided

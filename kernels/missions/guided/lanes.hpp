@@ -27,7 +27,7 @@ class ParallelLanes {
 
   [[nodiscard]] SORTIE_INLINE search::Point corner(int index) const {
     const int lane = index / 2;
-    const int along = (index + lane) % 2 * (greater(box_.width(), box_.height()) - 1);
+    const int along = (index + lane) % 2 * (max(box_.width(), box_.height()) - 1);
     const int across = (2 * lane + 1) * breadth() / (2 * count_);
     const bool tall = box_.height() > box_.width();
     const int x = tall ? across : along;
@@ -37,7 +37,7 @@ class ParallelLanes {
   }
 
  private:
-  [[nodiscard]] SORTIE_INLINE int breadth() const { return lesser(box_.width(), box_.height()); }
+  [[nodiscard]] SORTIE_INLINE int breadth() const { return min(box_.width(), box_.height()); }
 
   Box box_;
   FirstCorner first_;

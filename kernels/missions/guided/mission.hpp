@@ -22,14 +22,14 @@ struct MissionMemory {
 };
 
 template <class Team>
-SORTIE_OUTLINED search::Score score_of(const RealMission<Team>& mission) {
+SORTIE_OUTLINED search::Score score_of(const GeneralSearch<Team>& mission) {
   return search::final_score(mission);
 }
 
 template <class Team>
-SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const Flight& flight,
+SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const WorkItem& item,
                               const MissionMemory& memory) {
-  const Draws draws(*flight.key, flight.first_mission);
+  const Draws draws(*item.key, item.first_mission);
   lay_field(team, kernel.field, minefield::Values(kernel.field, draws), draws, memory.field);
   team.once([&]()
                 SORTIE_LAMBDA { outline_area(kernel.search, *memory.field.field, *memory.area); });
@@ -38,13 +38,13 @@ SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const Flig
 template <class Team>
 class Mission {
  public:
-  SORTIE_STAGE Mission(const Team& team, const Kernel& kernel, const Flight& flight,
+  SORTIE_STAGE Mission(const Team& team, const Kernel& kernel, const WorkItem& item,
                        const MissionMemory& memory, Kernel::State& state)
       : kernel_(kernel),
         memory_(memory),
         area_(*memory.area),
         state_(state),
-        search_(team, area_.params, flight, state.search, 0),
+        search_(team, area_.params, item, state.search, 0),
         guide_(search_, area_, kernel, memory.guide, state.steering) {}
 
   SORTIE_STAGE bool advance() {
@@ -55,21 +55,21 @@ class Mission {
 
  private:
   using Phase = Kernel::State::Phase;
-  using Order = search::Order;
+  using Action = search::Action;
   static constexpr int kMilestones = 3;
 
   SORTIE_INLINE void report(Metric metric, double value) const {
-    search_.team.once(
-        [&]() SORTIE_LAMBDA { MetricRow<Metric>(search_.flight, 0).set(metric, value); });
+    search_.team.once([&]()
+                          SORTIE_LAMBDA { MetricRow<Metric>(search_.item, 0).set(metric, value); });
   }
   [[nodiscard]] SORTIE_INLINE search::FoundCurve curve() const {
-    return {.first = search_.flight.curves, .stride = 1};
+    return {.first = search_.item.curves, .stride = 1};
   }
   [[nodiscard]] SORTIE_INLINE search::Vehicle& vehicle() const { return state_.search.vehicle; }
 
   SORTIE_STAGE bool fly() {
     if (state_.phase == Phase::kLay) begin_survey();
-    for (int left = steps_per_slice(area_.params, search_.flight);
+    for (int left = steps_per_slice(area_.params, search_.item);
          left > 0 && state_.phase != Phase::kFit; --left) {
       const search::Progress progress = step();
       if (progress == search::Progress::kFlying) continue;
@@ -86,7 +86,7 @@ class Mission {
 
   SORTIE_STAGE void begin_survey() {
     search_.team.for_each_index(kMetricCount<Kernel>, [&](int metric) SORTIE_LAMBDA {
-      search_.flight.metrics[metric] = kAbsent;
+      search_.item.metrics[metric] = kAbsent;
     });
     lay_ground(search_);
     bury_mines(search_, area_, memory_.field, kernel_.scattered_fraction);
@@ -97,25 +97,25 @@ class Mission {
   [[nodiscard]] SORTIE_INLINE ParallelLanes lanes_over(Box box) const {
     return {box, state_.sweeping.first_corner, kernel_.lane_spacing};
   }
-  [[nodiscard]] SORTIE_INLINE Order sweep(Box box) const {
-    return box.area() == 0 ? Order{} : follow(search_, lanes_over(box), kernel_.stride);
+  [[nodiscard]] SORTIE_INLINE Action sweep(Box box) const {
+    return box.area() == 0 ? Action{} : follow(search_, lanes_over(box), kernel_.stride);
   }
 
   [[nodiscard]] SORTIE_INLINE bool is_off_its_lane() const {
-    return state_.sweeping.parts_begun > 0 && search_.intent.leg > 0 &&
+    return state_.sweeping.parts_begun > 0 && search_.policy_state.leg > 0 &&
            search_.position() != state_.sweeping.left_off_at;
   }
 
   /// The sweep goes on from where the guide last called it away.
-  [[nodiscard]] SORTIE_INLINE Order sweep_the_rest() const {
+  [[nodiscard]] SORTIE_INLINE Action sweep_the_rest() const {
     Sweeping& sweeping = state_.sweeping;
-    if (is_off_its_lane()) return Order::search(sweeping.left_off_at, area_.params.policy.cruise);
+    if (is_off_its_lane()) return Action::search(sweeping.left_off_at, area_.params.policy.cruise);
     for (int tries = 0; tries <= Area::kParts; ++tries) {
-      const Order order =
-          sweeping.parts_begun == 0 ? Order{} : sweep(area_.part(sweeping.parts_begun - 1));
-      if (order.action != search::Action::kRest) return order;
+      const Action action =
+          sweeping.parts_begun == 0 ? Action{} : sweep(area_.part(sweeping.parts_begun - 1));
+      if (action.activity != search::Activity::kRest) return action;
       if (kernel_.sweeps_once && sweeping.parts_begun == Area::kParts) break;
-      search_.intent.leg = 0;
+      search_.policy_state.leg = 0;
       sweeping.first_corner =
           FirstCorner::nearest_to(search_.position(), area_.part(sweeping.parts_begun++));
     }
@@ -124,20 +124,21 @@ class Mission {
 
   SORTIE_STAGE search::Progress step() {
     const bool surveying = state_.phase == Phase::kSurvey;
-    Order order = Order::stay(search_);
+    Action action = Action::stay(search_);
     bool sweeps = false;
-    if (!vehicle().dwelling) order = surveying ? sweep(area_.window) : next_order(guide_);
-    if (order.action == search::Action::kRest) {
+    if (!vehicle().dwelling) action = surveying ? sweep(area_.window) : next_action(guide_);
+    if (action.activity == search::Activity::kRest) {
       if (surveying) return end_survey();
       sweeps = !is_off_its_lane();
-      order = sweep_the_rest();
-      if (order.action == search::Action::kRest || state_.search.uncertainty.done())
+      action = sweep_the_rest();
+      if (action.activity == search::Activity::kRest || state_.search.uncertainty.done())
         return search::Progress::kComplete;
     }
     if (surveying) {
-      const double length = head_for(vehicle(), order.target, 1, order.speed, order.margin);
-      search_.record([&](search::Ledger& ledger) SORTIE_LAMBDA { ledger.distance += length; });
-    } else if (!travel(search_, order, curve())) {
+      const double length = head_for(vehicle(), action.target, 1, action.speed, action.margin);
+      search_.record([&](search::Counters& counters)
+                         SORTIE_LAMBDA { counters.distance += length; });
+    } else if (!travel(search_, action, curve())) {
       return search::Progress::kOutOfBudget;
     }
     if (sweeps) state_.sweeping.left_off_at = search_.position();
@@ -194,10 +195,11 @@ class Mission {
     const int misses_before = score_of(search_).misses;
     close_window(search_, area_.window);
     const search::Score rest = score_of(search_);
-    report(Metric::kSurveyDistance, search_.world.ledger().distance * area_.params.world.cell_size);
+    report(Metric::kSurveyDistance,
+           search_.world.counters().distance * area_.params.world.cell_size);
     report(Metric::kSurveyFinds, state_.finds);
     report(Metric::kSurveyMisses, misses_before - rest.misses);
-    search_.record([](search::Ledger& ledger) SORTIE_LAMBDA { ledger = {}; });
+    search_.record([](search::Counters& counters) SORTIE_LAMBDA { counters = {}; });
     state_.survey_steps = state_.search.clock.steps;
     state_.mines = rest.objects;
     state_.found_in_survey = rest.objects - rest.misses;
@@ -215,8 +217,8 @@ class Mission {
 
   /// After the survey, and whenever the finds have grown by half, or doubled under a pattern.
   SORTIE_STAGE void fit_if_due() {
-    const int due = state_.finds_fitted +
-                    greater(state_.finds_fitted / (state_.steering.has_pattern ? 1 : 2), 5);
+    const int due =
+        state_.finds_fitted + max(state_.finds_fitted / (state_.steering.has_pattern ? 1 : 2), 5);
     if (!kernel_.is_guided || (state_.fits > 0 && state_.finds < due)) return;
     guide_.begin_fit(state_.blind, state_.finds, state_.fits++ == 0 && area_.window.area() > 0);
     state_.finds_fitted = state_.finds;
@@ -231,7 +233,7 @@ class Mission {
 
   SORTIE_INLINE void note_milestones() {
     const std::array<int, kMilestones> percents{50, 90, 95};
-    const int found = state_.found_in_survey + search_.world.ledger().found;
+    const int found = state_.found_in_survey + search_.world.counters().found;
     while (state_.mines > 0 && state_.milestones < kMilestones &&
            100 * found >= percents[state_.milestones] * state_.mines)
       report_milestone(metres_flown(search_), true);
@@ -242,22 +244,22 @@ class Mission {
     const search::VehicleParams& limits = area_.params.vehicle;
     while (state_.mines > 0 && state_.milestones < kMilestones)
       report_milestone(kernel_.sweeps_once ? metres_flown(search_) : limits.max_metres, false);
-    curve().finish(search_, search_.world.ledger().distance_samples, score.objects,
+    curve().finish(search_, search_.world.counters().distance_samples, score.objects,
                    state_.found_in_survey);
     const double cells = area_.params.world.cells - area_.window.area();
     search_.team.once([&]() SORTIE_LAMBDA {
-      const MetricRow<Metric> row(search_.flight, 0);
+      const MetricRow<Metric> row(search_.item, 0);
       row.set(Metric::kObjects, score.objects);
       row.set(Metric::kDistance, metres_flown(search_));
       row.set(Metric::kSeconds,
               static_cast<double>(state_.search.clock.steps - state_.survey_steps) *
                   limits.step_seconds);
-      row.set(Metric::kObservations, search_.world.ledger().observations);
+      row.set(Metric::kObservations, search_.world.counters().observations);
       row.set(Metric::kCompleted, end == search::Progress::kComplete);
       row.set(Metric::kMisses, score.misses);
       row.set(Metric::kFalseAlarms, score.false_alarms);
       row.set(Metric::kAnyMissed, score.misses > 0);
-      row.set(Metric::kUnsearchedFraction, (cells - score.looked_at) / greater(cells, 1.0));
+      row.set(Metric::kUnsearchedFraction, (cells - score.looked_at) / max(cells, 1.0));
       row.set(Metric::kExpectedMisses, score.expected_misses);
       row.set(Metric::kExpectedFalseAlarms, score.expected_false_alarms);
       row.set(Metric::kFits, state_.fits);
@@ -268,15 +270,15 @@ class Mission {
   const MissionMemory& memory_;
   const Area& area_;
   Kernel::State& state_;
-  RealMission<Team> search_;
+  GeneralSearch<Team> search_;
   Guide<Team> guide_;
 };
 
 template <class Team>
-SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const Flight& flight, State& state) const {
-  const auto memory = memory_in<MissionMemory>(flight.workspace, *this);
-  if (state.phase == State::Phase::kLay) lay_area(team, *this, flight, memory);
-  return Mission<Team>(team, *this, flight, memory, state).advance();
+SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const WorkItem& item, State& state) const {
+  const auto memory = memory_in<MissionMemory>(item.workspace, *this);
+  if (state.phase == State::Phase::kLay) lay_area(team, *this, item, memory);
+  return Mission<Team>(team, *this, item, memory, state).advance();
 }
 
 }  // namespace sortie::guided

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels/missions/minefield/likelihood/bench.hpp"
+#include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 #include "kernels/missions/minefield/model/point_index.hpp"
 #include "kernels/missions/minefield/model/scenario.hpp"
 
@@ -79,7 +79,7 @@ SORTIE_INLINE Window window_of(WindowRule rule, const Values& values, const Patt
     const Vec half = Vec::Constant(values.number(Setting::kWindowSide) * pattern.spacing / 2);
     return {.low = centre - half, .high = centre + half};
   }
-  const int columns = lesser(values.whole(Setting::kWindowColumns), pattern.columns);
+  const int columns = min(values.whole(Setting::kWindowColumns), pattern.columns);
   Window box = Window::at(pattern.origin);
   for (int slot = 0; slot < pattern.rows * columns; ++slot)
     box.take_in(pattern.slot(slot / columns, slot % columns, arc));

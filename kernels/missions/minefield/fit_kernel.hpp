@@ -1,11 +1,11 @@
 #pragma once
 
-// A blind fit of given points, as a kind of flight. Its code is in fit_flight.hpp.
+// A blind fit of given points, as a kind of work item. Its code is in fit_kernel_body.hpp.
 
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/core/flight.hpp"
+#include "kernels/core/work_item.hpp"
 #include "kernels/missions/minefield/model/fit_settings.hpp"
 
 namespace sortie::minefield {
@@ -15,7 +15,7 @@ struct Edge;
 
 struct FitKernel {
   enum class Metric : std::uint8_t { kScore, kCount };
-  static constexpr int kMissionsPerFlight = 1;
+  static constexpr int kMissionsPerItem = 1;
   static constexpr bool kIsLarge = true;
 
   struct State {
@@ -35,7 +35,7 @@ struct FitKernel {
   }
 
   template <class Team>
-  SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& state) const;
+  SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 
 }  // namespace sortie::minefield

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/core/flight.hpp"
+#include "kernels/core/work_item.hpp"
 #include "kernels/missions/minefield/model/fit_settings.hpp"
 #include "kernels/missions/minefield/model/scenario.hpp"
 
@@ -61,7 +61,7 @@ SORTIE_INLINE FitSettings fit_settings(Model model, const Values& values) {
 
 struct Kernel {
   using Metric = minefield::Metric;
-  static constexpr int kMissionsPerFlight = 1;
+  static constexpr int kMissionsPerItem = 1;
   static constexpr bool kIsLarge = true;
 
   struct State {
@@ -89,7 +89,7 @@ struct Kernel {
   }
 
   template <class Team>
-  SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& state) const;
+  SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 
 }  // namespace sortie::minefield

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels/core/flight.hpp"
+#include "kernels/core/work_item.hpp"
 #include "kernels/missions/minefield/prediction/density.hpp"
 #include "kernels/missions/minefield/recovery.hpp"
 
@@ -78,7 +78,7 @@ class Clearance {
       for (int mine = 1; mine < field.mine_count(); ++mine) box.take_in(place(mine));
       box = box.padded(pattern.spacing / 2);
       const auto cells = [&](int axis) SORTIE_LAMBDA {
-        return greater(1.0, math::nearest_whole((box.high(axis) - box.low(axis)) / cell));
+        return max(1.0, math::nearest_whole((box.high(axis) - box.low(axis)) / cell));
       };
       while (cells(0) * cells(1) > most_cells_) cell *= 1.25;
       *grid_ = {
@@ -112,7 +112,7 @@ class Clearance {
   template <class Team>
   [[nodiscard]] SORTIE_STAGE int paint_further(const Team& team, int left) const {
     constexpr int kCellsPerSlice = 1 << 26;
-    const int count = lesser(left, kCellsPerSlice / grid_->cells());
+    const int count = min(left, kCellsPerSlice / grid_->cells());
     const int first = latest_->forecast.size() - left;
     paint(team, *grid_, latest_->forecast, latest_->weight, first, first + count);
     return left - count;

@@ -12,14 +12,14 @@
 namespace sortie::minefield {
 
 /// What the fitter is told.
-struct Brief {
+struct FitInput {
   Survey survey;
   FitSettings settings;
 };
 
 struct MissionMemory {
   SORTIE_INLINE MissionMemory(Arena& arena, const Kernel& kernel)
-      : brief(arena.take<Brief>(1)),
+      : input(arena.take<FitInput>(1)),
         field(arena, kernel.capacity, kernel.most_mines),
         fit(arena, kernel.capacity),
         fitted_arc(arena.take<ArcPoint>(kernel.capacity.columns())),
@@ -29,7 +29,7 @@ struct MissionMemory {
         ellipses(arena, kernel.capacity),
         clearance(arena, kernel.most_mines, kernel.most_cells) {}
 
-  Brief* brief;
+  FitInput* input;
   FieldMemory field;
   FitMemory fit;
   ArcPoint* fitted_arc;
@@ -42,32 +42,33 @@ struct MissionMemory {
 
 /// The older model has straight rows and placement noise alone. It is told the noise that suits it
 /// best: that of the least-squares lattice through the truly labelled points.
-SORTIE_OUTLINED void remove_drift(Brief& brief, const Fit& truth, Bench& bench) {
-  Noise& noise = brief.survey.noise;
+SORTIE_OUTLINED void remove_drift(FitInput& input, const Fit& truth, FitWorkspace& scratch) {
+  Noise& noise = input.survey.noise;
   noise.step = noise.turn = 0;
-  Fit straight = bench.draft_of(truth);
+  Fit straight = scratch.draft_of(truth);
   straight.pattern.turn = 0;
   constexpr int kStraightParameters = 6;
   const int freedom = 2 * occupied(truth).mines - kStraightParameters;
   Information information;
-  if (freedom <= 0 || !solve_pattern(brief.survey, straight, bench, kFineStep, information)) return;
-  const double chi_square = normal_equations(brief.survey, straight.pattern, bench).sums(0, 0);
-  noise.placement *= ::sqrt(greater(1.0, chi_square / freedom));
+  if (freedom <= 0 || !solve_pattern(input.survey, straight, scratch, kFineStep, information))
+    return;
+  const double chi_square = normal_equations(input.survey, straight.pattern, scratch).sums(0, 0);
+  noise.placement *= ::sqrt(max(1.0, chi_square / freedom));
 }
 
 template <class Team>
 class Mission {
  public:
-  SORTIE_INLINE Mission(const Team& team, const Kernel& kernel, const Flight& flight,
+  SORTIE_INLINE Mission(const Team& team, const Kernel& kernel, const WorkItem& item,
                         const MissionMemory& memory, Kernel::State& state)
       : team_(team),
         kernel_(kernel),
-        flight_(flight),
+        item_(item),
         memory_(memory),
         state_(state),
         field_(*memory.field.field),
-        brief_(*memory.brief),
-        fitter_(team, brief_.survey, brief_.settings, memory.fit, state.fit) {}
+        input_(*memory.input),
+        fitter_(team, input_.survey, input_.settings, memory.fit, state.fit) {}
 
   SORTIE_STAGE bool advance() {
     switch (state_.phase) {
@@ -113,33 +114,33 @@ class Mission {
   }
 
   SORTIE_INLINE void report(Metric metric, double value) const {
-    team_.once([&]() SORTIE_LAMBDA { MetricRow<Metric>(flight_, 0).set(metric, value); });
+    team_.once([&]() SORTIE_LAMBDA { MetricRow<Metric>(item_, 0).set(metric, value); });
   }
   SORTIE_INLINE void report(Metric metric, bool yes) const { report(metric, yes ? 1.0 : 0.0); }
 
   [[nodiscard]] SORTIE_INLINE Forecast forecast(const Survey& survey, const Fit& fit,
                                                 const Information* information) const {
-    return predict(team_, survey, fit, information, {.columns = brief_.settings.max_columns},
-                   memory_.fit.benches, memory_.forecast);
+    return predict(team_, survey, fit, information, {.columns = input_.settings.max_columns},
+                   memory_.fit.workspaces, memory_.forecast);
   }
 
   SORTIE_STAGE void lay() {
     const Scenario& scenario = kernel_.scenario;
-    const Draws draws(*flight_.key, flight_.first_mission);
+    const Draws draws(*item_.key, item_.first_mission);
     const Values values(scenario, draws);
     lay_field(team_, scenario, values, draws, memory_.field);
-    memory_.fit.benches.once(team_, [&](Bench& bench) SORTIE_LAMBDA {
-      brief_ = {.survey = field_.survey, .settings = fit_settings(scenario.model, values)};
-      Prior& prior = brief_.survey.prior;
-      if (brief_.settings.max_turn == 0) prior.pin(kTurn, 0);
+    memory_.fit.workspaces.once(team_, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
+      input_ = {.survey = field_.survey, .settings = fit_settings(scenario.model, values)};
+      Prior& prior = input_.survey.prior;
+      if (input_.settings.max_turn == 0) prior.pin(kTurn, 0);
       if (field_.truth.pattern.shear != 0) prior.precision(kShear) = Prior::kRidge;
       if (scenario.alternating) prior.log_odds_of_alternating = Prior::kSure;
-      if (scenario.model == Model::kNoDrift) remove_drift(brief_, field_.truth, bench);
+      if (scenario.model == Model::kNoDrift) remove_drift(input_, field_.truth, scratch);
     });
     memory_.clearance.begin(team_, field_, values.number(Setting::kMapCell));
     memory_.ellipses.clear(team_);
     team_.for_each_index(kMetricCount<Kernel>,
-                         [&](int metric) SORTIE_LAMBDA { flight_.metrics[metric] = kAbsent; });
+                         [&](int metric) SORTIE_LAMBDA { item_.metrics[metric] = kAbsent; });
     report(Metric::kPoints, static_cast<double>(field_.survey.count));
   }
 
@@ -149,7 +150,7 @@ class Mission {
     Fit truth = field_.truth;
     truth.points = 0;
     sample_model_coverage(team_, field_, forecast(field_.survey, truth, nullptr),
-                          kernel_.curve_points, flight_.curves);
+                          kernel_.curve_points, item_.curves);
   }
 
   SORTIE_STAGE void begin_fit() {
@@ -182,7 +183,7 @@ class Mission {
   }
 
   SORTIE_INLINE void restart_counts() const {
-    memory_.fit.benches.forget_evaluations(team_);
+    memory_.fit.workspaces.forget_evaluations(team_);
     team_.once([&]() SORTIE_LAMBDA { *memory_.fit.scan.scored = 0; });
   }
 
@@ -191,7 +192,7 @@ class Mission {
     const Fit* fit = best();
     report(Metric::kFitted, fit != nullptr);
     report(Metric::kLikelihoodEvaluations, static_cast<double>(*memory_.fit.scan.scored) +
-                                               memory_.fit.benches.take_evaluations(team_));
+                                               memory_.fit.workspaces.take_evaluations(team_));
     if (is_blind()) {
       report(Metric::kSaidPattern, memory_.blind.finding->verdict == Verdict::kPattern);
       report(Metric::kSaidNone, fit == nullptr);
@@ -210,9 +211,9 @@ class Mission {
       report(Metric::kReversed, unit(fit->pattern.heading - truth.heading).x() < -0.5);
     }
     if (fit != nullptr && !is_blind()) {
-      weigh_components(team_, brief_.survey, brief_.settings, *fit,
-                       kernel_.scenario.uncertainty == Uncertainty::kMixture, memory_.fit.benches,
-                       memory_.mixture);
+      weigh_components(team_, input_.survey, input_.settings, *fit,
+                       kernel_.scenario.uncertainty == Uncertainty::kMixture,
+                       memory_.fit.workspaces, memory_.mixture);
     }
     report(Metric::kRecovered, state_.recovered);
   }
@@ -226,7 +227,7 @@ class Mission {
     const int k = state_.component++;
     const bool exact = kernel_.scenario.uncertainty == Uncertainty::kPlugIn;
     const Forecast component =
-        forecast(brief_.survey, mixture.fits[k], exact ? nullptr : &mixture.information[k]);
+        forecast(input_.survey, mixture.fits[k], exact ? nullptr : &mixture.information[k]);
     memory_.ellipses.add(team_, component, lead_of(k), mixture.weights[k]);
     state_.unpainted = memory_.clearance.add(team_, field_, component, mixture.weights[k]);
     return true;
@@ -242,7 +243,7 @@ class Mission {
     const Forecast part =
         forecast_of(team_, survey, memory_.blind.rival_fits[rival], memory_.mixture.fits[0],
                     memory_.mixture.information[0], open_reach(kernel_.capacity),
-                    memory_.fit.benches, memory_.forecast);
+                    memory_.fit.workspaces, memory_.forecast);
     if (index == 0) memory_.ellipses.add(team_, part, {}, 1);
     state_.unpainted = memory_.clearance.add(team_, field_, part, weight);
     return true;
@@ -268,7 +269,7 @@ class Mission {
   SORTIE_STAGE void score_plug_in() const {
     const Survey survey = is_blind()
                               ? memory_.blind.problem->map_part(*memory_.blind.finding, 0).survey
-                              : brief_.survey;
+                              : input_.survey;
     const Forecast plug_in = forecast(survey, *best(), nullptr);
     report(Metric::kCoveragePlugIn,
            coverage(team_, field_, plug_in, renumbering(team_, field_, *best())));
@@ -289,22 +290,22 @@ class Mission {
 
   const Team& team_;
   const Kernel& kernel_;
-  const Flight& flight_;
+  const WorkItem& item_;
   const MissionMemory& memory_;
   Kernel::State& state_;
   const Field& field_;
-  Brief& brief_;
+  FitInput& input_;
   Fitter<Team> fitter_;
 };
 
 template <class Team>
-SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const Flight& flight, State& state) const {
+SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const WorkItem& item, State& state) const {
   const bool fitting = state.phase == State::Phase::kFit;
   const std::uint64_t start = nanoseconds();
-  const auto memory = memory_in<MissionMemory>(flight.workspace, *this);
-  const bool done = Mission<Team>(team, *this, flight, memory, state).advance();
+  const auto memory = memory_in<MissionMemory>(item.workspace, *this);
+  const bool done = Mission<Team>(team, *this, item, memory, state).advance();
   state.stopwatch.add(nanoseconds() - start, fitting);
-  if (done) team.once([&]() SORTIE_LAMBDA { state.stopwatch.report(flight.stopwatch); });
+  if (done) team.once([&]() SORTIE_LAMBDA { state.stopwatch.report(item.stopwatch); });
   return done;
 }
 

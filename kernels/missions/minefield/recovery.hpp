@@ -56,7 +56,7 @@ SORTIE_OUTLINED bool mostly_matches(const Team& team, const Window& window, cons
 template <class Team>
 SORTIE_INLINE bool is_recovered(const Team& team, const Window& window, const Lattice& truth,
                                 const Lattice& fitted) {
-  const double radius = lesser(truth.pattern.spacing, truth.pattern.row_spacing) / 3;
+  const double radius = min(truth.pattern.spacing, truth.pattern.row_spacing) / 3;
   return mostly_matches(team, window, truth, fitted, radius) &&
          mostly_matches(team, window, fitted, truth, radius);
 }
@@ -69,12 +69,12 @@ struct Renumbering {
   /// rows have no columns in common, and alternating ones no direction.
   const Fit* by_row = nullptr;
 
-  struct Slot {
+  struct TrueSlot {
     int row, column;
   };
 
-  [[nodiscard]] SORTIE_INLINE Slot of(const Fit& truth, Label slot) const {
-    Slot renumbered{.row = slot.row + rows, .column = slot.column + columns.of_row(slot.row)};
+  [[nodiscard]] SORTIE_INLINE TrueSlot of(const Fit& truth, Label slot) const {
+    TrueSlot renumbered{.row = slot.row + rows, .column = slot.column + columns.of_row(slot.row)};
     if (by_row == nullptr) return renumbered;
     const int way = unit(by_row->pattern.heading - truth.pattern.heading).x() < 0 ? -1 : 1;
     for (int point = 0; point < truth.points; ++point) {

@@ -27,7 +27,7 @@ class Lowest {
 
   SORTIE_INLINE void offer(Int score, Int cell) {
     const auto better = score < score_ || (score == score_ && cell < cell_);
-    score_ = lesser(score, score_);
+    score_ = min(score, score_);
     cell_ = select(better, cell, cell_);
   }
 
@@ -54,7 +54,7 @@ SORTIE_INLINE ScoredCell lowest_scoring(const Team& team, Box box, const ScoreRo
     for (int y = strip.y; y < strip.y + strip.rows; ++y, each = cell_id(each, 1)) {
       const Int next = score_row(strip, y);
       cell = select(next < score, each, cell);
-      score = lesser(next, score);
+      score = min(next, score);
     }
     lowest.offer(select(strip.live, score, Int(kNoScore)), cell);
   });

@@ -13,7 +13,7 @@ namespace sortie::search {
 /// Condition (9b), H_c > H_d, of a cell's class word.
 template <class Int>
 SORTIE_INLINE auto unsettled(Int word, const Uncertainty& uncertainty) {
-  return magnitude(word & class_word::kBelief) < uncertainty.unsettled_below;
+  return abs(word & class_word::kBelief) < uncertainty.unsettled_below;
 }
 
 /// Queues the cells inside the gate that meet conditions (9a) to (9c), nearest first.
@@ -46,12 +46,12 @@ SORTIE_TEAM_FN void queue_found_cells(const Mission& mission) {
 }
 
 /// Makes the sign of its class belief a cell's standing class.
-SORTIE_INLINE void stand_by_class(std::int32_t& word, bool has_object, Ledger& ledger) {
+SORTIE_INLINE void stand_by_class(std::int32_t& word, bool has_object, Counters& counters) {
   const bool is_f = (word & class_word::kIsF) != 0;
   const bool wrong = has_object && ((word & class_word::kBelief) > 0) != is_f;
   if (wrong == ((word & class_word::kStandsWrong) != 0)) return;
   word ^= class_word::kStandsWrong;
-  (is_f ? ledger.g_given_f : ledger.f_given_g) += wrong ? 1 : -1;
+  (is_f ? counters.g_given_f : counters.f_given_g) += wrong ? 1 : -1;
 }
 
 /// One look at a cell's class. `ends(word)` says whether it is the last, for now.
@@ -67,12 +67,12 @@ SORTIE_INLINE bool classify(const Mission& mission, CellId cell, const Ends& end
       after_look(stored & class_word::kBelief, ratio / kLeastEvidence * kLeastEvidence);
   const bool ended = ends(word);
   state.vehicle.classified = cell;
-  mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
-    ++ledger.classify_steps;
+  mission.record([&](Counters& counters) SORTIE_LAMBDA {
+    ++counters.classify_steps;
     stored = word;
     if (ended)
-      stand_by_class(stored, mark::has_object(*mission.world.marks(x_of(cell), y_of(cell))),
-                     ledger);
+      stand_by_class(stored, cell_flags::has_object(*mission.world.flags(x_of(cell), y_of(cell))),
+                     counters);
   });
   return ended;
 }

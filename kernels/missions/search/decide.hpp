@@ -10,7 +10,7 @@ namespace sortie::search {
 template <class Mission>
 SORTIE_INLINE bool undecided(const Mission& mission, int x, int y) {
   const LogOdds belief = *mission.world.belief(x, y);
-  return magnitude(belief) < mission.params.decision.open_below &&
+  return abs(belief) < mission.params.decision.open_below &&
          mission.bounds(Task::kSearch, cell_id(x, y)).hold(belief);
 }
 
@@ -28,29 +28,29 @@ SORTIE_TEAM_FN void decide(const Mission& mission) {
   for_each_cell_where(
       team, mission.box_of(gate),
       [&](const Mission::Strip& strip, int y) SORTIE_LAMBDA {
-        const Int marked = team.load(mission.world.marks(strip.x, y));
+        const Int flags_word = team.load(mission.world.flags(strip.x, y));
         const auto leans_wrong = (team.load(mission.world.belief(strip.x, y)) >
-                                  mission.present_above()) != mark::has_object(marked);
+                                  mission.present_above()) != cell_flags::has_object(flags_word);
         return place.distance_squared(strip.column, y) <= gate.most_squared &&
-               leans_wrong == ((marked & mark::kStandsWrong) == 0);
+               leans_wrong == ((flags_word & cell_flags::kStandsWrong) == 0);
       },
       [&](int x, int y) SORTIE_LAMBDA {
         if (undecided(mission, x, y)) return;
-        std::int32_t& word = *mission.world.marks(x, y);
-        word ^= mark::kStandsWrong;
-        const int change = (word & mark::kStandsWrong) != 0 ? 1 : -1;
-        new_misses += only_if(mark::has_object(word), change);
-        new_false_alarms += only_if(!mark::has_object(word), change);
+        std::int32_t& word = *mission.world.flags(x, y);
+        word ^= cell_flags::kStandsWrong;
+        const int change = (word & cell_flags::kStandsWrong) != 0 ? 1 : -1;
+        new_misses += only_if(cell_flags::has_object(word), change);
+        new_false_alarms += only_if(!cell_flags::has_object(word), change);
       });
 
   new_misses = team.sum(new_misses);
   new_false_alarms = team.sum(new_false_alarms);
   if (new_misses != 0 || new_false_alarms != 0) {
-    mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
-      ledger.misses += new_misses;
-      ledger.false_alarms += new_false_alarms;
-      ledger.peak_misses = greater(ledger.peak_misses, ledger.misses);
-      ledger.peak_false_alarms = greater(ledger.peak_false_alarms, ledger.false_alarms);
+    mission.record([&](Counters& counters) SORTIE_LAMBDA {
+      counters.misses += new_misses;
+      counters.false_alarms += new_false_alarms;
+      counters.peak_misses = max(counters.peak_misses, counters.misses);
+      counters.peak_false_alarms = max(counters.peak_false_alarms, counters.false_alarms);
     });
   }
   mission.state.vehicle.dwelling = place.on_centre() && undecided(mission, place.x, place.y);

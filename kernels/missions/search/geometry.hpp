@@ -108,10 +108,10 @@ struct Extent {
   [[nodiscard]] SORTIE_INLINE Box box() const { return {.right = width, .top = height}; }
 
   [[nodiscard]] SORTIE_INLINE Box clip(Box box) const {
-    return {.left = greater(box.left, 0),
-            .bottom = greater(box.bottom, 0),
-            .right = lesser(box.right, width),
-            .top = lesser(box.top, height)};
+    return {.left = max(box.left, 0),
+            .bottom = max(box.bottom, 0),
+            .right = min(box.right, width),
+            .top = min(box.top, height)};
   }
 
   /// Holds every cell nearer to `place` than radius + 1.

@@ -12,17 +12,17 @@
 namespace sortie::search {
 
 template <class Team>
-SORTIE_TEAM_FN void start(const PaperMission<Team>& mission) {
+SORTIE_TEAM_FN void start(const UniformSearch<Team>& mission) {
   const WorldParams& world = mission.params.world;
   State& state = mission.state;
   state.started = true;
 
-  const bool open = (world.prior_doubt & mark::kOpen) != 0;
+  const bool open = (world.prior_entropy_bits & cell_flags::kOpen) != 0;
   mission.world.reset(only_if(open, tile::kMayBeOpen) |
                       only_if(world.prior > 0, tile::kMayBeUnsettled));
   const std::int64_t cells = world.cells;
   state.uncertainty.open_cells = only_if(open, world.cells);
-  state.uncertainty.entropy = {.whole = cells * world.prior_doubt,
+  state.uncertainty.entropy = {.whole = cells * world.prior_entropy_bits,
                                .fine = cells * world.prior_fine_entropy};
   place_vehicle(mission);
   sample_if_due(mission);
@@ -30,7 +30,7 @@ SORTIE_TEAM_FN void start(const PaperMission<Team>& mission) {
 
 /// One search step, or up to `most_looks` of the looks that classify one cell.
 template <class Team>
-SORTIE_INLINE Progress proceed(const PaperMission<Team>& mission, int most_looks) {
+SORTIE_INLINE Progress proceed(const UniformSearch<Team>& mission, int most_looks) {
   State& state = mission.state;
   const VehicleParams& vehicle = mission.params.vehicle;
   if (!state.queue.is_empty()) {
@@ -50,7 +50,7 @@ SORTIE_INLINE Progress proceed(const PaperMission<Team>& mission, int most_looks
   count_move(mission,
              head_for(state.vehicle, centre_of(course.target), course.share, vehicle.max_speed,
                       margin_of_the_law(mission)),
-             FoundCurve::of(mission.flight, Curve::kFoundByDistance));
+             FoundCurve::of(mission.item, Curve::kFoundByDistance));
   if (mission.params.world.presumes_objects) count_presumed_objects(mission);
   look(mission);
   decide(mission);
@@ -68,10 +68,10 @@ SORTIE_INLINE Needs needs_of(const Params& params) {
 }
 
 /// How many steps of one vehicle make a slice of work.
-SORTIE_INLINE int steps_per_slice(const Params& params, const Flight& flight) {
+SORTIE_INLINE int steps_per_slice(const Params& params, const WorkItem& item) {
   constexpr int kCellsPerSlice = 1 << 16;
   constexpr int kCellsPerStepBesides = 256;  // What a step costs beside its footprint.
-  return flight.stepwise
+  return item.stepwise
              ? 1
              : kCellsPerSlice / (needs_of(params).cells_per_step + kCellsPerStepBesides) + 1;
 }
@@ -79,23 +79,23 @@ SORTIE_INLINE int steps_per_slice(const Params& params, const Flight& flight) {
 struct Kernel {
   using Metric = search::Metric;
   using State = search::State;
-  static constexpr int kMissionsPerFlight = 1;
+  static constexpr int kMissionsPerItem = 1;
 
   Params params;
 
   [[nodiscard]] SORTIE_INLINE Needs needs() const { return needs_of(params); }
 
   template <class Team>
-  SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& state) const {
-    const PaperMission<Team> mission{team, params, flight, World<Team>(team, params.world, flight),
-                                     state};
+  SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const {
+    const UniformSearch<Team> mission{team, params, item, World<Team>(team, params.world, item),
+                                      state};
     if (!state.started) start(mission);
 
     constexpr int kMostLooksAtOnce = 64;
     Progress progress = Progress::kFlying;
-    for (int left = steps_per_slice(params, flight); progress == Progress::kFlying; --left) {
+    for (int left = steps_per_slice(params, item); progress == Progress::kFlying; --left) {
       if (left == 0) return false;
-      progress = proceed(mission, flight.stepwise ? 1 : kMostLooksAtOnce);
+      progress = proceed(mission, item.stepwise ? 1 : kMostLooksAtOnce);
     }
     finish(mission, progress);
     return true;

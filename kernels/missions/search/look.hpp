@@ -20,17 +20,17 @@ SORTIE_TEAM_FN void count_presumed_objects(const Mission& mission) {
   typename Mission::Int objects = 0;
   mission.team.for_each_strip(box, [&](const Mission::Strip& strip) SORTIE_LAMBDA {
     for (int y = strip.y; y < strip.y + strip.rows; ++y) {
-      const auto marked = mission.team.load(mission.world.marks(strip.x, y));
-      objects = count_if(
-          objects,
-          strip.live && mark::has_object(marked) && (marked & mark::kLookedAt) == 0 &&
-              mission.team.load(mission.world.belief(strip.x, y)) > mission.present_above() &&
-              mission.state.vehicle.place.distance_squared(strip.column, y) <=
-                  footprint.most_squared);
+      const auto flags_word = mission.team.load(mission.world.flags(strip.x, y));
+      objects = count_if(objects, strip.live && cell_flags::has_object(flags_word) &&
+                                      (flags_word & cell_flags::kLookedAt) == 0 &&
+                                      mission.team.load(mission.world.belief(strip.x, y)) >
+                                          mission.present_above() &&
+                                      mission.state.vehicle.place.distance_squared(
+                                          strip.column, y) <= footprint.most_squared);
     }
   });
   const int more = mission.team.sum(objects);
-  mission.record([&](Ledger& ledger) SORTIE_LAMBDA { ledger.presumed += more; });
+  mission.record([&](Counters& counters) SORTIE_LAMBDA { counters.presumed += more; });
 }
 
 template <class Sensing, class Mission>
@@ -53,16 +53,16 @@ SORTIE_TEAM_FN void look_by(const Mission& mission) {
       mission.team, mission.world.draws(), Purpose::kSearchLook, mission.state.clock.steps, box,
       [&](const Mission::Strip& strip, const auto& draws) SORTIE_LAMBDA {
         LogOdds* belief = beliefs + (strip.y * layout.pitch + strip.x);
-        Int any_marks = 0;
+        Int any_flags = 0;
         Int least_certainty = kSaturation;
 
         sensing.for_each_row(
             strip, [&](int row, Mission::Mask in_range, const auto& outcome) SORTIE_LAMBDA {
-              const Int marked = Team::load(belief + layout.marks);
-              const auto object = mark::has_object(marked);
+              const Int flags_word = Team::load(belief + layout.flags);
+              const auto object = cell_flags::has_object(flags_word);
               auto seen = strip.live && in_range;
               auto visible = object;
-              if constexpr (Mission::kIsReal) {
+              if constexpr (Mission::kIsGeneral) {
                 const Int site = Team::load(belief + layout.sites);
                 seen = seen && site::is_inside(site);
                 visible = site::is_visible(site);
@@ -70,26 +70,27 @@ SORTIE_TEAM_FN void look_by(const Mission& mission) {
               const Int before = Team::load(belief);
               const Int after = after_look(before, only_if(seen, outcome(visible, draws[row])));
               Team::store(belief, after);
-              Team::store(belief + layout.marks, select(seen, marked | mark::kLookedAt, marked));
+              Team::store(belief + layout.flags,
+                          select(seen, flags_word | cell_flags::kLookedAt, flags_word));
               observations = count_if(observations, seen);
               found_before = count_if(found_before, object && before > present_above);
               found = count_if(found, object && after > present_above);
-              any_marks = any_marks | marked;
-              least_certainty = lesser(least_certainty, magnitude(after));
+              any_flags = any_flags | flags_word;
+              least_certainty = min(least_certainty, abs(after));
               belief += layout.pitch;
             });
 
         // Often every cell's entropy rounded to nothing before the look, and still does.
-        if (any_lane(strip.live &&
-                     ((any_marks & mark::kDoubt) > 0 || least_certainty < entropy_below)))
+        if (any_lane(strip.live && ((any_flags & cell_flags::kEntropyBits) > 0 ||
+                                    least_certainty < entropy_below)))
           change.refresh(strip);
       });
   const int looks = mission.team.sum(observations);
   const int more = mission.team.sum(found - found_before);
-  mission.record([&](Ledger& ledger) SORTIE_LAMBDA {
-    ++ledger.search_steps;
-    ledger.observations += looks;
-    ledger.found += more;
+  mission.record([&](Counters& counters) SORTIE_LAMBDA {
+    ++counters.search_steps;
+    counters.observations += looks;
+    counters.found += more;
   });
   change.apply();
 }

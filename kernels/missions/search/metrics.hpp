@@ -34,8 +34,8 @@ enum class Progress : std::uint8_t { kFlying, kComplete, kOutOfBudget };
 
 template <class Mission>
 SORTIE_INLINE double metres_flown(const Mission& mission) {
-  const double metres = mission.world.ledger().distance * mission.params.world.cell_size;
-  return lesser(metres, mission.params.vehicle.max_metres);  // Rounding must not pass the budget.
+  const double metres = mission.world.counters().distance * mission.params.world.cell_size;
+  return min(metres, mission.params.vehicle.max_metres);  // Rounding must not pass the budget.
 }
 
 /// Writes the outcomes of a mission that has ended.
@@ -44,29 +44,29 @@ SORTIE_TEAM_FN void finish(const Mission& mission, Progress end) {
   const State& state = mission.state;
   const Score score = final_score(mission);
   const double cells = mission.params.world.cells;
-  const double uncertainty = lesser(score.entropy / (cells * math::kLn2), 1.0);
+  const double uncertainty = min(score.entropy / (cells * math::kLn2), 1.0);
   finish_curves(mission, uncertainty, score.objects);
-  mission.record([&](const Ledger& ledger) SORTIE_LAMBDA {
-    const MetricRow<Metric> row(mission.flight, 0);
+  mission.record([&](const Counters& counters) SORTIE_LAMBDA {
+    const MetricRow<Metric> row(mission.item, 0);
     row.set(Metric::kObjects, score.objects);
     row.set(Metric::kSteps, state.clock.steps);
-    row.set(Metric::kSearchSteps, ledger.search_steps);
-    row.set(Metric::kClassifySteps, ledger.classify_steps);
+    row.set(Metric::kSearchSteps, counters.search_steps);
+    row.set(Metric::kClassifySteps, counters.classify_steps);
     row.set(Metric::kSeconds,
             static_cast<double>(state.clock.steps) * mission.params.vehicle.step_seconds);
     row.set(Metric::kDistance, metres_flown(mission));
-    row.set(Metric::kObservations, ledger.observations);
+    row.set(Metric::kObservations, counters.observations);
     row.set(Metric::kCompleted, end == Progress::kComplete);
     row.set(Metric::kMisses, score.misses);
     row.set(Metric::kFalseAlarms, score.false_alarms);
     row.set(Metric::kMisclassified,
             mission.params.decision.classifies ? score.misclassified : kAbsent);
-    row.set(Metric::kPeakMisses, ledger.peak_misses);
-    row.set(Metric::kPeakFalseAlarms, ledger.peak_false_alarms);
+    row.set(Metric::kPeakMisses, counters.peak_misses);
+    row.set(Metric::kPeakFalseAlarms, counters.peak_false_alarms);
     row.set(Metric::kAnyMissed, score.misses > 0);
     row.set(Metric::kUnsearchedFraction, (cells - score.looked_at) / cells);
     row.set(Metric::kUncertainty, uncertainty);
-    row.set(Metric::kMaxEntropy, doubt_at(score.least_sure).entropy);
+    row.set(Metric::kMaxEntropy, error_and_entropy(score.least_sure).entropy);
     row.set(Metric::kExpectedMisses, score.expected_misses);
     row.set(Metric::kExpectedFalseAlarms, score.expected_false_alarms);
   });

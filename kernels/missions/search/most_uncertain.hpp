@@ -26,9 +26,8 @@ class MostUncertain {
 
     SORTIE_INLINE void take(Int certainty, Mission::Mask open) {
       const auto in_reach = distances_.next() <= reach_;
-      least_ =
-          select(open && in_reach,
-                 lesser(least_, as_signed((as_unsigned(certainty) << kRowBits) + row_)), least_);
+      least_ = select(open && in_reach,
+                      min(least_, as_signed((as_unsigned(certainty) << kRowBits) + row_)), least_);
       row_ = row_ + 1U;
     }
 

@@ -43,7 +43,7 @@ SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, doub
   const double dx = target.x - x;
   const double dy = target.y - y;
   const double length = ::sqrt(dx * dx + dy * dy);
-  const double move = lesser(share * length, longest);
+  const double move = min(share * length, longest);
   const bool arrives = move * kRounding >= length;
   vehicle.jump_to(arrives ? target
                           : Point{.x = x + dx * move / length, .y = y + dy * move / length});

@@ -39,8 +39,8 @@ SORTIE_INLINE void search_tile(const Mission& mission, const Wanted& wanted, int
   if (!wanted.may_be_in(tile_x, tile_y)) return;
   const Box box = mission.world.tile_box(tile_x, tile_y);
   const Place place = mission.state.vehicle.place;
-  const float nearest = place.distance_squared(greater(box.left, lesser(place.x, box.right - 1)),
-                                               greater(box.bottom, lesser(place.y, box.top - 1)));
+  const float nearest = place.distance_squared(max(box.left, min(place.x, box.right - 1)),
+                                               max(box.bottom, min(place.y, box.top - 1)));
   if (distance_score(nearest) > best.score) return;
 
   const ScoredCell found = nearest_in(mission, box, wanted);
@@ -55,16 +55,16 @@ SORTIE_INLINE ScoredCell nearest_cell(const Mission& mission, const Wanted& want
   const Box tiles = tiles_under(mission.own(mission.params.world.extent.box()));
   const int home_x = mission.state.vehicle.place.x / kTileSide;
   const int home_y = mission.state.vehicle.place.y / kTileSide;
-  const int rings = greater(greater(home_x + 1 - tiles.left, tiles.right - home_x),
-                            greater(home_y + 1 - tiles.bottom, tiles.top - home_y));
-  for (int ring = 0; ring < rings && !nearer_than(best, greater(ring - 1, 0) * kTileSide); ++ring) {
+  const int rings = max(max(home_x + 1 - tiles.left, tiles.right - home_x),
+                        max(home_y + 1 - tiles.bottom, tiles.top - home_y));
+  for (int ring = 0; ring < rings && !nearer_than(best, max(ring - 1, 0) * kTileSide); ++ring) {
     const Box square = tiles.within({.left = home_x - ring,
                                      .bottom = home_y - ring,
                                      .right = home_x + ring + 1,
                                      .top = home_y + ring + 1});
     for (int tile_y = square.bottom; tile_y < square.top; ++tile_y) {
       // Rows between the ring's first and last hold its two ends alone.
-      const bool whole_row = magnitude(tile_y - home_y) == ring;
+      const bool whole_row = abs(tile_y - home_y) == ring;
       const int first = whole_row || home_x - ring >= tiles.left ? square.left : home_x + ring;
       for (int tile_x = first; tile_x < square.right; tile_x += whole_row ? 1 : 2 * ring) {
         if (tile_x >= square.left) search_tile(mission, wanted, tile_x, tile_y, best);

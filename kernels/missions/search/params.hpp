@@ -24,13 +24,13 @@ SORTIE_INLINE Box tiles_under(Box box) {
           .top = ((box.top - 1) >> kTileBits) + 1};
 }
 
-/// Where each array lies in a flight's workspace, in 32-bit words.
+/// Where each array lies in a work item's workspace, in 32-bit words.
 struct Layout {
   int pitch = 0;  // From one row of cells to the next.
-  int marks = 0, classes = 0, tiles = 0, queue_size = 0, ledger = 0;
+  int flags = 0, classes = 0, tiles = 0, queue_size = 0, counters = 0;
   int queues = 0, queue_words = 0;  // For each vehicle: its class draws, and its queue.
   int fine_entropy = 0;             // Kept only where ε is too small for whole entropy units.
-  int sites = 0, seats = 0, weights = 0, tile_scores = 0;  // Of a real mission alone.
+  int sites = 0, vehicle_states = 0, weights = 0, tile_scores = 0;  // Of a general search alone.
   int words = 0;
 
   [[nodiscard]] SORTIE_INLINE bool has_fine_entropy() const { return fine_entropy != 0; }
@@ -45,7 +45,7 @@ struct WorldParams {
   Chance has_object, is_f;
   LogOdds prior = 0, class_prior = 0;
   bool presumes_objects = false;  // Some cell is believed present before any look.
-  std::int32_t prior_doubt = 0, prior_fine_entropy = 0;  // As a cell stores them.
+  std::int32_t prior_entropy_bits = 0, prior_fine_entropy = 0;  // As a cell stores them.
 };
 
 /// The layout of a table with an entry for each offset from a cell.
@@ -94,7 +94,7 @@ struct VehicleParams {
   bool moves_between_cells = false;
   std::int64_t max_steps = 0;
   double step_seconds = 1;
-  double max_metres = 0;  // Of all vehicles together. Only a real mission heeds it.
+  double max_metres = 0;  // Of all vehicles together. Only a general search heeds it.
 };
 
 enum class Curve : std::uint8_t {

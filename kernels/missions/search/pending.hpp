@@ -18,7 +18,7 @@ struct Pending {
     return uncertainty.done()
                ? belief >= decision.found_from &&
                      unsettled(mission.team.load(mission.world.classes(strip.x, y)), uncertainty)
-               : magnitude(belief) < decision.open_below;
+               : abs(belief) < decision.open_below;
   }
 
   [[nodiscard]] SORTIE_INLINE bool may_be_in(int tile_x, int tile_y) const {

@@ -19,7 +19,7 @@ SORTIE_INLINE float dither(std::int64_t step) {
 /// A move that ends this near to its target counts as having reached it. It is about half a cell,
 /// or half a move if that is less, and varies so that no speed always just misses it.
 SORTIE_INLINE double arrival_margin(std::int64_t step, double move) {
-  return (0.25F + dither(step) / 2) * lesser(move, 1.0);
+  return (0.25F + dither(step) / 2) * min(move, 1.0);
 }
 
 /// Something worked out for a move rounded down to whole cells, and for one rounded up.

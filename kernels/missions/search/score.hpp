@@ -46,9 +46,9 @@ SORTIE_TEAM_FN void count_started_tiles(const Mission& mission, Score& score) {
       for (int y = strip.y; y < strip.y + strip.rows; ++y) {
         const Int belief =
             select(strip.live, team.load(world.belief(strip.x, y)), Int(-kSaturation));
-        const Int marked = only_if(strip.live, team.load(world.marks(strip.x, y)));
+        const Int flags_word = only_if(strip.live, team.load(world.flags(strip.x, y)));
         const Int kind = team.load(world.classes(strip.x, y));
-        const auto object = mark::has_object(marked);
+        const auto object = cell_flags::has_object(flags_word);
         const auto present = belief > mission.present_above();
         const auto wrong_class =
             ((kind & class_word::kBelief) > 0) == ((kind & class_word::kIsF) == 0);
@@ -56,10 +56,10 @@ SORTIE_TEAM_FN void count_started_tiles(const Mission& mission, Score& score) {
         misses = count_if(misses, object && !present);
         false_alarms = count_if(false_alarms, !object && present);
         misclassified = count_if(misclassified, object && present && wrong_class);
-        looked_at = count_if(looked_at, (marked & mark::kLookedAt) > 0);
-        least_sure = lesser(least_sure, magnitude(belief));
-        least_sure_absent = lesser(least_sure_absent, select(present, Int(kSaturation), -belief));
-        least_sure_present = lesser(least_sure_present, select(present, belief, Int(kSaturation)));
+        looked_at = count_if(looked_at, (flags_word & cell_flags::kLookedAt) > 0);
+        least_sure = min(least_sure, abs(belief));
+        least_sure_absent = min(least_sure_absent, select(present, Int(kSaturation), -belief));
+        least_sure_present = min(least_sure_present, select(present, belief, Int(kSaturation)));
       }
     });
   });
@@ -81,7 +81,7 @@ SORTIE_INLINE auto posterior_of(const Mission& mission, const typename Mission::
   struct {
     Float object, empty;
   } chances{select(belief > 0, 1.0F - error, error), select(belief > 0, error, 1.0F - error)};
-  if constexpr (Mission::kIsReal) {
+  if constexpr (Mission::kIsGeneral) {
     const Float hidden = mission.hidden_chance(strip, y);
     chances = {chances.object + chances.empty * hidden, chances.empty * (1.0F - hidden)};
   }
@@ -91,15 +91,16 @@ SORTIE_INLINE auto posterior_of(const Mission& mission, const typename Mission::
 /// Sums the entropy and the chances of error. Each sum is scaled to its own largest term, so it
 /// keeps its relative accuracy even near 1e-28.
 template <class Mission>
-SORTIE_TEAM_FN void sum_doubts(const Mission& mission, Score& score) {
+SORTIE_TEAM_FN void sum_errors_and_entropy(const Mission& mission, Score& score) {
   using Float = Mission::Float;
   constexpr float kLargestTerm = 0x1p26F;
   float most_hidden = 0;
-  if constexpr (Mission::kIsReal) most_hidden = mission.real.ground.most_hidden;
-  const float entropy_scale = kLargestTerm / doubt_at(score.least_sure).entropy;
+  if constexpr (Mission::kIsGeneral) most_hidden = mission.general.ground.most_hidden;
+  const float entropy_scale = kLargestTerm / error_and_entropy(score.least_sure).entropy;
   const float absent_scale =
-      kLargestTerm / (doubt_at(greater(score.least_sure_absent, 0)).error + most_hidden);
-  const float present_scale = kLargestTerm / doubt_at(greater(score.least_sure_present, 0)).error;
+      kLargestTerm / (error_and_entropy(max(score.least_sure_absent, 0)).error + most_hidden);
+  const float present_scale =
+      kLargestTerm / error_and_entropy(max(score.least_sure_present, 0)).error;
   FixedTotal<typename Mission::Team> entropy;
   FixedTotal<typename Mission::Team> absent;
   FixedTotal<typename Mission::Team> present;
@@ -112,9 +113,9 @@ SORTIE_TEAM_FN void sum_doubts(const Mission& mission, Score& score) {
       for (int y = strip.y; y < strip.y + strip.rows; ++y) {
         const auto belief =
             only_if(strip.live, mission.team.load(mission.world.belief(strip.x, y)));
-        const auto doubt = doubt_at(magnitude(belief));
-        const auto [object, empty] = posterior_of(mission, strip, y, belief, doubt.error);
-        strip_entropy = strip_entropy + doubt.entropy;
+        const auto cell_terms = error_and_entropy(abs(belief));
+        const auto [object, empty] = posterior_of(mission, strip, y, belief, cell_terms.error);
+        strip_entropy = strip_entropy + cell_terms.entropy;
         strip_absent = strip_absent + only_if(belief <= mission.present_above(), object);
         strip_present = strip_present + only_if(belief > mission.present_above(), empty);
       }
@@ -157,19 +158,19 @@ SORTIE_TEAM_FN void add_unstarted_tiles(const Mission& mission, Score& score) {
 
   const int objects = mission.team.sum(lane_objects);
   const int f_objects = mission.team.sum(lane_f);
-  const Doubt<float> doubt = doubt_at(magnitude(world.prior));
+  const ErrorAndEntropy<float> cell_terms = error_and_entropy(abs(world.prior));
   score.objects += objects;
-  score.least_sure = lesser(score.least_sure, magnitude(world.prior));
-  score.entropy += cells * static_cast<double>(doubt.entropy);
+  score.least_sure = min(score.least_sure, abs(world.prior));
+  score.entropy += cells * static_cast<double>(cell_terms.entropy);
   if (present) {
     score.false_alarms += cells - objects;
     score.misclassified += world.class_prior > 0 ? objects - f_objects : f_objects;
-    score.expected_false_alarms += cells * static_cast<double>(doubt.error);
-    score.least_sure_present = lesser(score.least_sure_present, world.prior);
+    score.expected_false_alarms += cells * static_cast<double>(cell_terms.error);
+    score.least_sure_present = min(score.least_sure_present, world.prior);
   } else {
     score.misses += objects;
-    score.expected_misses += cells * static_cast<double>(doubt.error);
-    score.least_sure_absent = lesser(score.least_sure_absent, -world.prior);
+    score.expected_misses += cells * static_cast<double>(cell_terms.error);
+    score.least_sure_absent = min(score.least_sure_absent, -world.prior);
   }
 }
 
@@ -177,8 +178,8 @@ template <class Mission>
 SORTIE_INLINE Score final_score(const Mission& mission) {
   Score score;
   count_started_tiles(mission, score);
-  sum_doubts(mission, score);
-  if constexpr (!Mission::kIsReal) add_unstarted_tiles(mission, score);
+  sum_errors_and_entropy(mission, score);
+  if constexpr (!Mission::kIsGeneral) add_unstarted_tiles(mission, score);
   return score;
 }
 

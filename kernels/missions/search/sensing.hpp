@@ -19,8 +19,8 @@ class StencilSensing {
  public:
   SORTIE_INLINE explicit StencilSensing(const Mission& mission) {
     const Stencil& stencil = mission.params.search_sensor.stencil;
-    evidence_ = stencil.evidence.in(mission.flight.tables);
-    error_below_ = stencil.error_below.in(mission.flight.tables);
+    evidence_ = stencil.evidence.in(mission.item.tables);
+    error_below_ = stencil.error_below.in(mission.item.tables);
     origin_ = stencil.index(mission.state.vehicle.place, 0, 0);
     pitch_ = stencil.pitch;
   }

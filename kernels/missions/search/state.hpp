@@ -65,26 +65,26 @@ SORTIE_INLINE CellId random_cell_in(Box box, const PhiloxBlock<std::uint32_t>& d
 }
 
 /// The paper's mission in flight, as the parts of a step see it. They are templates, which also
-/// take a RealMission.
+/// take a GeneralSearch.
 template <class AnyTeam>
-struct PaperMission {
+struct UniformSearch {
   using Team = AnyTeam;
   using Int = Team::Int;
   using Float = Team::Float;
   using Mask = Team::Mask;
   using Strip = sortie::Strip<Team>;
-  static constexpr bool kIsReal = false;
+  static constexpr bool kIsGeneral = false;
 
   const Team& team;
   const Params& params;
-  const Flight& flight;
+  const WorkItem& item;
   World<Team> world;
   State& state;
 
-  /// Calls `write(ledger)` on one member.
+  /// Calls `write(counters)` on one member.
   template <class Write>
   SORTIE_INLINE void record(const Write& write) const {
-    team.once([&]() SORTIE_LAMBDA { write(world.ledger()); });
+    team.once([&]() SORTIE_LAMBDA { write(world.counters()); });
   }
 
   [[nodiscard]] SORTIE_INLINE Box box_of(Disc disc) const {
@@ -115,7 +115,7 @@ struct PaperMission {
   }
 
   [[nodiscard]] SORTIE_INLINE Bounds bounds(Task task, CellId cell) const {
-    return params.decision.risk.at(flight.tables, look_at(task, cell).evidence,
+    return params.decision.risk.at(item.tables, look_at(task, cell).evidence,
                                    state.uncertainty.cost);
   }
 
@@ -129,8 +129,8 @@ struct PaperMission {
     if (!stencil.tabulated || !place.on_centre())
       return params.sensor(task).model.look_at(distance_squared(cell));
     const int index = stencil.index(place, x_of(cell), y_of(cell));
-    return {.evidence = stencil.evidence.in(flight.tables)[index],
-            .error_below = stencil.error_below.in(flight.tables)[index]};
+    return {.evidence = stencil.evidence.in(item.tables)[index],
+            .error_below = stencil.error_below.in(item.tables)[index]};
   }
 };
 

@@ -10,12 +10,12 @@
 namespace sortie::search {
 
 /// Sets the cost of a look and the classification goal from J, equations (7) and (8).
-SORTIE_INLINE void reprice(const DecisionParams& decision, const std::byte* tables,
-                           Uncertainty& uncertainty) {
+SORTIE_INLINE void update_look_cost(const DecisionParams& decision, const std::byte* tables,
+                                    Uncertainty& uncertainty) {
   const float entropy = static_cast<float>(uncertainty.entropy.whole) +
                         static_cast<float>(uncertainty.entropy.fine) * (1 / kFineUnits);
   const float floors =
-      uncertainty.done() ? 1 : greater(entropy * decision.floors_per_entropy_unit, 1.0F);
+      uncertainty.done() ? 1 : max(entropy * decision.floors_per_entropy_unit, 1.0F);
   uncertainty.cost = floors * decision.least_cost;
   uncertainty.unsettled_below =
       truncate(decision.floors.locate(floors).interpolate(decision.unsettled_below.in(tables)));
@@ -35,26 +35,26 @@ class EntropyChange {
   SORTIE_INLINE void refresh(const Mission::Strip& strip) {
     const Layout layout = mission_.params.world.layout;
     const Int open_below = mission_.params.decision.open_below;
-    const Int live_doubt = only_if(strip.live, Int(mark::kDoubt));
+    const Int live_entropy_bits = only_if(strip.live, Int(cell_flags::kEntropyBits));
     LogOdds* belief = mission_.world.belief(strip.x, strip.y);
     typename MostUncertain<Mission>::Rows rows(most_uncertain_, strip);
     Int whole = 0;
     Int fine = 0;
     for (int y = strip.y; y < strip.y + strip.rows; ++y, belief += layout.pitch) {
-      const Int certainty = magnitude(Team::load(belief));
+      const Int certainty = abs(Team::load(belief));
       const auto entropy = quick_entropy(certainty);
       const auto open = strip.live && certainty < open_below;
-      const Int marked = Team::load(belief + layout.marks);
-      const Int before = marked & live_doubt;
-      const Int change = only_if(strip.live, mark::doubt(entropy, open) - before);
-      Team::store(belief + layout.marks, marked + change);
+      const Int flags_word = Team::load(belief + layout.flags);
+      const Int before = flags_word & live_entropy_bits;
+      const Int change = only_if(strip.live, cell_flags::entropy_bits(entropy, open) - before);
+      Team::store(belief + layout.flags, flags_word + change);
       whole = whole + change;
-      open_before_ = open_before_ + (before & mark::kOpen);
+      open_before_ = open_before_ + (before & cell_flags::kOpen);
       open_after_ = count_if(open_after_, open);
       rows.take(certainty, mission_.own(open, strip, y));
       if (!layout.has_fine_entropy()) continue;
       const Int rest = Team::load(belief + layout.fine_entropy);
-      const Int finer = only_if(strip.live, mark::fine_doubt(entropy, open) - rest);
+      const Int finer = only_if(strip.live, cell_flags::fine_entropy_bits(entropy, open) - rest);
       Team::store(belief + layout.fine_entropy, rest + finer);
       fine = fine + finer;
     }
@@ -74,7 +74,7 @@ class EntropyChange {
     const int still_open = team.sum(open_after_);
     uncertainty.open_cells += still_open - team.sum(open_before_);
     vehicle.open_in_sight = still_open > 0;
-    reprice(mission_.params.decision, mission_.flight.tables, uncertainty);
+    update_look_cost(mission_.params.decision, mission_.item.tables, uncertainty);
   }
 
  private:

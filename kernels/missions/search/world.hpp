@@ -12,11 +12,11 @@
 
 namespace sortie::search {
 
-/// A cell's mark: three flags, over its search entropy in whole units, whose last bit says whether
-/// it is open.
-namespace mark {
+/// A cell's flags word. Its top three bits are flags. The rest are its search entropy in whole
+/// units, whose last bit says whether the cell is open.
+namespace cell_flags {
 inline constexpr std::int32_t kOpen = 1;
-inline constexpr std::int32_t kDoubt = (1 << 29) - 1;  // The entropy and kOpen.
+inline constexpr std::int32_t kEntropyBits = (1 << 29) - 1;  // The entropy and kOpen.
 inline constexpr std::int32_t kStandsWrong = 1 << 29;
 inline constexpr std::int32_t kLookedAt = 1 << 30;
 inline constexpr std::int32_t kObject = kLowestDraw;
@@ -27,17 +27,17 @@ SORTIE_INLINE auto has_object(Int word) {
 }
 
 template <class Float, class Mask>
-SORTIE_INLINE auto doubt(Float entropy, Mask open) {
+SORTIE_INLINE auto entropy_bits(Float entropy, Mask open) {
   const auto whole = truncate(entropy);
   return select(open, whole | kOpen, (whole + 1) & ~kOpen);  // The nearest odd or even number.
 }
 
-/// What `doubt` is off by, in fine units.
+/// What `entropy_bits` is off by, in fine units.
 template <class Float, class Mask>
-SORTIE_INLINE auto fine_doubt(Float entropy, Mask open) {
-  return truncate((entropy - to_float(doubt(entropy, open))) * kFineUnits);
+SORTIE_INLINE auto fine_entropy_bits(Float entropy, Mask open) {
+  return truncate((entropy - to_float(entropy_bits(entropy, open))) * kFineUnits);
 }
-}  // namespace mark
+}  // namespace cell_flags
 
 /// A cell's class word: its class belief, over two flags.
 namespace class_word {
@@ -46,7 +46,7 @@ inline constexpr std::int32_t kIsF = 1;
 inline constexpr std::int32_t kStandsWrong = 2;
 }  // namespace class_word
 
-/// What a real mission also keeps of a cell.
+/// What a general search also keeps of a cell.
 namespace site {
 inline constexpr std::int32_t kInside = 1;             // The domain.
 inline constexpr std::int32_t kListed = 2;             // As a find of a guided search.
@@ -71,7 +71,7 @@ inline constexpr std::int32_t kLookedAt = kStarted | kMayBeOpen | kMayBeUnsettle
 }  // namespace tile
 
 /// What a mission only reports. It lies in the workspace, which spares a GPU's registers.
-struct Ledger {
+struct Counters {
   double distance = 0;
   std::int64_t search_steps = 0, classify_steps = 0, observations = 0;
   int found = 0;  // How many more objects are believed present than at the start.
@@ -88,19 +88,19 @@ class World {
  public:
   using Int = Team::Int;
 
-  SORTIE_INLINE World(const Team& team, const WorldParams& params, const Flight& flight,
+  SORTIE_INLINE World(const Team& team, const WorldParams& params, const WorkItem& item,
                       int vehicle = 0)
       : team_(team),
         params_(params),
-        draws_(*flight.key, flight.first_mission, vehicle),
+        draws_(*item.key, item.first_mission, vehicle),
         queue_(params.layout.queues + kClassDrawsAtOnce + vehicle * params.layout.queue_words),
-        words_(reinterpret_cast<std::int32_t*>(flight.workspace)) {}
+        words_(reinterpret_cast<std::int32_t*>(item.workspace)) {}
 
   [[nodiscard]] SORTIE_INLINE LogOdds* belief(int x, int y) const {
     return words_ + (y * params_.layout.pitch + x);
   }
-  [[nodiscard]] SORTIE_INLINE std::int32_t* marks(int x, int y) const {
-    return belief(x, y) + params_.layout.marks;
+  [[nodiscard]] SORTIE_INLINE std::int32_t* flags(int x, int y) const {
+    return belief(x, y) + params_.layout.flags;
   }
   [[nodiscard]] SORTIE_INLINE std::int32_t* classes(int x, int y) const {
     return belief(x, y) + params_.layout.classes;
@@ -118,8 +118,8 @@ class World {
     return reinterpret_cast<std::uint64_t*>(words_ + queue_);
   }
 
-  [[nodiscard]] SORTIE_INLINE Ledger& ledger() const {
-    return *array<Ledger>(params_.layout.ledger);
+  [[nodiscard]] SORTIE_INLINE Counters& counters() const {
+    return *array<Counters>(params_.layout.counters);
   }
   template <class T>
   [[nodiscard]] SORTIE_INLINE T* array(int first_word) const {
@@ -164,30 +164,30 @@ class World {
 
   /// Forgets the last mission. `flags` says what a tile still at its priors may hold.
   SORTIE_INLINE void reset(std::int32_t flags) const {
-    team_.once([&]() SORTIE_LAMBDA { ledger() = {}; });
+    team_.once([&]() SORTIE_LAMBDA { counters() = {}; });
     team_.for_each_index(params_.tiles.cells(),
                          [&](int index) SORTIE_LAMBDA { summary(index, 0) = flags; });
   }
 
-  /// Starts the tiles under `box`, and adds `flags` to their summaries.
-  SORTIE_INLINE void touch(Box box, std::int32_t flags) const {
+  /// Starts the tiles under `box`, and adds `tile_flags` to their summaries.
+  SORTIE_INLINE void touch(Box box, std::int32_t tile_flags) const {
     const Box tiles = tiles_under(box);
     const std::int32_t* low = &summary(0, tiles.bottom);
     const std::int32_t* high = &summary(0, tiles.top - 1);
     const std::int32_t at_corners =
         low[tiles.left] & low[tiles.right - 1] & high[tiles.left] & high[tiles.right - 1];
-    if (tiles.width() > 2 || tiles.height() > 2 || (at_corners & flags) != flags)
-      touch_each(box, flags);
+    if (tiles.width() > 2 || tiles.height() > 2 || (at_corners & tile_flags) != tile_flags)
+      touch_each(box, tile_flags);
   }
 
  private:
-  SORTIE_TEAM_FN void touch_each(Box box, std::int32_t flags) const {
+  SORTIE_TEAM_FN void touch_each(Box box, std::int32_t tile_flags) const {
     for (int tile_y = box.bottom / kTileSide; tile_y * kTileSide < box.top; ++tile_y) {
       for (int tile_x = box.left / kTileSide; tile_x * kTileSide < box.right; ++tile_x) {
         std::int32_t& known = summary(tile_x, tile_y);
-        if ((known & flags) == flags) continue;
+        if ((known & tile_flags) == tile_flags) continue;
         if ((known & tile::kStarted) == 0) start(tile_box(tile_x, tile_y));
-        team_.once([&]() SORTIE_LAMBDA { known |= flags; });
+        team_.once([&]() SORTIE_LAMBDA { known |= tile_flags; });
       }
     }
   }
@@ -199,9 +199,9 @@ class World {
       strip.for_each_row([&](int row) SORTIE_LAMBDA {
         const int y = strip.y + row;
         strip.store(belief(strip.x, y), params_.prior);
-        strip.store(marks(strip.x, y),
-                    Int(params_.prior_doubt) |
-                        only_if(params_.has_object.happens(objects[row]), Int(mark::kObject)));
+        strip.store(flags(strip.x, y), Int(params_.prior_entropy_bits) |
+                                           only_if(params_.has_object.happens(objects[row]),
+                                                   Int(cell_flags::kObject)));
         strip.store(classes(strip.x, y), first_class_word(kinds[row]));
         if (params_.layout.has_fine_entropy())
           strip.store(belief(strip.x, y) + params_.layout.fine_entropy, params_.prior_fine_entropy);

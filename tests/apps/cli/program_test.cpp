@@ -7,7 +7,7 @@
 
 #include "host/config/json_text.hpp"
 #include "host/results/csv.hpp"
-#include "kernels/core/flight.hpp"
+#include "kernels/core/work_item.hpp"
 
 namespace sortie::testing {
 namespace {

@@ -66,9 +66,9 @@ TEST(ExtendedMinefield, EqualsOneDenseGaussian) {
     const Eigen::LLT<Eigen::MatrixXd> of_seen(covariance(seen, seen));
     const Eigen::MatrixXd gain = of_seen.solve(covariance(seen, Eigen::all)).transpose();
 
-    workshop.at_bench([&](Bench& bench) {
-      bench.lay_out(field.truth, pattern.columns);
-      const NormalEquations equations = normal_equations(field.survey, pattern, bench);
+    workshop.at_bench([&](FitWorkspace& scratch) {
+      scratch.lay_out(field.truth, pattern.columns);
+      const NormalEquations equations = normal_equations(field.survey, pattern, scratch);
       EXPECT_NEAR(equations.sums(0, 0), offsets(seen).dot(of_seen.solve(offsets(seen))), 1e-8);
       EXPECT_NEAR(equations.determinants.value(),
                   2 * of_seen.matrixLLT().diagonal().array().log().sum(), 1e-8);

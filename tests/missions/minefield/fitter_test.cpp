@@ -79,10 +79,10 @@ TEST(MinefieldLabels, FollowARowThatDriftsPastItsNeighbours) {
                           .settings = workshop.settings(),
                           .index = workshop.memory().fit.index};
     problem.index.build(SoloTeam(), field.survey);
-    workshop.at_bench([&](Bench& bench) {
-      Fit fit = bench.draft_of(field.truth);
+    workshop.at_bench([&](FitWorkspace& scratch) {
+      Fit fit = scratch.draft_of(field.truth);
       fit.clear_labels();
-      label_points(problem, fit, bench, 0, pattern.rows - 1);
+      label_points(problem, fit, scratch, 0, pattern.rows - 1);
       for (int point = 0; point < fit.points; ++point) {
         const Label truth = field.truth.labels[point];
         const Vec drift =

@@ -71,13 +71,14 @@ void for_each_known_case(const Check& check) {
 
 TEST(MinefieldKnownCases, HaveTheirLikelihoods) {
   for_each_known_case([](Workshop& workshop, const KnownCase& given, const Json& known) {
-    workshop.at_bench([&](Bench& bench) {
-      EXPECT_NEAR(likelihoods(given.survey, given.fit, bench).of_all_rows, known["log_likelihood"],
-                  kExact);
+    workshop.at_bench([&](FitWorkspace& scratch) {
+      EXPECT_NEAR(likelihoods(given.survey, given.fit, scratch).of_all_rows,
+                  known["log_likelihood"], kExact);
       double gaussian = 0;
       double undetected = 0;
       for (int row = 0; row < given.fit.pattern.rows; ++row) {
-        const RowTerms terms = row_terms(bench.row(given.survey, given.fit.pattern, row), bench);
+        const RowTerms terms =
+            row_terms(scratch.row(given.survey, given.fit.pattern, row), scratch);
         gaussian += terms.gaussian;
         undetected += terms.undetected;
       }
@@ -139,9 +140,9 @@ TEST(MinefieldRecursion, EqualsTheDenseGaussian) {
     for (int row = 0; row < truth.pattern.rows; ++row) {
       const DenseRow dense(survey, truth, row);
       RowTerms terms{};
-      workshop.at_bench([&](Bench& bench) {
-        terms =
-            row_terms(bench.lone_row(survey, truth, row, 0, truth.pattern.columns, true), bench);
+      workshop.at_bench([&](FitWorkspace& scratch) {
+        terms = row_terms(scratch.lone_row(survey, truth, row, 0, truth.pattern.columns, true),
+                          scratch);
       });
       EXPECT_NEAR(terms.gaussian, dense.log_density(), kExact);
       expect_row_near(forecast, row, dense, Matrix<kParameters>::Zero(), kExact);
@@ -155,8 +156,8 @@ TEST(MinefieldRecursion, GivesTheDenseLaplaceCovariances) {
     const Field& field = workshop.lay(mission);
     Fit fit = field.truth;
     Information information;
-    workshop.at_bench([&](Bench& bench) {
-      ASSERT_TRUE(solve_pattern(field.survey, fit, bench, 1e-20, information));
+    workshop.at_bench([&](FitWorkspace& scratch) {
+      ASSERT_TRUE(solve_pattern(field.survey, fit, scratch, 1e-20, information));
     });
     DenseRow::Matrix dense_information = field.survey.prior.precision.asDiagonal();
     for (int row = 0; row < fit.pattern.rows; ++row)

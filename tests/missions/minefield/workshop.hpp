@@ -47,14 +47,14 @@ class Workshop {
       const minefield::Survey& survey, const minefield::Fit& fit,
       const minefield::Information* information = nullptr) const {
     return minefield::predict(SoloTeam(), survey, fit, information,
-                              {.columns = fit.pattern.columns}, memory_.fit.benches,
+                              {.columns = fit.pattern.columns}, memory_.fit.workspaces,
                               memory_.forecast);
   }
 
   template <class Work>
   void at_bench(const Work& work) {
-    memory_.fit.benches.for_each_task(SoloTeam(), 1,
-                                      [&](int, minefield::Bench& bench) { work(bench); });
+    memory_.fit.workspaces.for_each_task(
+        SoloTeam(), 1, [&](int, minefield::FitWorkspace& scratch) { work(scratch); });
   }
 
  private:

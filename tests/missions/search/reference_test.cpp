@@ -69,8 +69,8 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
   const ReferenceOutcome expected = fly_reference(study.scenario(), study.seed(), mission);
   if (expected.rounding_decided) return std::nullopt;
   std::vector<double> row;
-  Yield yield(plan, &row);
-  worker.fly(plan, study.seed(), {.first = mission, .count = 1}, yield);
+  BatchResult result(plan, &row);
+  worker.fly(plan, study.seed(), {.first = mission, .count = 1}, result);
 
   for (const MetricInfo& metric : study.kind().metrics) {
     const double wanted = expected.metrics.at(metric.name == "seconds" ? "steps" : metric.name);
@@ -88,7 +88,7 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
       const double unit = curve.scale == Scale::kFraction ? 1 / kCurveUnitsInOne : 1;
       const double value =
           static_cast<double>(
-              yield.tally.curves[point * search::kCurveCount + curve.column].samples) *
+              result.tally.curves[point * search::kCurveCount + curve.column].samples) *
           unit;
       if (std::abs(value - wanted[curve.column]) <= kRelativeError * value + resolution) continue;
       return fmt::format("{} at step {} is {}, not {}", curve.name, steps[point], value,

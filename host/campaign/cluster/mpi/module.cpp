@@ -15,10 +15,10 @@ class MpiTransport final : public Transport {
   MpiTransport() {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-    MPI_Comm_rank(MPI_COMM_WORLD, &place_.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &place_.ranks);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_info_.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &rank_info_.ranks);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine_);
-    MPI_Comm_rank(machine_, &place_.on_machine);
+    MPI_Comm_rank(machine_, &rank_info_.on_machine);
   }
   MpiTransport(const MpiTransport&) = delete;
   MpiTransport& operator=(const MpiTransport&) = delete;
@@ -29,7 +29,7 @@ class MpiTransport final : public Transport {
     MPI_Finalize();
   }
 
-  [[nodiscard]] Place place() const override { return place_; }
+  [[nodiscard]] RankInfo rank_info() const override { return rank_info_; }
 
   std::vector<std::string> gather_on_machine(const std::string& text) override {
     int ranks = 0;
@@ -46,14 +46,14 @@ class MpiTransport final : public Transport {
   }
 
   // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): forget_sent completes the request.
-  void send(Letter letter) override {
-    Sending& sending = sending_.emplace_back(Sending{.text = std::move(letter.text)});
-    MPI_Isend(sending.text.data(), static_cast<int>(sending.text.size()), MPI_BYTE, letter.rank,
-              letter.slot, MPI_COMM_WORLD, &sending.request);
+  void send(Message message) override {
+    Sending& sending = sending_.emplace_back(Sending{.text = std::move(message.text)});
+    MPI_Isend(sending.text.data(), static_cast<int>(sending.text.size()), MPI_BYTE, message.rank,
+              message.slot, MPI_COMM_WORLD, &sending.request);
   }
   // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
-  std::optional<Letter> poll() override {
+  std::optional<Message> poll() override {
     forget_sent();
     int arrived = 0;
     MPI_Status status;
@@ -61,11 +61,11 @@ class MpiTransport final : public Transport {
     if (arrived == 0) return std::nullopt;
     int size = 0;
     MPI_Get_count(&status, MPI_BYTE, &size);
-    Letter letter{
+    Message message{
         .rank = status.MPI_SOURCE, .slot = status.MPI_TAG, .text = std::string(size, '\0')};
-    MPI_Recv(letter.text.data(), size, MPI_BYTE, letter.rank, letter.slot, MPI_COMM_WORLD,
+    MPI_Recv(message.text.data(), size, MPI_BYTE, message.rank, message.slot, MPI_COMM_WORLD,
              MPI_STATUS_IGNORE);
-    return letter;
+    return message;
   }
 
  private:
@@ -82,7 +82,7 @@ class MpiTransport final : public Transport {
     });
   }
 
-  Place place_;
+  RankInfo rank_info_;
   MPI_Comm machine_{};
   std::list<Sending> sending_;
 };

@@ -3,7 +3,7 @@
 // The best pattern for fixed labels, by generalised least squares. It ignores how the covariance
 // and the chances of a miss depend on the pattern, which moves the maximum very little.
 
-#include "kernels/missions/minefield/likelihood/bench.hpp"
+#include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 #include "kernels/missions/minefield/likelihood/row_links.hpp"
 
 namespace sortie::minefield {
@@ -11,17 +11,17 @@ namespace sortie::minefield {
 /// M, the information that the labelled points hold about the pattern.
 using Information = Cholesky<kParameters>;
 
-/// Of the fit that is laid out on the bench.
+/// Of the fit that is laid out on the workspace.
 SORTIE_OUTLINED NormalEquations normal_equations(const Survey& survey, const Pattern& pattern,
-                                                 const Bench& bench) {
+                                                 const FitWorkspace& scratch) {
   NormalEquations equations;
   LinkedStart start;
   for (int index = 0; index < pattern.rows; ++index) {
-    const Row row = bench.row(survey, pattern, index);
+    const Row row = scratch.row(survey, pattern, index);
     if (survey.noise.links_rows()) {
-      add_linked_row(row, bench.steps<kWithJacobian>(), start, equations);
+      add_linked_row(row, scratch.steps<kWithJacobian>(), start, equations);
     } else {
-      add_row(row, bench.steps<kWithJacobian>(), equations);
+      add_row(row, scratch.steps<kWithJacobian>(), equations);
     }
   }
   return equations;
@@ -49,14 +49,14 @@ inline constexpr double kRoughStep = 1;
 inline constexpr double kFineStep = 1e-6;
 
 /// Moves the pattern to the least-squares one. False if the labels do not lead to a sane pattern.
-SORTIE_OUTLINED bool solve_pattern(const Survey& survey, Fit& fit, Bench& bench, double last_step,
-                                   Information& information) {
+SORTIE_OUTLINED bool solve_pattern(const Survey& survey, Fit& fit, FitWorkspace& scratch,
+                                   double last_step, Information& information) {
   constexpr int kMostSteps = 8;
   Pattern& pattern = fit.pattern;
   impose(survey.prior, pattern);
-  bench.lay_out(fit, greater(occupied(fit).columns, 1));
+  scratch.lay_out(fit, max(occupied(fit).columns, 1));
   for (int count = 0; count < kMostSteps; ++count) {
-    const NormalEquations equations = normal_equations(survey, pattern, bench);
+    const NormalEquations equations = normal_equations(survey, pattern, scratch);
     if (!inform(survey.prior, equations, information)) return false;
     const ParameterVector gradient = equations.sums.col(0).tail<kParameters>();
     const ParameterVector step = information.solve(gradient);
@@ -66,7 +66,7 @@ SORTIE_OUTLINED bool solve_pattern(const Survey& survey, Fit& fit, Bench& bench,
                          pattern.spacing > 0;  // And not NaN.
     if (!is_sane) return false;
     if (step.dot(gradient) < last_step) break;
-    bench.follow(pattern);
+    scratch.follow(pattern);
   }
   return true;
 }

@@ -2,7 +2,7 @@
 
 // The log-likelihood of labelled points: eq. 18 of Zhang et al., with Poisson clutter.
 
-#include "kernels/missions/minefield/likelihood/bench.hpp"
+#include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 
 namespace sortie::minefield {
 
@@ -13,8 +13,8 @@ struct RowTerms {
   double undetected;  // Σ log q over the other slots.
 };
 
-SORTIE_OUTLINED RowTerms row_terms(const Row& row, const Bench& bench) {
-  FilterStep<kResidualAlone>* steps = bench.steps<kResidualAlone>();
+SORTIE_OUTLINED RowTerms row_terms(const Row& row, const FitWorkspace& scratch) {
+  FilterStep<kResidualAlone>* steps = scratch.steps<kResidualAlone>();
   math::LogProduct misses;
   const RowStart<kResidualAlone> start = row.lone_start();
   filter(row, start, steps);
@@ -29,7 +29,7 @@ SORTIE_OUTLINED RowTerms row_terms(const Row& row, const Bench& bench) {
     const FilterStep<kResidualAlone>& step = steps[order];
     ++mines;
     chi_square += step.innovation.dot(step.precision * step.innovation);
-    precisions *= greater(1e-90, determinant(step.precision)) * (1 / math::square(2 * math::kPi));
+    precisions *= max(1e-90, determinant(step.precision)) * (1 / math::square(2 * math::kPi));
   }
   return {.mines = mines,
           .gaussian = (precisions.value() - chi_square) / 2,
@@ -49,20 +49,21 @@ struct Likelihoods {
 };
 
 /// At the fit's own number of columns.
-SORTIE_OUTLINED Likelihoods likelihoods(const Survey& survey, const Fit& fit, Bench& bench) {
+SORTIE_OUTLINED Likelihoods likelihoods(const Survey& survey, const Fit& fit,
+                                        FitWorkspace& scratch) {
   const double log_stray = math::log(survey.stray_density());
   const double per_mine = survey.log_detection() - log_stray;
   const double of_no_rows = survey.count * log_stray -
                             survey.clutter_density * survey.window.area() +
                             only_if(fit.pattern.far_end > 0, survey.prior.log_odds_of_alternating);
 
-  ++bench.evaluations();
-  bench.lay_out(fit, fit.pattern.columns);
+  ++scratch.evaluations();
+  scratch.lay_out(fit, fit.pattern.columns);
   RowRun run{.first = 0, .last = -1, .log_likelihood = of_no_rows};
   Likelihoods result{.of_all_rows = of_no_rows,
                      .best_run = {.first = 0, .last = -1, .log_likelihood = kNoFit}};
   for (int row = 0; row < fit.pattern.rows; ++row) {
-    const RowTerms terms = row_terms(bench.row(survey, fit.pattern, row), bench);
+    const RowTerms terms = row_terms(scratch.row(survey, fit.pattern, row), scratch);
     const double gain = terms.gaussian + terms.mines * per_mine + terms.undetected;
     result.of_all_rows += gain;
     result.gaussian += terms.gaussian;
@@ -79,15 +80,14 @@ SORTIE_OUTLINED Likelihoods likelihoods(const Survey& survey, const Fit& fit, Be
 /// Gives a fit its extent and its log-likelihood. It keeps the run of rows that explains the points
 /// best, and its columns end at the last labelled one, but number at least `min_columns`.
 SORTIE_OUTLINED void evaluate(const Survey& survey, const FitSettings& settings, Fit& fit,
-                              Bench& bench) {
+                              FitWorkspace& scratch) {
   fit.log_likelihood = kNoFit;
   for (Occupied slots = occupied(fit); slots.mines >= kLeastMines; slots = occupied(fit)) {
     keep_rows(fit, slots.first_row, slots.last_row);
-    fit.pattern.columns =
-        greater(settings.min_columns, greater(slots.columns, fit.pattern.far_end));
+    fit.pattern.columns = max(settings.min_columns, max(slots.columns, fit.pattern.far_end));
     if (fit.pattern.rows > settings.max_rows) keep_rows(fit, 0, settings.max_rows - 1);
     if (!admits(settings, fit.pattern)) return;
-    const RowRun run = likelihoods(survey, fit, bench).best_run;
+    const RowRun run = likelihoods(survey, fit, scratch).best_run;
     if (run.last - run.first + 1 == fit.pattern.rows) {
       fit.log_likelihood = run.log_likelihood;
       return;

@@ -22,7 +22,7 @@ SORTIE_OUTLINED void add_filtered(const Row& row, const FilterStep<kWithJacobian
   for (int order = 0; order < row.length(); ++order) {
     if (!row.is_seen(row.column_laid(order))) continue;
     const FilterStep<kWithJacobian>& step = steps[order];
-    equations.determinants *= 1 / greater(1e-90, determinant(step.precision));
+    equations.determinants *= 1 / max(1e-90, determinant(step.precision));
     SORTIE_UNROLL
     for (int j = 0; j < kWithJacobian; ++j) {
       const Vec weighted = step.precision * step.innovation.col(j);

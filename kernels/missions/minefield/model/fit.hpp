@@ -66,10 +66,10 @@ SORTIE_INLINE Occupied occupied(const Fit& fit) {
     const Label label = fit.labels[point];
     if (!label.is_mine()) continue;
     ++slots.mines;
-    slots.first_row = lesser<int>(slots.first_row, label.row);
-    slots.last_row = greater<int>(slots.last_row, label.row);
-    slots.first_column = lesser<int>(slots.first_column, label.column);
-    slots.columns = greater(slots.columns, label.column + 1);
+    slots.first_row = min<int>(slots.first_row, label.row);
+    slots.last_row = max<int>(slots.last_row, label.row);
+    slots.first_column = min<int>(slots.first_column, label.column);
+    slots.columns = max(slots.columns, label.column + 1);
   }
   return slots;
 }
@@ -108,7 +108,7 @@ SORTIE_OUTLINED void add_columns(Fit& fit, Lead lead, int max_columns) {
   pattern.shift += (lead.even - lead.odd) * pattern.spacing;
   if (pattern.far_end > 0)
     pattern.far_end =
-        lesser(greater(pattern.far_end + lead.of_row(pattern.backward_parity), 1), max_columns);
+        min(max(pattern.far_end + lead.of_row(pattern.backward_parity), 1), max_columns);
   for (int point = 0; point < fit.points; ++point) {
     Label& label = fit.labels[point];
     const int column = label.column + lead.of_row(label.row);

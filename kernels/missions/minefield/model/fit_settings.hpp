@@ -41,7 +41,7 @@ struct Capacity {
   int behind = 0;
 
   [[nodiscard]] SORTIE_INLINE int rows() const {
-    return settings.max_rows + 2 * greater(spare_rows, int{kSpareRows});  // The search needs those.
+    return settings.max_rows + 2 * max(spare_rows, int{kSpareRows});  // The search needs those.
   }
   [[nodiscard]] SORTIE_INLINE int columns() const { return behind + settings.max_columns; }
   [[nodiscard]] SORTIE_INLINE int slots() const { return rows() * columns(); }
@@ -59,7 +59,7 @@ struct FitProgress {
 };
 
 struct BlindProgress {
-  enum class Stage : std::uint8_t { kSearch, kMature, kClimb, kJudge, kDone };
+  enum class Stage : std::uint8_t { kSearch, kReestimate, kClimb, kJudge, kDone };
 
   Stage stage;
   std::int32_t step, climber;

@@ -26,7 +26,7 @@ class PointIndex {
           last_(survey.count - 1.0) {}
 
     [[nodiscard]] SORTIE_INLINE int at(double x) const {
-      return static_cast<int>(lesser(greater(0.0, (x - left_) * per_metre_), last_));
+      return static_cast<int>(min(max(0.0, (x - left_) * per_metre_), last_));
     }
 
    private:

@@ -76,23 +76,23 @@ struct Survey {
 
   /// q: the chance that a mine of this law goes undetected.
   [[nodiscard]] SORTIE_INLINE double miss_chance(const Gaussian& mine) const {
-    return greater(kLeastMissChance, 1 - detection_probability * window.mass(mine));
+    return max(kLeastMissChance, 1 - detection_probability * window.mass(mine));
   }
 
   /// ln p. It is finite even where p is 0, and then rules out any labelled point.
   [[nodiscard]] SORTIE_INLINE double log_detection() const {
-    return math::log(greater(detection_probability, 1e-300));
+    return math::log(max(detection_probability, 1e-300));
   }
 
   /// q well inside the window, with a floor that suits the search's rough scores.
   [[nodiscard]] SORTIE_INLINE double rough_miss_chance() const {
-    return greater(1 - detection_probability, 0.01);
+    return max(1 - detection_probability, 0.01);
   }
 
   /// λ′: the density of clutter, but enough for `least_count` points in the window, so that one
   /// stray point cannot rule a pattern out.
   [[nodiscard]] SORTIE_INLINE double stray_density(double least_count = 0.01) const {
-    return greater(clutter_density, least_count / window.area());
+    return max(clutter_density, least_count / window.area());
   }
 };
 

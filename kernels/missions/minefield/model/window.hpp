@@ -34,12 +34,11 @@ SORTIE_OUTLINED double mass_within(const Outline& outline, const Gaussian& gauss
   for (int index = 0; index < outline.count; ++index) {
     const Vec offset = gaussian.mean - outline.edges[index].from;
     const Vec along = outline.edges[index].to - outline.edges[index].from;
-    const Vec gap =
-        offset - lesser(greater(0.0, offset.dot(along) / along.squaredNorm()), 1.0) * along;
+    const Vec gap = offset - min(max(0.0, offset.dot(along) / along.squaredNorm()), 1.0) * along;
     if (gap.squaredNorm() < nearest.squaredNorm()) nearest = gap;
   }
   const double depth =
-      nearest.squaredNorm() / ::sqrt(greater(nearest.dot(gaussian.covariance * nearest), 1e-300));
+      nearest.squaredNorm() / ::sqrt(max(nearest.dot(gaussian.covariance * nearest), 1e-300));
   return math::normal_tail(encloses(outline, gaussian.mean) ? -depth : depth);
 }
 
@@ -56,8 +55,8 @@ struct Window {
   }
   SORTIE_INLINE void take_in(const Vec& point) {
     for (int axis = 0; axis < 2; ++axis) {
-      low(axis) = lesser(low(axis), point(axis));
-      high(axis) = greater(high(axis), point(axis));
+      low(axis) = min(low(axis), point(axis));
+      high(axis) = max(high(axis), point(axis));
     }
   }
   /// Of its box.

@@ -25,19 +25,19 @@ struct FitMemory {
   SORTIE_INLINE FitMemory(Arena& arena, const Capacity& capacity)
       : index(arena, capacity.points),
         scan(arena, capacity),
-        benches(arena, capacity),
+        workspaces(arena, capacity),
         leaders(arena, capacity.settings.climbed, capacity.points),
         trials(arena, most_trials(capacity.settings), capacity.points),
         moves_left(arena.take<std::int32_t>(capacity.settings.climbed)),
         rising(arena.take<bool>(most_trials(capacity.settings))) {}
 
   SORTIE_INLINE static int most_trials(const FitSettings& settings) {
-    return greater(settings.refined, settings.climbed * kTrialsPerLeader);
+    return max(settings.refined, settings.climbed * kTrialsPerLeader);
   }
 
   PointIndex index;
   ScanMemory scan;
-  Benches benches;
+  FitWorkspaces workspaces;
   FitPool leaders, trials;
   std::int32_t* moves_left;  // For each leader to try before it rests.
   bool* rising;              // Whether a trial deserves another round of refinement.
@@ -60,9 +60,9 @@ class Fitter {
         .stage = Stage::kDone, .climbs = climbs, .trials = 1, .leaders = 0, .step = 0, .round = 0};
     if (problem_.survey.count < kLeastMines || !admits(problem_.settings, fit.pattern)) return;
     problem_.index.build(team_, problem_.survey);
-    memory_.benches.once(team_, [&](Bench& bench) SORTIE_LAMBDA {
+    memory_.workspaces.once(team_, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
       memory_.trials.store(0, fit);
-      settle(problem_, memory_.trials[0], bench, kRoughStep);
+      settle(problem_, memory_.trials[0], scratch, kRoughStep);
       memory_.rising[0] = true;
     });
     enter(Stage::kRefine);
@@ -151,11 +151,11 @@ class Fitter {
   /// A round for each trial that is still rising. False once none is.
   SORTIE_STAGE bool refine_trials(double hopeless) {
     int rising = 0;
-    memory_.benches.for_each_task(
-        team_, progress_.trials, [&](int trial, Bench& bench) SORTIE_LAMBDA {
+    memory_.workspaces.for_each_task(
+        team_, progress_.trials, [&](int trial, FitWorkspace& scratch) SORTIE_LAMBDA {
           if (!memory_.rising[trial]) return;
           Fit& fit = memory_.trials[trial];
-          memory_.rising[trial] = refine(problem_, fit, bench) && fit.log_likelihood > hopeless;
+          memory_.rising[trial] = refine(problem_, fit, scratch) && fit.log_likelihood > hopeless;
           rising += static_cast<int>(memory_.rising[trial]);
         });
     return team_.sum(rising) > 0 && ++progress_.round < kMostRounds;
@@ -204,19 +204,19 @@ class Fitter {
     });
   }
 
-  /// Each leader that has moves left tries the next of them, as `move(trial, bench, number)` on a
-  /// copy of itself. That returns whether the trial is worth refining.
+  /// Each leader that has moves left tries the next of them, as `move(trial, workspace, number)` on
+  /// a copy of itself. That returns whether the trial is worth refining.
   template <class Move>
   SORTIE_INLINE void try_moves(const Move& move) const {
-    memory_.benches.for_each_task(
-        team_, progress_.trials, [&](int trial, Bench& bench) SORTIE_LAMBDA {
+    memory_.workspaces.for_each_task(
+        team_, progress_.trials, [&](int trial, FitWorkspace& scratch) SORTIE_LAMBDA {
           const int leader = trial / kPerLeader;
           const int number = trial % kPerLeader;
           memory_.trials[trial].log_likelihood = kNoFit;
           memory_.rising[trial] = false;
           if (number >= memory_.moves_left[leader]) return;
           memory_.trials.store(trial, memory_.leaders[leader]);
-          memory_.rising[trial] = move(memory_.trials[trial], bench, number);
+          memory_.rising[trial] = move(memory_.trials[trial], scratch, number);
         });
   }
 
@@ -229,16 +229,16 @@ class Fitter {
       const bool gains = trial.log_likelihood > memory_.leaders[leader].log_likelihood + kLeastGain;
       if (gains) memory_.leaders.store(leader, trial);
       std::int32_t& left = memory_.moves_left[leader];
-      left = gains ? moves : greater(left - kPerLeader, 0);
+      left = gains ? moves : max(left - kPerLeader, 0);
       awake += static_cast<int>(left > 0);
     });
     return team_.sum(awake) > 0;
   }
 
   SORTIE_STAGE void try_extents() {
-    try_moves([&](Fit& trial, Bench& bench, int move) SORTIE_LAMBDA {
+    try_moves([&](Fit& trial, FitWorkspace& scratch, int move) SORTIE_LAMBDA {
       const double before = trial.log_likelihood;
-      move_extent(problem_, trial, bench, move);
+      move_extent(problem_, trial, scratch, move);
       return trial.log_likelihood > before - kHopeless;
     });
   }
@@ -259,9 +259,9 @@ class Fitter {
     const int points = problem_.survey.count;
     const int first = progress_.step++ * kPerLeader;
     if (first < problem_.settings.polish_sweeps * points) {
-      try_moves([&](Fit& trial, Bench& bench, int number) SORTIE_LAMBDA {
+      try_moves([&](Fit& trial, FitWorkspace& scratch, int number) SORTIE_LAMBDA {
         const int point = (first + number) % points;
-        if (trial.labels[point].is_mine()) challenge_label(problem_, trial, bench, point);
+        if (trial.labels[point].is_mine()) challenge_label(problem_, trial, scratch, point);
         return false;
       });
       if (adopt_trials(points)) return;
@@ -271,10 +271,10 @@ class Fitter {
 
   /// The search settles roughly. A leader at the edge of what is admitted keeps that pattern.
   SORTIE_STAGE void finish() {
-    memory_.benches.for_each_task(
-        team_, progress_.leaders, [&](int leader, Bench& bench) SORTIE_LAMBDA {
-          Fit draft = bench.draft_of(memory_.leaders[leader]);
-          settle(problem_, draft, bench, kFineStep);
+    memory_.workspaces.for_each_task(
+        team_, progress_.leaders, [&](int leader, FitWorkspace& scratch) SORTIE_LAMBDA {
+          Fit draft = scratch.draft_of(memory_.leaders[leader]);
+          settle(problem_, draft, scratch, kFineStep);
           draft.pattern.heading = math::wrapped(draft.pattern.heading, 2 * math::kPi);
           if (draft.exists()) memory_.leaders.store(leader, draft);
         });

@@ -21,7 +21,7 @@ inline constexpr int kPatchPoints = 48;
 inline constexpr int kStartParameters = kShear;
 
 template <class Float>
-struct Place {
+struct RowOffset {
   Float along, across;
 };
 
@@ -33,9 +33,9 @@ SORTIE_INLINE Float rounded(Float x) {
 
 /// The mean arc for a spacing of 1, as a series that holds for a quarter of a circle.
 template <class Float>
-SORTIE_INLINE Place<Float> rough_arc(Float column, Float turn) {
+SORTIE_INLINE RowOffset<Float> rough_arc(Float column, Float turn) {
   const Float steps = column + 0.5F;
-  const Float swept = lesser(steps * steps * turn * turn, Float(4.0F));
+  const Float swept = min(steps * steps * turn * turn, Float(4.0F));
   return {.along = steps * (1.0F - swept * (1.0F / 6 - swept * (1.0F / 120))) - 0.5F,
           .across = turn * column * (column + 1.0F) *
                     (0.5F - swept * (1.0F / 24 - swept * (1.0F / 720)))};
@@ -45,19 +45,19 @@ SORTIE_INLINE Place<Float> rough_arc(Float column, Float turn) {
 template <class Float>
 SORTIE_INLINE Float rough_column(Float along, Float turn) {
   const Float steps = along + 0.5F;
-  const Float sine = lesser(steps * steps * turn * turn, Float(1.0F));
+  const Float sine = min(steps * steps * turn * turn, Float(1.0F));
   return steps * (1.0F + sine * (1.0F / 6 + sine * (1.0F / 8))) - 0.5F;
 }
 
 /// The placement noise that a start is held to. Neither a float nor the rough arc is good for less.
 SORTIE_INLINE double rough_placement(const Survey& survey, const FitSettings& settings) {
-  return greater(survey.noise.placement, settings.min_spacing / 40);
+  return max(survey.noise.placement, settings.min_spacing / 40);
 }
 
 /// And the error of each row's start, which must let in what a start has no parameters for.
 SORTIE_INLINE double rough_start(const Survey& survey, const FitSettings& settings) {
-  return greater(survey.noise.start + 2 * survey.noise.slip,
-                 only_if(!survey.prior.pins(kShear), settings.min_spacing / 2));
+  return max(survey.noise.start + 2 * survey.noise.slip,
+             only_if(!survey.prior.pins(kShear), settings.min_spacing / 2));
 }
 
 /// What all the starts of a search share.
@@ -106,13 +106,13 @@ class Growth {
 
   [[nodiscard]] SORTIE_INLINE const Vector& parameters() const { return x_; }
 
-  [[nodiscard]] SORTIE_INLINE Place<Float> place_of(Slot slot) const {
-    const Place<Float> offset = offset_of(slot, rough_arc(slot.column, x_[kTurn]));
+  [[nodiscard]] SORTIE_INLINE RowOffset<Float> place_of(Slot slot) const {
+    const RowOffset<Float> offset = offset_of(slot, rough_arc(slot.column, x_[kTurn]));
     return {.along = x_[kOriginX] + offset.along - x_[kHeading] * offset.across,
             .across = x_[kOriginY] + offset.across + x_[kHeading] * offset.along};
   }
 
-  [[nodiscard]] SORTIE_INLINE Slot slot_nearest(Place<Float> point) const {
+  [[nodiscard]] SORTIE_INLINE Slot slot_nearest(RowOffset<Float> point) const {
     const Float du = point.along - x_[kOriginX];
     const Float dv = point.across - x_[kOriginY];
     const Float along = du + x_[kHeading] * dv;
@@ -122,9 +122,9 @@ class Growth {
     const auto among_rows = [&](float parity) SORTIE_LAMBDA {
       const Float from_start = along - parity * x_[kShift];
       const Float column =
-          rounded(lesser(greater(rough_column(from_start * per_spacing, x_[kTurn]), Float(0.0F)),
-                         Float(rules_.last_column)));
-      const Place<Float> arc = rough_arc(column, x_[kTurn]);
+          rounded(min(max(rough_column(from_start * per_spacing, x_[kTurn]), Float(0.0F)),
+                      Float(rules_.last_column)));
+      const RowOffset<Float> arc = rough_arc(column, x_[kTurn]);
       const Float from_row_zero = across - x_[kSpacing] * arc.across;
       const Float row = parity + 2.0F * rounded(from_row_zero * per_row_pair - parity / 2);
       const Float gap_along = from_start - x_[kSpacing] * arc.along;
@@ -143,9 +143,9 @@ class Growth {
   };
 
   /// Takes in a point as the mine of a slot, where it is `offered` and fits. A seed always fits.
-  SORTIE_INLINE Verdict absorb(Place<Float> point, Slot slot, Mask offered, bool seed) {
+  SORTIE_INLINE Verdict absorb(RowOffset<Float> point, Slot slot, Mask offered, bool seed) {
     constexpr float kGate = 12;  // On χ².
-    const Place<Float> expected = place_of(slot);
+    const RowOffset<Float> expected = place_of(slot);
     const Slopes slopes = slopes_at(slot);
     Vector first = x_;   // Cov(parameters, along)
     Vector second = x_;  // Cov(parameters, across), and then given `along` too.
@@ -158,13 +158,13 @@ class Growth {
     const Float variance =
         drift_along + slopes.along([&](int k) SORTIE_LAMBDA { return first[k]; });
     const Float both = drift_both + slopes.along([&](int k) SORTIE_LAMBDA { return second[k]; });
-    const Float first_variance = greater(variance, Float(rules_.placement_variance));
+    const Float first_variance = max(variance, Float(rules_.placement_variance));
     const Float first_weight = 1.0F / first_variance;
     const Float regression = both * first_weight;
-    const Float second_variance = greater(drift_across + slopes.across([&](int k) SORTIE_LAMBDA {
+    const Float second_variance = max(drift_across + slopes.across([&](int k) SORTIE_LAMBDA {
       return second[k];
     }) - regression * both,
-                                          Float(rules_.placement_variance));
+                                      Float(rules_.placement_variance));
     const Float second_weight = 1.0F / second_variance;
     const Float first_error = point.along - expected.along;
     const Float second_error = point.across - expected.across - regression * first_error;
@@ -195,15 +195,15 @@ class Growth {
       for (int l = 0; l <= k; ++l)
         covariance(k, l) = covariance(k, l) - (by_first * first[l] + by_second * second[l]);
     }
-    x_[kSpacing] = greater(x_[kSpacing], Float(rules_.least_spacing));
-    x_[kRowSpacing] = greater(x_[kRowSpacing], Float(rules_.least_spacing));
+    x_[kSpacing] = max(x_[kSpacing], Float(rules_.least_spacing));
+    x_[kRowSpacing] = max(x_[kRowSpacing], Float(rules_.least_spacing));
     return verdict;
   }
 
  private:
   /// The Jacobian of a slot's place. Its two rows are applied to `vector(k)`, skipping their zeros.
   struct Slopes {
-    Place<Float> heading, spacing, turn;
+    RowOffset<Float> heading, spacing, turn;
     Float row_spacing, shift;
 
     template <class Entries>
@@ -223,14 +223,14 @@ class Growth {
   SORTIE_INLINE static Float parity(Float row) { return to_float(truncate(row) & 1); }
 
   /// From the origin, before the turn by the heading.
-  [[nodiscard]] SORTIE_INLINE Place<Float> offset_of(Slot slot, Place<Float> arc) const {
+  [[nodiscard]] SORTIE_INLINE RowOffset<Float> offset_of(Slot slot, RowOffset<Float> arc) const {
     return {.along = parity(slot.row) * x_[kShift] + x_[kSpacing] * arc.along,
             .across = slot.row * x_[kRowSpacing] + x_[kSpacing] * arc.across};
   }
 
   [[nodiscard]] SORTIE_INLINE Slopes slopes_at(Slot slot) const {
-    const Place<Float> arc = rough_arc(slot.column, x_[kTurn]);
-    const Place<Float> offset = offset_of(slot, arc);
+    const RowOffset<Float> arc = rough_arc(slot.column, x_[kTurn]);
+    const RowOffset<Float> offset = offset_of(slot, arc);
     const Float bend = 0.5F * x_[kSpacing] * slot.column * (slot.column + 1.0F);
     return {.heading = {.along = -offset.across, .across = offset.along},
             .spacing = arc,
@@ -247,8 +247,7 @@ class Growth {
   /// A slot's covariance when nothing of its row is known: along, mixed and across.
   [[nodiscard]] SORTIE_INLINE std::array<Float, 3> drift_at(Slot slot) const {
     const Float column = slot.column;
-    const Float other_row =
-        lesser(slot.row * slot.row, Float(1.0F));  // The anchor's is the origin's.
+    const Float other_row = min(slot.row * slot.row, Float(1.0F));  // The anchor's is the origin's.
     const Float aside = x_[kSpacing] * x_[kSpacing] * (rules_.turn_variance / 3) * column *
                         (column + 0.5F) * (column + 1.0F);
     const Float back = aside * tilt(column);

@@ -3,7 +3,7 @@
 // Best-first labelling. The likeliest pair of a point and a free slot is joined, and that row is
 // conditioned on it before the next. Tight slots go first, so each row follows its own drift.
 
-#include "kernels/missions/minefield/likelihood/bench.hpp"
+#include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 #include "kernels/missions/minefield/model/point_index.hpp"
 
 namespace sortie::minefield {
@@ -36,7 +36,7 @@ SORTIE_INLINE int reach(const Row& row) {
   };
   int last = row.columns - 1;
   while (last >= 0 && !is_in_reach(last)) --last;
-  return last < 0 ? 0 : lesser(last + 2, row.columns);
+  return last < 0 ? 0 : min(last + 2, row.columns);
 }
 
 /// 2 ln(x) for x > 1, never too low and at most 0.12 too high.
@@ -46,23 +46,23 @@ SORTIE_INLINE double twice_log_at_most(double x) {
 }
 
 /// Renews a row's offer.
-SORTIE_OUTLINED void bid(const Problem& problem, const Fit& fit, const Bench& bench, int index,
-                         Ban ban) {
+SORTIE_OUTLINED void bid(const Problem& problem, const Fit& fit, const FitWorkspace& scratch,
+                         int index, Ban ban) {
   const Survey& survey = problem.survey;
   const double odds_per_density =
       survey.detection_probability / (survey.stray_density() * survey.rough_miss_chance());
-  Offer best{.odds = 1, .point = kEmpty, .column = 0, .reach = bench.offers()[index].reach};
-  bench.offers()[index] = best;
+  Offer best{.odds = 1, .point = kEmpty, .column = 0, .reach = scratch.offers()[index].reach};
+  scratch.offers()[index] = best;
   if (best.reach == 0) return;
-  Row row = bench.row(survey, fit.pattern, index);
+  Row row = scratch.row(survey, fit.pattern, index);
   if (!row.backward) row.columns = best.reach;
 
   // The smoother goes backwards, but the tight slots that settle the matter tend to come first.
-  Gaussian* mines = bench.mines();
+  Gaussian* mines = scratch.mines();
   const PointIndex::Bands bands(survey);
   const RowStart<kResidualAlone> start = row.lone_start();
-  filter(row, start, bench.steps<kResidualAlone>());
-  smooth(row, start, bench.steps<kResidualAlone>(),
+  filter(row, start, scratch.steps<kResidualAlone>());
+  smooth(row, start, scratch.steps<kResidualAlone>(),
          [&](int column, const Gaussian& mine) SORTIE_LAMBDA { mines[column] = mine; });
   for (int column = 0; column < row.columns; ++column) {
     if (row.is_seen(column)) continue;
@@ -88,24 +88,24 @@ SORTIE_OUTLINED void bid(const Problem& problem, const Fit& fit, const Bench& be
     if (odds > best.odds)
       best = {.odds = odds, .point = chosen, .column = column, .reach = best.reach};
   }
-  bench.offers()[index] = best;
+  scratch.offers()[index] = best;
 }
 
 }  // namespace labelling
 
 /// Offers the unlabelled points to the rows `first` to `last`, for as long as any pair gains.
-SORTIE_OUTLINED void label_points(const Problem& problem, Fit& fit, Bench& bench, int first,
-                                  int last, Ban ban = {}) {
+SORTIE_OUTLINED void label_points(const Problem& problem, Fit& fit, FitWorkspace& scratch,
+                                  int first, int last, Ban ban = {}) {
   int unlabelled = fit.points - occupied(fit).mines;
   if (unlabelled == 0) return;
   const int columns = problem.settings.max_columns;
-  bench.lay_out(fit, columns);
-  Offer* offers = bench.offers();
+  scratch.lay_out(fit, columns);
+  Offer* offers = scratch.offers();
   for (int row = first; row <= last; ++row) {
     offers[row] = {.odds = 1, .point = kEmpty, .column = 0, .reach = 0};
     if (row >= ban.first_row && row < ban.first_row + ban.rows) continue;
-    offers[row].reach = labelling::reach(bench.row(problem.survey, fit.pattern, row));
-    labelling::bid(problem, fit, bench, row, ban);
+    offers[row].reach = labelling::reach(scratch.row(problem.survey, fit.pattern, row));
+    labelling::bid(problem, fit, scratch, row, ban);
   }
   for (;;) {
     int row = first;
@@ -116,24 +116,23 @@ SORTIE_OUTLINED void label_points(const Problem& problem, Fit& fit, Bench& bench
     if (offer.point == kEmpty) return;
     if (!fit.labels[offer.point].is_mine()) {  // Or else another row has taken it since.
       fit.labels[offer.point] = Label::of(row, offer.column);
-      bench.occupant(fit.labels[offer.point]) = offer.point;
+      scratch.occupant(fit.labels[offer.point]) = offer.point;
       if (--unlabelled == 0) return;
-      offer.reach = greater(offer.reach, lesser(offer.column + 2, columns));
+      offer.reach = max(offer.reach, min(offer.column + 2, columns));
     }
-    labelling::bid(problem, fit, bench, row, ban);
+    labelling::bid(problem, fit, scratch, row, ban);
   }
 }
 
 /// Labels from scratch. The fit's own rows choose first, and what is left may open new ones.
-SORTIE_OUTLINED void relabel(const Problem& problem, Fit& fit, Bench& bench) {
+SORTIE_OUTLINED void relabel(const Problem& problem, Fit& fit, FitWorkspace& scratch) {
   const int rows = fit.pattern.rows;
   fit.clear_labels();
-  label_points(problem, fit, bench, 0, rows - 1);
+  label_points(problem, fit, scratch, 0, rows - 1);
   // The margin grows with the fit, so that a patch spreads over a large field in a few rounds.
-  const int margin =
-      lesser(greater(2, rows / 3), (problem.settings.max_rows - rows) / 2 + kSpareRows);
+  const int margin = min(max(2, rows / 3), (problem.settings.max_rows - rows) / 2 + kSpareRows);
   keep_rows(fit, -margin, rows - 1 + margin);
-  label_points(problem, fit, bench, 0, fit.pattern.rows - 1, {.first_row = margin, .rows = rows});
+  label_points(problem, fit, scratch, 0, fit.pattern.rows - 1, {.first_row = margin, .rows = rows});
 }
 
 }  // namespace sortie::minefield

@@ -14,50 +14,51 @@ namespace sortie::minefield {
 inline constexpr double kLeastGain = 1e-3;
 
 /// The best pattern and extent for a fit's labels.
-SORTIE_OUTLINED void settle(const Problem& problem, Fit& fit, Bench& bench, double last_step) {
+SORTIE_OUTLINED void settle(const Problem& problem, Fit& fit, FitWorkspace& scratch,
+                            double last_step) {
   Information information;
-  if (solve_pattern(problem.survey, fit, bench, last_step, information)) {
-    evaluate(problem.survey, problem.settings, fit, bench);
+  if (solve_pattern(problem.survey, fit, scratch, last_step, information)) {
+    evaluate(problem.survey, problem.settings, fit, scratch);
   } else {
     fit.log_likelihood = kNoFit;
   }
 }
 
 /// Labels a fit anew. The rows of a start get more leeway, and loose rows may reach further back.
-SORTIE_OUTLINED void label_draft(const Problem& problem, Fit& draft, Bench& bench) {
+SORTIE_OUTLINED void label_draft(const Problem& problem, Fit& draft, FitWorkspace& scratch) {
   Survey survey = problem.survey;
   if (!draft.exists()) {
     survey.noise.placement = rough_placement(survey, problem.settings);
     survey.noise.start = rough_start(survey, problem.settings);
   }
   const Problem lenient{.survey = survey, .settings = problem.settings, .index = problem.index};
-  relabel(lenient, draft, bench);
+  relabel(lenient, draft, scratch);
   const int columns = problem.settings.max_columns;
   if (!survey.has_loose_rows() || occupied(draft).mines < kLeastMines) return;
 
   const Pattern before = draft.pattern;
-  const int lead = lesser(greater(2, before.rows / 4),
-                          columns - greater(occupied(draft).columns, before.far_end));
+  const int lead =
+      min(max(2, before.rows / 4), columns - max(occupied(draft).columns, before.far_end));
   add_columns(draft, {.even = lead, .odd = lead}, columns);
-  label_points(lenient, draft, bench, 0, before.rows - 1);
-  const int unused = lesser(occupied(draft).first_column, lead);
+  label_points(lenient, draft, scratch, 0, before.rows - 1);
+  const int unused = min(occupied(draft).first_column, lead);
   add_columns(draft, {.even = -unused, .odd = -unused}, columns);
-  rephase(survey, draft, bench, columns);
+  rephase(survey, draft, scratch, columns);
 }
 
 /// One round of refinement: fresh labels, then the best pattern for them. True if the fit gained.
-SORTIE_OUTLINED bool refine(const Problem& problem, Fit& fit, Bench& bench) {
+SORTIE_OUTLINED bool refine(const Problem& problem, Fit& fit, FitWorkspace& scratch) {
   if (!admits(problem.settings, fit.pattern)) return false;
-  Fit draft = bench.draft_of(fit);
-  label_draft(problem, draft, bench);
+  Fit draft = scratch.draft_of(fit);
+  label_draft(problem, draft, scratch);
   const Occupied slots = occupied(draft);
   if (slots.mines < kLeastMines) return false;
   keep_rows(draft, slots.first_row, slots.last_row);
   if (fit.exists() && draft.has_labels_of(fit)) return false;
 
   const int rows = draft.pattern.rows;
-  settle(problem, draft, bench, kRoughStep);
-  if (draft.exists() && draft.pattern.rows != rows) settle(problem, draft, bench, kRoughStep);
+  settle(problem, draft, scratch, kRoughStep);
+  if (draft.exists() && draft.pattern.rows != rows) settle(problem, draft, scratch, kRoughStep);
   if (!(draft.log_likelihood > fit.log_likelihood + kLeastGain)) return false;
   fit.assign(draft);
   return true;
@@ -79,7 +80,8 @@ SORTIE_INLINE void move_direction(Fit& fit, int move, int max_columns) {
   add_columns(fit, {}, max_columns);  // Which drops the labels that lie beyond.
 }
 
-SORTIE_OUTLINED void move_extent(const Problem& problem, Fit& fit, Bench& bench, int move) {
+SORTIE_OUTLINED void move_extent(const Problem& problem, Fit& fit, FitWorkspace& scratch,
+                                 int move) {
   const int sign = move % 2 == 0 ? 1 : -1;
   const int columns = problem.settings.max_columns;
   switch (move / 2) {
@@ -102,23 +104,24 @@ SORTIE_OUTLINED void move_extent(const Problem& problem, Fit& fit, Bench& bench,
       move_direction(fit, move - kExtentMoves, columns);
   }
   fit.log_likelihood = kNoFit;
-  if (admits(problem.settings, fit.pattern)) settle(problem, fit, bench, kRoughStep);
+  if (admits(problem.settings, fit.pattern)) settle(problem, fit, scratch, kRoughStep);
 }
 
 /// Undoes a greedy mistake. It bans one point's label, frees its row and the two beside it from
 /// the column before it on, and labels again.
-SORTIE_OUTLINED void challenge_label(const Problem& problem, Fit& fit, Bench& bench, int point) {
+SORTIE_OUTLINED void challenge_label(const Problem& problem, Fit& fit, FitWorkspace& scratch,
+                                     int point) {
   constexpr double kRecoverable = 3;  // What a better pattern might win back.
   const Label banned = fit.labels[point];
   for (int other = 0; other < fit.points; ++other) {
     Label& label = fit.labels[other];
-    if (magnitude(label.row - banned.row) <= 1 && label.column >= banned.column - 1) label = {};
+    if (abs(label.row - banned.row) <= 1 && label.column >= banned.column - 1) label = {};
   }
   const double before = fit.log_likelihood;
-  label_points(problem, fit, bench, greater(banned.row - 2, 0),
-               lesser(banned.row + 2, fit.pattern.rows - 1), {.point = point, .label = banned});
-  evaluate(problem.survey, problem.settings, fit, bench);
-  if (fit.log_likelihood > before - kRecoverable) settle(problem, fit, bench, kRoughStep);
+  label_points(problem, fit, scratch, max(banned.row - 2, 0),
+               min(banned.row + 2, fit.pattern.rows - 1), {.point = point, .label = banned});
+  evaluate(problem.survey, problem.settings, fit, scratch);
+  if (fit.log_likelihood > before - kRecoverable) settle(problem, fit, scratch, kRoughStep);
 }
 
 }  // namespace sortie::minefield

@@ -3,17 +3,17 @@
 // A row's points fix its phase only up to whole columns. Where rows are loose, this numbers them
 // anew, so that their starts lie as near to one line as they can.
 
-#include "kernels/missions/minefield/likelihood/bench.hpp"
+#include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 
 namespace sortie::minefield {
 namespace phasing {
 
 /// Offsets are from the origin, in spacings, of where each row's column 0 lies.
-SORTIE_INLINE void measure(const Survey& survey, const Fit& fit, Bench& bench) {
+SORTIE_INLINE void measure(const Survey& survey, const Fit& fit, FitWorkspace& scratch) {
   const Pattern& pattern = fit.pattern;
-  bench.lay_out(fit, occupied(fit).columns);
+  scratch.lay_out(fit, occupied(fit).columns);
   for (int index = 0; index < pattern.rows; ++index) {
-    const Row row = bench.row(survey, pattern, index);
+    const Row row = scratch.row(survey, pattern, index);
     RowPhase phase{.offset = 0, .points = 0, .first_column = 0};
     for (int column = row.columns - 1; column >= 0; --column) {
       if (!row.is_seen(column)) continue;
@@ -22,10 +22,10 @@ SORTIE_INLINE void measure(const Survey& survey, const Fit& fit, Bench& bench) {
       phase.first_column = column;
       ++phase.points;
     }
-    phase.offset = (phase.offset / greater(phase.points, 1) + (index & 1) * pattern.shift +
+    phase.offset = (phase.offset / max(phase.points, 1) + (index & 1) * pattern.shift +
                     index * pattern.shear) /
                    pattern.spacing;
-    bench.phases()[index] = phase;
+    scratch.phases()[index] = phase;
   }
 }
 
@@ -74,7 +74,7 @@ SORTIE_OUTLINED int close_up(const RowPhase* phases, int rows, Lines& lines) {
     for (int row = parity; row < rows; row += 2) {
       if (phases[row].points == 0) continue;
       const int first = phases[row].first_column + lines.columns_gained(phases, row);
-      least = lesser(least, first);
+      least = min(least, first);
       sum += first;
       ++count;
     }
@@ -90,7 +90,7 @@ SORTIE_OUTLINED Lines best_lines(const RowPhase* phases, int rows, double shear,
   constexpr double kByChance = 1;  // What trying other slopes gains on phases that are random.
   Lines best{.shear = shear, .at_row_zero = Vec::Zero()};
   double most = agreement(phases, rows, best) + kByChance;
-  const int slopes = shear_is_free ? lesser(3 * rows, 64) : 0;
+  const int slopes = shear_is_free ? min(3 * rows, 64) : 0;
   for (int k = 0; k < slopes; ++k) {
     Lines lines{.shear = 0.5 * k / slopes - 0.25, .at_row_zero = Vec::Zero()};
     if (const double value = agreement(phases, rows, lines); value > most) {
@@ -116,11 +116,12 @@ SORTIE_OUTLINED Lines best_lines(const RowPhase* phases, int rows, double shear,
 
 }  // namespace phasing
 
-SORTIE_OUTLINED void rephase(const Survey& survey, Fit& fit, Bench& bench, int max_columns) {
+SORTIE_OUTLINED void rephase(const Survey& survey, Fit& fit, FitWorkspace& scratch,
+                             int max_columns) {
   Pattern& pattern = fit.pattern;
   if (pattern.far_end > 0) return;
-  phasing::measure(survey, fit, bench);
-  const RowPhase* phases = bench.phases();
+  phasing::measure(survey, fit, scratch);
+  const RowPhase* phases = scratch.phases();
   const phasing::Lines lines = phasing::best_lines(
       phases, pattern.rows, pattern.shear / pattern.spacing, !survey.prior.pins(kShear));
 
@@ -128,8 +129,8 @@ SORTIE_OUTLINED void rephase(const Survey& survey, Fit& fit, Bench& bench, int m
   int most = -max_columns;
   for (int row = 0; row < pattern.rows; ++row) {
     if (phases[row].points == 0) continue;
-    least = lesser(least, lines.columns_gained(phases, row));
-    most = greater(most, lines.columns_gained(phases, row));
+    least = min(least, lines.columns_gained(phases, row));
+    most = max(most, lines.columns_gained(phases, row));
   }
   if (least == most) return;  // Where they all begin is for the climb to settle.
 

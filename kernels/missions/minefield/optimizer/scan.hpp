@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/missions/minefield/likelihood/bench.hpp"
+#include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 #include "kernels/missions/minefield/model/point_index.hpp"
 #include "kernels/missions/minefield/optimizer/seeds.hpp"
 
@@ -81,7 +81,7 @@ SORTIE_INLINE Patch gather_patch(const Team& team, const Survey& survey, const S
     memory.by_distance[point] = sort_key(float_bits(offset(point).squaredNorm()), point);
   });
   team.sort(memory.by_distance, survey.count);
-  const int count = lesser(survey.count, kPatchPoints);
+  const int count = min(survey.count, kPatchPoints);
   team.for_each_index(count, [&](int rank) SORTIE_LAMBDA {
     memory.patch[rank] = offset(index_in(memory.by_distance[rank]));
   });
@@ -118,7 +118,7 @@ SORTIE_OUTLINED void begin_scan(const Team& team, const Survey& survey, const Fi
   constexpr double kFar = 1e300;
   constexpr double kMostForClutter = 100;  // Beyond which some are sure to be mines.
   const double anchors =
-      settings.anchors + lesser(survey.clutter_density * survey.window.area(), kMostForClutter);
+      settings.anchors + min(survey.clutter_density * survey.window.area(), kMostForClutter);
   team.for_each_index(settings.heading_cells, [&](int cell) SORTIE_LAMBDA {
     const Vec along = unit(scan::heading_of(settings, cell));
     double last = -kFar;
@@ -126,7 +126,7 @@ SORTIE_OUTLINED void begin_scan(const Team& team, const Survey& survey, const Fi
       double next = kFar;
       for (int point = 0; point < survey.count; ++point) {
         const double progress = scan::progress(survey, point, along);
-        next = lesser(next, progress > last ? progress : kFar);
+        next = min(next, progress > last ? progress : kFar);
       }
       last = next;
     }

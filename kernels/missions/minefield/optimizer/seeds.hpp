@@ -27,7 +27,7 @@ struct Start {
     float row, column;
   };
 
-  Place<float> origin;
+  RowOffset<float> origin;
   float spacing, row_spacing, shift;
   std::array<Seed, kSeeds> seeds;
 
@@ -45,7 +45,7 @@ struct Start {
     set(kSin, cell.sin);
     SORTIE_UNROLL
     for (int seed = 0; seed < kSeeds; ++seed) {
-      const Place<float> place = patch.place(seeds[seed].rank, cell.cos, cell.sin);
+      const RowOffset<float> place = patch.place(seeds[seed].rank, cell.cos, cell.sin);
       set(StartTable::seed_field(seed, kRank), to_float(seeds[seed].rank));
       set(StartTable::seed_field(seed, kAlong), place.along);
       set(StartTable::seed_field(seed, kAcross), place.across);
@@ -60,12 +60,11 @@ template <class Visit>
 SORTIE_INLINE void for_each_neighbour(Start start, const StartCell& cell, const Patch& patch,
                                       const FitSettings& settings, const Visit& visit) {
   for (int rank = 1, found = 0; rank < patch.count && found < kNeighbours; ++rank) {
-    const Place<float> point = patch.place(rank, cell.cos, cell.sin);
+    const RowOffset<float> point = patch.place(rank, cell.cos, cell.sin);
     // The last column that is not clearly ahead of the point, so the shift is mostly positive.
     const float steps = cell.anchor_column + point.along / start.spacing;
-    const float column =
-        rounded(lesser(greater(steps - 0.4F, 0.0F), to_float(settings.max_columns - 1)));
-    const Place<float> arc = rough_arc(column, cell.turn);
+    const float column = rounded(min(max(steps - 0.4F, 0.0F), to_float(settings.max_columns - 1)));
+    const RowOffset<float> arc = rough_arc(column, cell.turn);
     const float across = point.across - start.origin.across - start.spacing * arc.across;
     start.row_spacing = ::fabsf(across);
     start.shift = point.along - start.origin.along - start.spacing * arc.along;
@@ -84,7 +83,7 @@ SORTIE_INLINE void for_each_start(const StartCell& cell, const Patch& patch,
                                   const GrowthRules& rules, const FitSettings& settings,
                                   const Visit& visit) {
   const float first = cell.anchor_column;
-  const Place<float> anchor = rough_arc(first, cell.turn);
+  const RowOffset<float> anchor = rough_arc(first, cell.turn);
   for (int rank = 1, mates = 0; rank < patch.count && mates < kMates; ++rank) {
     const auto [along, across] = patch.place(rank, cell.cos, cell.sin);
     if (along <= 0) continue;
@@ -92,7 +91,7 @@ SORTIE_INLINE void for_each_start(const StartCell& cell, const Patch& patch,
     SORTIE_UNROLL
     for (int steps = 1; steps <= kMateSteps; ++steps) {
       const float column = first + to_float(steps);
-      const Place<float> arc = rough_arc(column, cell.turn);
+      const RowOffset<float> arc = rough_arc(column, cell.turn);
       const float spacing = along / (arc.along - anchor.along);
       if (column > rules.last_column || !settings.admits_spacing(spacing)) continue;
       // It may be off the arc by the noise of both points, and by the width of the cell.

@@ -20,7 +20,7 @@ struct Patch {
 
   /// In the frame of a heading.
   template <class Float>
-  [[nodiscard]] SORTIE_INLINE Place<Float> place(int rank, Float cos, Float sin) const {
+  [[nodiscard]] SORTIE_INLINE RowOffset<Float> place(int rank, Float cos, Float sin) const {
     const float x = offsets[rank].x();
     const float y = offsets[rank].y();
     return {.along = cos * x + sin * y, .across = cos * y - sin * x};
@@ -89,9 +89,9 @@ class FilledSlots {
     if (!any_lane(where)) return;
     codes_[entries_++] = select(where, code(slot), Float(kNone));
     count = count + only_if(where, Float(1.0F));
-    first_row = lesser(first_row, only_if(where, slot.row));
-    last_row = greater(last_row, only_if(where, slot.row));
-    last_column = greater(last_column, only_if(where, slot.column));
+    first_row = min(first_row, only_if(where, slot.row));
+    last_row = max(last_row, only_if(where, slot.row));
+    last_column = max(last_column, only_if(where, slot.column));
   }
 
   static constexpr float kFarthestRow = 2 * kPatchPoints;  // From the anchor's.
@@ -112,7 +112,7 @@ SORTIE_INLINE Team::Float slots_in_view(const Growth<Team>& growth, const Filled
                                         const Window& window, const Patch& patch, int min_columns,
                                         typename Team::Float cos, typename Team::Float sin) {
   using Float = Team::Float;
-  const Float last_column = greater(slots.last_column, Float(static_cast<float>(min_columns - 1)));
+  const Float last_column = max(slots.last_column, Float(static_cast<float>(min_columns - 1)));
   // A slot's place is its column's in row 0, plus its row's in column 0, less the origin.
   const auto from_anchor = [&](Float row, Float column) SORTIE_LAMBDA {
     const auto [along, across] = growth.place_of({.row = row, .column = column});
@@ -182,10 +182,10 @@ SORTIE_OUTLINED void score_starts(const Strip<Team>& strip, const StartTable& ta
   const Float neighbour = of_seed(2, kRank);
   Float score = 0.0F;
   for (int rank = 1; rank < patch.count; ++rank) {
-    const Place<Float> point = patch.place(rank, cos, sin);
+    const RowOffset<Float> point = patch.place(rank, cos, sin);
     const Slot slot = growth.slot_nearest(point);
     const auto is_seed = mate == to_float(rank) || neighbour == to_float(rank);
-    const auto is_near = greater(slot.row, -slot.row) < FilledSlots<Team>::kFarthestRow;
+    const auto is_near = max(slot.row, -slot.row) < FilledSlots<Team>::kFarthestRow;
     const auto [accepted, gain] = growth.absorb(
         point, slot, strip.live && is_near && !is_seed && !slots.has(slot), /*seed=*/false);
     slots.add(slot, accepted);
@@ -193,7 +193,7 @@ SORTIE_OUTLINED void score_starts(const Strip<Team>& strip, const StartTable& ta
   }
 
   const Float in_view = slots_in_view(growth, slots, window, patch, min_columns, cos, sin);
-  write(kScore, score + rules.miss_gain * greater(in_view - slots.count, Float(0.0F)));
+  write(kScore, score + rules.miss_gain * max(in_view - slots.count, Float(0.0F)));
   write(kFirstRow, slots.first_row);
   write(kLastRow, slots.last_row);
   SORTIE_UNROLL

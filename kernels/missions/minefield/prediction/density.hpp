@@ -71,7 +71,7 @@ SORTIE_INLINE void paint(const Team& team, const DensityGrid& grid, const Gaussi
   const auto edge = [&](int axis, double side, int size) SORTIE_LAMBDA {
     const double place =
         centre(axis) + side * ::sqrt(kFarthestChiSquare * covariance(axis, axis)) + 1;
-    return static_cast<int>(lesser(greater(0.0, place), static_cast<double>(size)));
+    return static_cast<int>(min(max(0.0, place), static_cast<double>(size)));
   };
   const Box box{.left = edge(0, -1, grid.width),
                 .bottom = edge(1, -1, grid.height),

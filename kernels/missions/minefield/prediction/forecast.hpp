@@ -72,20 +72,20 @@ struct Grounds {
   const Survey& survey;
   const Fit& fit;
   const Information* information;  // Without it, the pattern is taken as exact.
-  const Benches& benches;
+  const FitWorkspaces& workspaces;
   const ForecastMemory& memory;
 };
 
 /// For the fit's own rows, and one more.
-SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, Bench& bench,
+SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, FitWorkspace& scratch,
                                  const ForecastMemory& memory) {
   const int rows = fit.pattern.rows;
-  bench.lay_out(fit, fit.pattern.columns);
-  const Matrix<2> link = bench.row(survey, fit.pattern, 0).link_covariance();
+  scratch.lay_out(fit, fit.pattern.columns);
+  const Matrix<2> link = scratch.row(survey, fit.pattern, 0).link_covariance();
   memory.starts[0] = {};
   for (int row = 0; row < rows; ++row) {
     NormalEquations own;
-    add_row(bench.row(survey, fit.pattern, row), bench.steps<kWithJacobian>(), own);
+    add_row(scratch.row(survey, fit.pattern, row), scratch.steps<kWithJacobian>(), own);
     memory.evidence[row] = StartEvidence::of(own);
     memory.starts[row + 1] = memory.evidence[row].applied_to(memory.starts[row]);
     memory.starts[row + 1].covariance += link;
@@ -100,9 +100,9 @@ SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, Bench& be
 SORTIE_INLINE LinkedStart start_of(const Row& row, const ForecastMemory& memory) {
   LinkedStart start;
   if (row.survey.noise.links_rows()) {
-    const int nearest = lesser(greater(row.index, 0), row.pattern.rows);
+    const int nearest = min(max(row.index, 0), row.pattern.rows);
     start = memory.starts[nearest];
-    start.covariance += static_cast<double>(magnitude(row.index - nearest)) * row.link_covariance();
+    start.covariance += static_cast<double>(abs(row.index - nearest)) * row.link_covariance();
   }
   start.covariance += row.own_start_covariance();
   return start;
@@ -111,10 +111,10 @@ SORTIE_INLINE LinkedStart start_of(const Row& row, const ForecastMemory& memory)
 /// The laws of the unseen mines, leaving out the first `skipped` that were laid. Afterwards `start`
 /// is given the row's points too.
 SORTIE_OUTLINED void place_mines(const Row& row, int skipped, LinkedStart& start,
-                                 const Bench& bench, Prediction* slots) {
-  start = smooth(row, start, bench.steps<kWithJacobian>(),
+                                 const FitWorkspace& scratch, Prediction* slots) {
+  start = smooth(row, start, scratch.steps<kWithJacobian>(),
                  [&](int column, const Gaussian& mine) SORTIE_LAMBDA {
-                   if (magnitude(column - row.column_laid(0)) >= skipped) slots[column].mine = mine;
+                   if (abs(column - row.column_laid(0)) >= skipped) slots[column].mine = mine;
                  });
 }
 
@@ -132,7 +132,7 @@ SORTIE_OUTLINED Matrix<2> doubt_of_pattern(const Row& row, int column,
 
 /// Completes the slots that `place_mines` has just begun.
 SORTIE_OUTLINED void finish_slots(const Row& row, int skipped, const Information* information,
-                                  const Bench& bench, Prediction* slots) {
+                                  const FitWorkspace& scratch, Prediction* slots) {
   for (int order = skipped; order < row.length(); ++order) {
     const int column = row.column_laid(order);
     Prediction& slot = slots[column];
@@ -145,46 +145,46 @@ SORTIE_OUTLINED void finish_slots(const Row& row, int skipped, const Information
     }
     if (information != nullptr)
       slot.mine.covariance +=
-          doubt_of_pattern(row, column, bench.steps<kWithJacobian>()[order].drift, *information);
+          doubt_of_pattern(row, column, scratch.steps<kWithJacobian>()[order].drift, *information);
     slot.miss_chance = row.survey.miss_chance(slot.mine);
   }
 }
 
 SORTIE_INLINE void predict_row(const Row& row, int skipped, LinkedStart& start,
-                               const Information* information, const Bench& bench,
+                               const Information* information, const FitWorkspace& scratch,
                                Prediction* slots) {
-  filter(row, start, bench.steps<kWithJacobian>());
-  place_mines(row, skipped, start, bench, slots);
-  finish_slots(row, skipped, information, bench, slots);
+  filter(row, start, scratch.steps<kWithJacobian>());
+  place_mines(row, skipped, start, scratch, slots);
+  finish_slots(row, skipped, information, scratch, slots);
 }
 
 /// Behind its start a row drifts likewise, the other way.
 SORTIE_OUTLINED void predict_both_ways(const Grounds& grounds, const Forecast& forecast, int index,
-                                       const Bench& bench) {
-  const auto& [survey, fit, information, benches, memory] = grounds;
+                                       const FitWorkspace& scratch) {
+  const auto& [survey, fit, information, workspaces, memory] = grounds;
   const Reach& reach = forecast.reach;
   Prediction* slots = &forecast.at(index, 0);
   const Row row =
-      bench.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/true);
+      scratch.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/true);
   LinkedStart start = start_of(row, memory);
-  predict_row(row, 0, start, information, bench, slots);
+  predict_row(row, 0, start, information, scratch, slots);
   if (row.length() == forecast.pitch()) return;
 
   const int pivot = row.column_laid(0);
 
   Row mirrored =
-      bench.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/false);
+      scratch.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/false);
   mirrored.first = row.backward ? pivot : -reach.behind;
   mirrored.columns = row.backward ? reach.columns : 1;
   mirrored.backward = !row.backward;
-  predict_row(mirrored, 1, start, information, bench, slots);
+  predict_row(mirrored, 1, start, information, scratch, slots);
 }
 
 /// A further line of slots is there if the field goes on, and none of its mines was detected.
 /// `slot(k, i)` is the ith of the kth line out. Those from 0 to `beside` lie beside the fit's own.
-template <class Slot>
+template <class SlotAt>
 SORTIE_INLINE void weigh_lines(int lines, int first, int end, int beside, double goes_on,
-                               const Slot& slot) {
+                               const SlotAt& slot) {
   const auto odds_of_next = [&](int k) SORTIE_LAMBDA {
     double odds = goes_on;
     for (int i = 0; i < beside; ++i) odds *= slot(k, i).miss_chance;
@@ -220,23 +220,23 @@ template <class Team>
 SORTIE_OUTLINED void predict_slots(const Team& team, const Grounds& grounds,
                                    const Forecast& forecast) {
   if (grounds.survey.noise.links_rows())
-    grounds.benches.once(team, [&](Bench& bench) SORTIE_LAMBDA {
-      link_starts(grounds.survey, grounds.fit, bench, grounds.memory);
+    grounds.workspaces.once(team, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
+      link_starts(grounds.survey, grounds.fit, scratch, grounds.memory);
     });
-  grounds.benches.for_each_task(team, forecast.rows + 2 * forecast.reach.spare_rows,
-                                [&](int task, Bench& bench) SORTIE_LAMBDA {
-                                  predict_both_ways(grounds, forecast,
-                                                    task - forecast.reach.spare_rows, bench);
-                                });
+  grounds.workspaces.for_each_task(team, forecast.rows + 2 * forecast.reach.spare_rows,
+                                   [&](int task, FitWorkspace& scratch) SORTIE_LAMBDA {
+                                     predict_both_ways(grounds, forecast,
+                                                       task - forecast.reach.spare_rows, scratch);
+                                   });
   team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, grounds.fit.pattern.columns); });
 }
 
 template <class Team>
 SORTIE_INLINE Forecast predict(const Team& team, const Survey& survey, const Fit& fit,
                                const Information* information, const Reach& reach,
-                               const Benches& benches, const ForecastMemory& memory) {
+                               const FitWorkspaces& workspaces, const ForecastMemory& memory) {
   const Forecast forecast{.slots = memory.slots, .rows = fit.pattern.rows, .reach = reach};
-  predict_slots(team, {survey, fit, information, benches, memory}, forecast);
+  predict_slots(team, {survey, fit, information, workspaces, memory}, forecast);
   return forecast;
 }
 

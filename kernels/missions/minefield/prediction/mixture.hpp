@@ -33,14 +33,14 @@ struct Mixture {
 };
 
 SORTIE_OUTLINED void fit_component(const Survey& survey, const FitSettings& settings, Fit& fit,
-                                   Lead lead, Bench& bench, Information& information) {
+                                   Lead lead, FitWorkspace& scratch, Information& information) {
   fit.log_likelihood = kNoFit;
   add_columns(fit, lead, settings.max_columns);
   const Occupied slots = occupied(fit);
-  fit.pattern.columns = greater(settings.min_columns, greater(slots.columns, fit.pattern.far_end));
+  fit.pattern.columns = max(settings.min_columns, max(slots.columns, fit.pattern.far_end));
   if (slots.mines >= kLeastMines && admits(settings, fit.pattern) &&
-      solve_pattern(survey, fit, bench, kFineStep, information))
-    fit.log_likelihood = likelihoods(survey, fit, bench).of_all_rows;
+      solve_pattern(survey, fit, scratch, kFineStep, information))
+    fit.log_likelihood = likelihoods(survey, fit, scratch).of_all_rows;
 }
 
 /// Weighs each component by its likelihood; or, unless `mixed`, gives the fit itself all the
@@ -48,18 +48,19 @@ SORTIE_OUTLINED void fit_component(const Survey& survey, const FitSettings& sett
 template <class Team>
 SORTIE_OUTLINED void weigh_components(const Team& team, const Survey& survey,
                                       const FitSettings& settings, const Fit& fit, bool mixed,
-                                      const Benches& benches, const Mixture& mixture) {
+                                      const FitWorkspaces& workspaces, const Mixture& mixture) {
   constexpr double kNegligible = 6.9;  // A thousandth of the likelihood.
-  benches.for_each_task(team, kComponents, [&](int component, Bench& bench) SORTIE_LAMBDA {
-    mixture.fits[component].log_likelihood = kNoFit;
-    if (!mixed && component != kOwnComponent) return;
-    mixture.fits.store(component, fit);
-    fit_component(survey, settings, mixture.fits[component], lead_of(component), bench,
-                  mixture.information[component]);
-  });
+  workspaces.for_each_task(
+      team, kComponents, [&](int component, FitWorkspace& scratch) SORTIE_LAMBDA {
+        mixture.fits[component].log_likelihood = kNoFit;
+        if (!mixed && component != kOwnComponent) return;
+        mixture.fits.store(component, fit);
+        fit_component(survey, settings, mixture.fits[component], lead_of(component), scratch,
+                      mixture.information[component]);
+      });
   team.once([&]() SORTIE_LAMBDA {
     double top = kNoFit;
-    for (int k = 0; k < kComponents; ++k) top = greater(top, mixture.fits[k].log_likelihood);
+    for (int k = 0; k < kComponents; ++k) top = max(top, mixture.fits[k].log_likelihood);
     double total = 0;
     for (int k = 0; k < kComponents; ++k) {
       const double deficit = top - mixture.fits[k].log_likelihood;

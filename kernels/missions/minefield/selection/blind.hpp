@@ -3,7 +3,7 @@
 // The search when nothing but the points is known:
 //
 //   search   once for each guess at the noise. Its leaders become candidates
-//   mature   each candidate estimates its own noise, p and λ, and labels again
+//   reestimate   each candidate estimates its own noise, p and λ, and labels again
 //   climb    the best few, each under its own estimates
 //   judge    ranks them by their evidence
 
@@ -73,8 +73,8 @@ class BlindFitter {
 
   /// True once the finding is written.
   SORTIE_INLINE bool advance() {
-    if (progress_.stage == Stage::kMature) {
-      mature();
+    if (progress_.stage == Stage::kReestimate) {
+      reestimate();
     } else if (progress_.stage == Stage::kJudge) {
       judge();
     } else if (progress_.stage != Stage::kDone && fitter_.advance()) {
@@ -87,7 +87,7 @@ class BlindFitter {
   using Stage = BlindProgress::Stage;
   using Candidate = BlindMemory::Candidate;
   static constexpr int kCandidates = BlindMemory::kCandidates;
-  static constexpr int kMaturingRounds = 3;
+  static constexpr int kReestimationRounds = 3;
   static constexpr int kClimbers = 4;
   // Real rows stray from any model. So the ellipses allow for more noise than was seen, and the map
   // takes a rival's deficit as this many times smaller.
@@ -131,8 +131,8 @@ class BlindFitter {
           .climbed = false};
     });
     if (++progress_.step < BlindMemory::kGuesses) return begin_search();
-    drop_laggards();
-    enter(Stage::kMature);
+    prune();
+    enter(Stage::kReestimate);
   }
 
   [[nodiscard]] SORTIE_INLINE Problem problem_of(const Candidate& candidate) const {
@@ -140,17 +140,17 @@ class BlindFitter {
   }
 
   /// Estimates all that is not known, and scores the result.
-  SORTIE_STAGE void appraise(int index, Bench& bench) const {
+  SORTIE_STAGE void score_candidate(int index, FitWorkspace& scratch) const {
     Candidate& candidate = memory_.candidates[index];
     Fit& fit = memory_.fits[index];
     candidate.score = kNoFit;
-    settle(problem_of(candidate), fit, bench, kRoughStep);
+    settle(problem_of(candidate), fit, scratch, kRoughStep);
     if (!fit.exists()) return;
-    estimate_noise(candidate.survey, fit, bench, problem_.known, problem_.scale, 3);
-    estimate_detection(candidate.survey, fit, bench, problem_.known);
-    settle(problem_of(candidate), fit, bench, kRoughStep);
+    estimate_noise(candidate.survey, fit, scratch, problem_.known, problem_.scale, 3);
+    estimate_detection(candidate.survey, fit, scratch, problem_.known);
+    settle(problem_of(candidate), fit, scratch, kRoughStep);
     if (fit.exists())
-      candidate.score = evidence(candidate.survey, fit, bench) -
+      candidate.score = evidence(candidate.survey, fit, scratch) -
                         only_if(candidate.extended, price_of_extending(candidate.survey.noise));
   }
 
@@ -181,9 +181,9 @@ class BlindFitter {
   }
 
   /// Those that copy a better one, and those too far behind to catch up.
-  SORTIE_STAGE void drop_laggards() const {
+  SORTIE_STAGE void prune() const {
     team_.once([&]() SORTIE_LAMBDA {
-      const double top = memory_.candidates[greater(best_candidate(), 0)].score;
+      const double top = memory_.candidates[max(best_candidate(), 0)].score;
       for (int index = 0; index < kCandidates; ++index) {
         Candidate& candidate = memory_.candidates[index];
         if (candidate.score < top - 25 - ::fabs(top) / 5) candidate.score = kNoFit;
@@ -199,20 +199,21 @@ class BlindFitter {
   }
 
   /// After the first round, it refines the candidate.
-  SORTIE_STAGE bool wants_appraisal(int index, Bench& bench) const {
+  SORTIE_STAGE bool needs_scoring(int index, FitWorkspace& scratch) const {
     const Candidate& candidate = memory_.candidates[index];
     return candidate.score != kNoFit &&
-           (progress_.step == 0 || refine(problem_of(candidate), memory_.fits[index], bench) ||
+           (progress_.step == 0 || refine(problem_of(candidate), memory_.fits[index], scratch) ||
             progress_.step == 1);
   }
 
-  SORTIE_STAGE void mature() {
-    fit_memory_.benches.for_each_task(team_, kCandidates,
-                                      [&](int index, Bench& bench) SORTIE_LAMBDA {
-                                        if (wants_appraisal(index, bench)) appraise(index, bench);
-                                      });
-    drop_laggards();
-    if (++progress_.step <= kMaturingRounds) return;
+  SORTIE_STAGE void reestimate() {
+    fit_memory_.workspaces.for_each_task(team_, kCandidates,
+                                         [&](int index, FitWorkspace& scratch) SORTIE_LAMBDA {
+                                           if (needs_scoring(index, scratch))
+                                             score_candidate(index, scratch);
+                                         });
+    prune();
+    if (++progress_.step <= kReestimationRounds) return;
     enter(Stage::kClimb);
     begin_climb();
   }
@@ -230,25 +231,25 @@ class BlindFitter {
 
   SORTIE_STAGE void end_climb() {
     if (const Fit* fit = fitter_.best()) {
-      fit_memory_.benches.once(team_, [&](Bench& bench) SORTIE_LAMBDA {
+      fit_memory_.workspaces.once(team_, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
         memory_.fits.store(progress_.climber, *fit);
-        appraise(progress_.climber, bench);
+        score_candidate(progress_.climber, scratch);
       });
     }
-    drop_laggards();
+    prune();
     begin_climb();
   }
 
   SORTIE_STAGE void judge() {
     Finding& finding = *memory_.finding;
     team_.once([&]() SORTIE_LAMBDA { rank(finding); });
-    fit_memory_.benches.for_each_task(
-        team_, finding.count, [&](int place, Bench& bench) SORTIE_LAMBDA {
+    fit_memory_.workspaces.for_each_task(
+        team_, finding.count, [&](int place, FitWorkspace& scratch) SORTIE_LAMBDA {
           Rival& rival = finding.rivals[place];
           Survey survey = problem_.survey_of(rival, rival.noise, true);
-          estimate_noise(survey, memory_.rival_fits[place], bench, problem_.known, problem_.scale,
+          estimate_noise(survey, memory_.rival_fits[place], scratch, problem_.known, problem_.scale,
                          rival.weight > 0 ? 12 : 0);
-          rival.straightness = chance_of_no_turn(survey, rival.pattern, bench);
+          rival.straightness = chance_of_no_turn(survey, rival.pattern, scratch);
           for (int term = 0; term < Noise::kTerms; ++term)
             rival.map_noise[term] =
                 (term < Noise::kPlainTerms ? kMargin : kMarginAcrossRows) * survey.noise[term];

@@ -26,7 +26,7 @@ struct BlindProblem {
       if (extended && noise[term] == 0) noise[term] = largest_noise(scale)[term] / 8;
       if (known.noise[term] != kUnknown) noise[term] = known.noise[term];
     }
-    noise.placement = greater(noise.placement, known.position_error);
+    noise.placement = max(noise.placement, known.position_error);
     guess.noise = noise;
     if (!extended && !known.prior.pins(kShear)) guess.prior.pin(kShear, 0);
     return guess;
@@ -78,8 +78,8 @@ SORTIE_OUTLINED BlindProblem pose(const Knowledge& known, const Vec* points, int
   settings.max_spacing = known_or(known.max_spacing, 8 * scale);
   for (const Parameter spacing : {kSpacing, kRowSpacing}) {
     if (!known.prior.pins(spacing)) continue;
-    settings.min_spacing = lesser(settings.min_spacing, 0.8 * known.prior.value(spacing));
-    settings.max_spacing = greater(settings.max_spacing, 1.25 * known.prior.value(spacing));
+    settings.min_spacing = min(settings.min_spacing, 0.8 * known.prior.value(spacing));
+    settings.max_spacing = max(settings.max_spacing, 1.25 * known.prior.value(spacing));
   }
   settings.max_turn = known.max_turn;
   if (has_outline) settings.min_columns = 3;
@@ -96,7 +96,7 @@ SORTIE_OUTLINED BlindProblem pose(const Knowledge& known, const Vec* points, int
                      .noise = {},
                      .detection_probability = known_or(known.detection_probability, 0.8),
                      .clutter_density =
-                         known_or(known.clutter_density, lesser(0.1 * count, 12.0) / window.area()),
+                         known_or(known.clutter_density, min(0.1 * count, 12.0) / window.area()),
                      .points = points,
                      .count = count,
                      .prior = prior},
@@ -119,11 +119,11 @@ SORTIE_INLINE Reach open_reach(const Capacity& capacity) {
 /// False if it has no solution, and is then as the rival's.
 template <class Team>
 SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const Fit& rival, Fit& fit,
-                                 Information& information, const Benches& benches) {
+                                 Information& information, const FitWorkspaces& workspaces) {
   int solved = 0;
-  benches.once(team, [&](Bench& bench) SORTIE_LAMBDA {
+  workspaces.once(team, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
     fit = rival;
-    solved = static_cast<int>(solve_pattern(survey, fit, bench, kFineStep, information));
+    solved = static_cast<int>(solve_pattern(survey, fit, scratch, kFineStep, information));
     if (solved == 0) fit = rival;
   });
   return team.sum(solved) > 0;
@@ -134,9 +134,9 @@ SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const F
 template <class Team>
 SORTIE_INLINE Forecast forecast_of(const Team& team, const Survey& survey, const Fit& rival,
                                    Fit& fit, Information& information, const Reach& reach,
-                                   const Benches& benches, const ForecastMemory& memory) {
-  const bool solved = solve_again(team, survey, rival, fit, information, benches);
-  return predict(team, survey, fit, solved ? &information : nullptr, reach, benches, memory);
+                                   const FitWorkspaces& workspaces, const ForecastMemory& memory) {
+  const bool solved = solve_again(team, survey, rival, fit, information, workspaces);
+  return predict(team, survey, fit, solved ? &information : nullptr, reach, workspaces, memory);
 }
 
 }  // namespace sortie::minefield

@@ -13,7 +13,7 @@ SORTIE_OUTLINED double typical_distance(const Team& team, const Vec* points, int
   team.for_each_index(count, [&](int point) SORTIE_LAMBDA {
     double nearest = 1e30;
     for (int other = 0; other < count; ++other) {
-      if (other != point) nearest = lesser(nearest, (points[other] - points[point]).squaredNorm());
+      if (other != point) nearest = min(nearest, (points[other] - points[point]).squaredNorm());
     }
     keys[point] = sort_key(float_bits(static_cast<float>(nearest)), point);
   });

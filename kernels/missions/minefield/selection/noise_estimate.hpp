@@ -5,7 +5,7 @@
 
 #include "kernels/missions/minefield/likelihood/least_squares.hpp"
 #include "kernels/missions/minefield/likelihood/likelihood.hpp"
-#include "kernels/missions/minefield/selection/blind_brief.hpp"
+#include "kernels/missions/minefield/selection/blind_data.hpp"
 
 namespace sortie::minefield {
 
@@ -15,10 +15,10 @@ struct Deviance {
   double misfit, volume;
 };
 
-/// Of the fit that is laid out on the bench.
+/// Of the fit that is laid out on the workspace.
 SORTIE_OUTLINED Deviance deviance(const Survey& survey, const Pattern& pattern,
-                                  const Bench& bench) {
-  const NormalEquations equations = normal_equations(survey, pattern, bench);
+                                  const FitWorkspace& scratch) {
+  const NormalEquations equations = normal_equations(survey, pattern, scratch);
   Information information;
   if (!inform(survey.prior, equations, information)) return {.misfit = 1e100, .volume = 0};
   return {.misfit = equations.sums(0, 0) -
@@ -42,9 +42,9 @@ inline constexpr double kNoiseNudge = 0.01;
 
 /// What one round of MacKay's iteration multiplies a term by.
 SORTIE_OUTLINED double noise_factor(const Deviance& here, const Deviance& nudged) {
-  const double seen = greater(here.misfit - nudged.misfit, 0.0) / (2 * kNoiseNudge) + 1;
-  const double expected = greater(nudged.volume - here.volume, 1e-9) / (2 * kNoiseNudge);
-  return lesser(greater(::sqrt(seen / expected), 0.3), 2.0);
+  const double seen = max(here.misfit - nudged.misfit, 0.0) / (2 * kNoiseNudge) + 1;
+  const double expected = max(nudged.volume - here.volume, 1e-9) / (2 * kNoiseNudge);
+  return min(max(::sqrt(seen / expected), 0.3), 2.0);
 }
 
 /// Moves the noise by a round's factors. False once it has settled.
@@ -55,55 +55,54 @@ SORTIE_OUTLINED bool rescale_noise(Noise& noise, const Noise& factors, const Kno
   bool moved = false;
   for (int term = 0; term < Noise::kTerms; ++term) {
     if (factors[term] == 0) continue;
-    const double next =
-        lesser(greater(factors[term] * noise[term], 1e-3 * largest[term]), largest[term]);
+    const double next = min(max(factors[term] * noise[term], 1e-3 * largest[term]), largest[term]);
     moved = moved || next >= kSettled * noise[term] || noise[term] >= kSettled * next;
     noise[term] = next;
   }
-  noise.placement = greater(noise.placement, known.position_error);
+  noise.placement = max(noise.placement, known.position_error);
   return moved;
 }
 
 /// MacKay's iteration towards the mode of the log of each term that is neither known nor zero. In
 /// logs, that lies near the largest value that the points allow, and never at zero.
-SORTIE_OUTLINED void estimate_noise(Survey& survey, const Fit& fit, Bench& bench,
+SORTIE_OUTLINED void estimate_noise(Survey& survey, const Fit& fit, FitWorkspace& scratch,
                                     const Knowledge& known, double scale, int rounds) {
-  bench.lay_out(fit, occupied(fit).columns);
+  scratch.lay_out(fit, occupied(fit).columns);
   for (bool moved = true; moved && rounds-- > 0;) {
-    const Deviance here = deviance(survey, fit.pattern, bench);
+    const Deviance here = deviance(survey, fit.pattern, scratch);
     Noise factors{};
     for (int term = 0; term < Noise::kTerms; ++term) {
       const double own = survey.noise[term];
       if (known.noise[term] != kUnknown || own == 0) continue;
       survey.noise[term] = own * (1 + kNoiseNudge);
-      factors[term] = noise_factor(here, deviance(survey, fit.pattern, bench));
+      factors[term] = noise_factor(here, deviance(survey, fit.pattern, scratch));
       survey.noise[term] = own;
     }
     moved = rescale_noise(survey.noise, factors, known, scale);
   }
 }
 
-/// At even odds beforehand, by the Savage-Dickey ratio. The fit is laid out on the bench.
+/// At even odds beforehand, by the Savage-Dickey ratio. The fit is laid out on the workspace.
 SORTIE_OUTLINED double chance_of_no_turn(const Survey& survey, const Pattern& pattern,
-                                         const Bench& bench) {
+                                         const FitWorkspace& scratch) {
   Information information;
-  const NormalEquations equations = normal_equations(survey, pattern, bench);
+  const NormalEquations equations = normal_equations(survey, pattern, scratch);
   if (survey.prior.pins(kTurn) || !inform(survey.prior, equations, information)) return 0;
   const double variance = information.whiten(ParameterVector::Unit(kTurn)).squaredNorm();
   const double turn =
       pattern.turn + information.solve(equations.sums.col(0).tail<kParameters>())(kTurn);
-  const double odds = math::exp(-lesser(turn * turn / (2 * variance), 50.0)) /
+  const double odds = math::exp(-min(turn * turn / (2 * variance), 50.0)) /
                       ::sqrt(variance * survey.prior.precision(kTurn));
   return only_if(odds > 0.01, odds / (1 + odds));
 }
 
 /// Estimates p and λ, unless they are known.
-SORTIE_OUTLINED void estimate_detection(Survey& survey, const Fit& fit, Bench& bench,
+SORTIE_OUTLINED void estimate_detection(Survey& survey, const Fit& fit, FitWorkspace& scratch,
                                         const Knowledge& known) {
   const int mines = occupied(fit).mines;
   if (known.detection_probability == kUnknown) {
     const double empty =
-        likelihoods(survey, fit, bench).undetected / math::log(1 - survey.detection_probability);
+        likelihoods(survey, fit, scratch).undetected / math::log(1 - survey.detection_probability);
     survey.detection_probability = (mines + 1) / (mines + empty + 2);
   }
   if (known.clutter_density == kUnknown)
@@ -111,20 +110,21 @@ SORTIE_OUTLINED void estimate_detection(Survey& survey, const Fit& fit, Bench& b
 }
 
 /// The terms of `evidence` other than the mines' places. It lays the fit out.
-SORTIE_OUTLINED double evidence_of_labels(const Survey& survey, const Fit& fit, Bench& bench) {
+SORTIE_OUTLINED double evidence_of_labels(const Survey& survey, const Fit& fit,
+                                          FitWorkspace& scratch) {
   const int mines = occupied(fit).mines;
-  const Likelihoods terms = likelihoods(survey, fit, bench);
+  const Likelihoods terms = likelihoods(survey, fit, scratch);
   const double of_scatter = survey.count * (math::log(survey.count / survey.window.area()) - 1);
   return terms.of_all_rows - terms.gaussian - of_scatter -
          mines * (0.5 + math::log(2 * math::kPi)) -
-         only_if(fit.pattern.far_end > 0, greater(survey.prior.log_odds_of_alternating, 0.0));
+         only_if(fit.pattern.far_end > 0, max(survey.prior.log_odds_of_alternating, 0.0));
 }
 
 /// The log of the odds of a fit against points scattered at random. Half a nat of each labelled
 /// point is held back, since points that only keep their distance gain as much.
-SORTIE_INLINE double evidence(const Survey& survey, const Fit& fit, Bench& bench) {
-  const double of_labels = evidence_of_labels(survey, fit, bench);
-  const auto [misfit, volume] = deviance(survey, fit.pattern, bench);
+SORTIE_INLINE double evidence(const Survey& survey, const Fit& fit, FitWorkspace& scratch) {
+  const double of_labels = evidence_of_labels(survey, fit, scratch);
+  const auto [misfit, volume] = deviance(survey, fit.pattern, scratch);
   return of_labels - (misfit + volume) / 2;
 }
 

@@ -3,7 +3,7 @@
 // From the best blind fits to a verdict. docs/fit.md gives its measured rates.
 
 #include "kernels/missions/minefield/model/fit.hpp"
-#include "kernels/missions/minefield/selection/blind_brief.hpp"
+#include "kernels/missions/minefield/selection/blind_data.hpp"
 
 namespace sortie::minefield {
 

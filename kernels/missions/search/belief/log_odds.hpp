@@ -22,30 +22,30 @@ inline constexpr LogOdds kSaturation =
 template <class Float>
 SORTIE_INLINE auto log_odds_against(Float q) {
   using Int = decltype(truncate(q));
-  const Float odds = (1.0F - q) / greater(q, Float(0x1p-100F));
-  return lesser(math::fixed_log2(odds), Int(kSaturation));
+  const Float odds = (1.0F - q) / max(q, Float(0x1p-100F));
+  return min(math::fixed_log2(odds), Int(kSaturation));
 }
 
 /// Bayes' rule, equations (3) and (4).
 template <class Int>
 SORTIE_INLINE Int after_look(Int belief, Int log_likelihood_ratio) {
-  return lesser(greater(belief + log_likelihood_ratio, Int(-kSaturation)), Int(kSaturation));
+  return min(max(belief + log_likelihood_ratio, Int(-kSaturation)), Int(kSaturation));
 }
 
 template <class Float>
-struct Doubt {
+struct ErrorAndEntropy {
   Float error;    // min(p, 1 - p).
   Float entropy;  // Equations (5) and (6), in nats.
 };
 
 /// What remains unknown at |log-odds| `certainty`, to float accuracy however small it is.
 template <class Int>
-SORTIE_INLINE auto doubt_at(Int certainty) {
+SORTIE_INLINE auto error_and_entropy(Int certainty) {
   const auto odds = math::fixed_exp2_negative<math::Accuracy::kFull>(certainty);
   const auto error = odds / (odds + 1.0F);
   const auto nats = to_float(certainty) * static_cast<float>(1 / kUnitsPerNat);
-  return Doubt<std::remove_const_t<decltype(error)>>{error,
-                                                     multiply_add(nats, error, math::log1p(odds))};
+  return ErrorAndEntropy<std::remove_const_t<decltype(error)>>{
+      error, multiply_add(nats, error, math::log1p(odds))};
 }
 
 inline constexpr float kEntropyUnitsPerNat = 0x1p28F;  // Eight rows' worth still fits 32 bits.

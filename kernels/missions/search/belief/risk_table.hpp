@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/core/flight.hpp"
+#include "kernels/core/work_item.hpp"
 #include "kernels/missions/search/belief/log_odds.hpp"
 
 namespace sortie {
@@ -41,7 +41,7 @@ struct OctaveAxis {
   /// Values beyond the axis, which rounding can produce, count as its ends.
   [[nodiscard]] SORTIE_INLINE AxisPoint locate(float value) const {
     const int bits =
-        lesser(greater(float_bits(value) - (first << kShift), 0), ((nodes - 1) << kShift) - 1);
+        min(max(float_bits(value) - (first << kShift), 0), ((nodes - 1) << kShift) - 1);
     return {.node = bits >> kShift,
             .fraction = to_float(bits & ((1 << kShift) - 1)) * (1.0F / (1 << kShift))};
   }

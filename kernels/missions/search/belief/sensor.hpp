@@ -28,10 +28,10 @@ struct Sensor {
   template <class Float>
   [[nodiscard]] SORTIE_INLINE auto look_at(Float distance_squared) const {
     using Int = decltype(truncate(distance_squared));
-    const Float s = lesser(distance_squared * inverse_range_squared, Float(1.0F));
+    const Float s = min(distance_squared * inverse_range_squared, Float(1.0F));
     const Float error =
-        lesser(multiply_add(s * (2.0F - s), Float(gain), Float(peak_error)), Float(0.5F));
-    return Look<Int>{.evidence = greater(log_odds_against(error), Int(kLeastEvidence)),
+        min(multiply_add(s * (2.0F - s), Float(gain), Float(peak_error)), Float(0.5F));
+    return Look<Int>{.evidence = max(log_odds_against(error), Int(kLeastEvidence)),
                      .error_below = (truncate(error * 0x1p31F) - (1 << 30)) << 1};
   }
 };

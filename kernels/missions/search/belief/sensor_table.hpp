@@ -20,7 +20,7 @@ struct SensorTable {
 
   template <class Float>
   [[nodiscard]] SORTIE_INLINE auto bin_at(Float distance_squared) const {
-    return truncate(lesser(square_root(distance_squared) * bins_per_cell + 0.5F, Float(kBins - 1)));
+    return truncate(min(square_root(distance_squared) * bins_per_cell + 0.5F, Float(kBins - 1)));
   }
 
   [[nodiscard]] SORTIE_INLINE bool informs_at(const std::byte* tables,
@@ -49,8 +49,8 @@ struct RuleTable {
 
   [[nodiscard]] SORTIE_INLINE Bounds at(const std::byte* tables, float distance_squared,
                                         float cost) const {
-    const float place = lesser(square_root(distance_squared) * nodes_per_cell, kNodes - 1.0F);
-    const int node = lesser(truncate(place), kNodes - 2);
+    const float place = min(square_root(distance_squared) * nodes_per_cell, kNodes - 1.0F);
+    const int node = min(truncate(place), kNodes - 2);
     const AxisPoint column{.node = node, .fraction = place - to_float(node)};
     const AxisPoint row = costs.locate(cost);
     return {.lower = interpolate(lower.in(tables), kNodes, column, row),

@@ -17,22 +17,22 @@ enum class Turn : std::uint8_t { kRested, kOutOfBudget, kActed };
 
 /// Once the search is done, the paper's law visits the cells that are still to be classified.
 template <class Team>
-SORTIE_OUTLINED Order next_order(const RealMission<Team>& mission, bool closing) {
-  if (mission.state.clock.steps == 0) return Order::stay(mission);
-  Order order;
-  Policies::with(closing ? Policies::kPapers : mission.real.policy.index,
-                 [&](auto policy) SORTIE_LAMBDA { order = policy.next(mission); });
-  return order;
+SORTIE_OUTLINED Action next_action(const GeneralSearch<Team>& mission, bool closing) {
+  if (mission.state.clock.steps == 0) return Action::stay(mission);
+  Action action;
+  Policies::with(closing ? Policies::kPapers : mission.general.policy.index,
+                 [&](auto policy) SORTIE_LAMBDA { action = policy.next(mission); });
+  return action;
 }
 
 template <class Team>
-SORTIE_OUTLINED void tell_policy(const RealMission<Team>& mission, Box changed) {
-  Policies::with(mission.real.policy.index,
+SORTIE_OUTLINED void tell_policy(const GeneralSearch<Team>& mission, Box changed) {
+  Policies::with(mission.general.policy.index,
                  [&](auto policy) SORTIE_LAMBDA { policy.notice(mission, changed); });
 }
 
 template <class Team>
-SORTIE_OUTLINED Turn take_turn(const RealMission<Team>& mission) {
+SORTIE_OUTLINED Turn take_turn(const GeneralSearch<Team>& mission) {
   State& state = mission.state;
   const bool out_of_time = state.clock.steps == mission.params.vehicle.max_steps;
   while (!state.queue.is_empty()) {
@@ -43,17 +43,17 @@ SORTIE_OUTLINED Turn take_turn(const RealMission<Team>& mission) {
     return Turn::kActed;
   }
 
-  const Traits traits = Policies::traits(mission.real.policy.index);
-  const Order order = next_order(mission, state.uncertainty.done() && !traits.flies_to_its_end);
-  if (order.action == Action::kRest) return Turn::kRested;
+  const Traits traits = Policies::traits(mission.general.policy.index);
+  const Action action = next_action(mission, state.uncertainty.done() && !traits.flies_to_its_end);
+  if (action.activity == Activity::kRest) return Turn::kRested;
   if (out_of_time) return Turn::kOutOfBudget;
-  if (order.action == Action::kClassify) {
-    const Place place = Place::at(order.target);
+  if (action.activity == Activity::kClassify) {
+    const Place place = Place::at(action.target);
     classify(mission, place.cell(), [](std::int32_t /*word*/) SORTIE_LAMBDA { return true; });
     tell_policy(mission, mission.params.world.extent.around(place, 0));
     return Turn::kActed;
   }
-  if (!travel(mission, order, FoundCurve::of(mission.flight, Curve::kFoundByDistance)))
+  if (!travel(mission, action, FoundCurve::of(mission.item, Curve::kFoundByDistance)))
     return Turn::kOutOfBudget;
   look_at_ground(mission);
   decide(mission);
@@ -66,15 +66,15 @@ SORTIE_OUTLINED Turn take_turn(const RealMission<Team>& mission) {
 template <class Team>
 class Fleet {
  public:
-  SORTIE_INLINE Fleet(const Team& team, const RealParams& params, const Flight& flight,
-                      RealState& state)
-      : state_(state), lead_(team, params, flight, state, 0) {}
+  SORTIE_INLINE Fleet(const Team& team, const GeneralParams& params, const WorkItem& item,
+                      GeneralState& state)
+      : state_(state), lead_(team, params, item, state, 0) {}
 
   [[nodiscard]] SORTIE_INLINE bool advance() const {
     if (!state_.started) start();
     Progress progress = Progress::kFlying;
-    for (int left = steps_per_slice(lead_.params, lead_.flight); progress == Progress::kFlying;
-         left -= lead_.real.vehicles) {
+    for (int left = steps_per_slice(lead_.params, lead_.item); progress == Progress::kFlying;
+         left -= lead_.general.vehicles) {
       if (left <= 0) return false;
       progress = fly_round();
     }
@@ -87,10 +87,10 @@ class Fleet {
     state_.started = true;
     lay_ground(lead_);
     tell_policy(lead_, lead_.params.world.extent.box());
-    for_each_vehicle([&](const RealMission<Team>& mission) SORTIE_LAMBDA {
-      seat({});
+    for_each_vehicle([&](const GeneralSearch<Team>& mission) SORTIE_LAMBDA {
+      load({});
       place_vehicle(mission);
-      Policies::with(mission.real.policy.index,
+      Policies::with(mission.general.policy.index,
                      [&](auto policy) SORTIE_LAMBDA { policy.begin(mission); });
     });
     sample_if_due(lead_);
@@ -101,10 +101,11 @@ class Fleet {
     constexpr int kStepsOfRest = 16;  // Then it looks for work again.
     const bool may_rest = state_.busy && state_.clock.steps % kStepsOfRest != 0;
     Turn round = Turn::kRested;
-    for_each_vehicle([&](const RealMission<Team>& mission) SORTIE_LAMBDA {
-      const Turn turn = may_rest && mission.intent.resting ? Turn::kRested : take_turn(mission);
-      mission.intent.resting = turn == Turn::kRested;
-      if (mission.intent.resting) state_.vehicle.classified = kNoCell;
+    for_each_vehicle([&](const GeneralSearch<Team>& mission) SORTIE_LAMBDA {
+      const Turn turn =
+          may_rest && mission.policy_state.resting ? Turn::kRested : take_turn(mission);
+      mission.policy_state.resting = turn == Turn::kRested;
+      if (mission.policy_state.resting) state_.vehicle.classified = kNoCell;
       round = std::max(round, turn);
     });
     state_.busy = round == Turn::kActed;
@@ -115,37 +116,39 @@ class Fleet {
 
   template <class Visit>
   SORTIE_INLINE void for_each_vehicle(const Visit& visit) const {
-    if (lead_.real.vehicles == 1) return visit(lead_);
-    Seat* seats = lead_.world.template array<Seat>(lead_.params.world.layout.seats);
-    for (int index = 0; index < lead_.real.vehicles; ++index) {
-      seat(seats[index]);
-      visit(RealMission<Team>(lead_.team, lead_.real, lead_.flight, state_, index));
+    if (lead_.general.vehicles == 1) return visit(lead_);
+    VehicleState* vehicle_states =
+        lead_.world.template array<VehicleState>(lead_.params.world.layout.vehicle_states);
+    for (int index = 0; index < lead_.general.vehicles; ++index) {
+      load(vehicle_states[index]);
+      visit(GeneralSearch<Team>(lead_.team, lead_.general, lead_.item, state_, index));
       lead_.team.once([&]() SORTIE_LAMBDA {
-        seats[index] = {.vehicle = state_.vehicle, .queue = state_.queue, .intent = state_.intent};
+        vehicle_states[index] = {
+            .vehicle = state_.vehicle, .queue = state_.queue, .policy_state = state_.policy_state};
       });
     }
   }
 
-  SORTIE_INLINE void seat(const Seat& seat) const {
-    state_.vehicle = seat.vehicle;
-    state_.queue = seat.queue;
-    state_.intent = seat.intent;
+  SORTIE_INLINE void load(const VehicleState& vehicle_state) const {
+    state_.vehicle = vehicle_state.vehicle;
+    state_.queue = vehicle_state.queue;
+    state_.policy_state = vehicle_state.policy_state;
   }
 
-  RealState& state_;
-  RealMission<Team> lead_;
+  GeneralState& state_;
+  GeneralSearch<Team> lead_;
 };
 
 template <class Team>
-SORTIE_OUTLINED bool advance_fleet(const Team& team, const RealParams& params, const Flight& flight,
-                                   RealState& state) {
-  return Fleet<Team>(team, params, flight, state).advance();
+SORTIE_OUTLINED bool advance_fleet(const Team& team, const GeneralParams& params,
+                                   const WorkItem& item, GeneralState& state) {
+  return Fleet<Team>(team, params, item, state).advance();
 }
 
 template <class Team>
-SORTIE_TEAM_FN bool RealKernel::advance(const Team& team, const Flight& flight,
-                                        State& state) const {
-  return advance_fleet(team, params, flight, state);
+SORTIE_TEAM_FN bool GeneralKernel::advance(const Team& team, const WorkItem& item,
+                                           State& state) const {
+  return advance_fleet(team, params, item, state);
 }
 
 }  // namespace sortie::search

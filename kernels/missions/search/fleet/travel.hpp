@@ -8,15 +8,16 @@ namespace sortie::search {
 
 /// Moves as ordered, within the fleet's distance. False if there is none left.
 template <class Team>
-SORTIE_INLINE bool travel(const RealMission<Team>& mission, const Order& order, FoundCurve curve) {
+SORTIE_INLINE bool travel(const GeneralSearch<Team>& mission, const Action& action,
+                          FoundCurve curve) {
   const double left = mission.distance_left();
-  if (left == 0 && (order.length > 0 || order.target != mission.position())) return false;
+  if (left == 0 && (action.length > 0 || action.target != mission.position())) return false;
   Vehicle& vehicle = mission.state.vehicle;
-  if (order.length > 0) vehicle.jump_to(order.target);
+  if (action.length > 0) vehicle.jump_to(action.target);
   count_move(mission,
-             order.length > 0 ? lesser(order.length, left)
-                              : head_for(vehicle, order.target, order.share,
-                                         lesser(order.speed, left), order.margin),
+             action.length > 0 ? min(action.length, left)
+                               : head_for(vehicle, action.target, action.share,
+                                          min(action.speed, left), action.margin),
              curve);
   return true;
 }

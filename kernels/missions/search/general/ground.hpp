@@ -1,6 +1,6 @@
 #pragma once
 
-// Lays a real mission's whole world at its start, and looks at it.
+// Lays a general search's whole world at its start, and looks at it.
 
 #include "kernels/core/outlined.hpp"
 #include "kernels/missions/search/general/mission.hpp"
@@ -9,11 +9,11 @@
 namespace sortie::search {
 
 template <class Team>
-SORTIE_OUTLINED void lay_ground(const RealMission<Team>& mission) {
+SORTIE_OUTLINED void lay_ground(const GeneralSearch<Team>& mission) {
   using Int = Team::Int;
   const World<Team>& world = mission.world;
   const WorldParams& params = mission.params.world;
-  const GroundParams& ground = mission.real.ground;
+  const GroundParams& ground = mission.general.ground;
   world.reset(tile::kLookedAt);
 
   EntropyChange change(mission);
@@ -24,12 +24,12 @@ SORTIE_OUTLINED void lay_ground(const RealMission<Team>& mission) {
     strip.for_each_row([&](int row) SORTIE_LAMBDA {
       const int y = strip.y + row;
       const auto mapped = [&](Table<std::int32_t> table) SORTIE_LAMBDA {
-        return Team::load(ground.at(mission.flight, table, strip.x, y));
+        return Team::load(ground.at(mission.item, table, strip.x, y));
       };
       const Int prior = mapped(ground.prior);
       const auto object = (objects[row] >> 1) < mapped(ground.object_below);
-      strip.store(world.belief(strip.x, y), greater(prior, Int(-kSaturation)));
-      strip.store(world.marks(strip.x, y), only_if(object, Int(mark::kObject)));
+      strip.store(world.belief(strip.x, y), max(prior, Int(-kSaturation)));
+      strip.store(world.flags(strip.x, y), only_if(object, Int(cell_flags::kObject)));
       strip.store(world.classes(strip.x, y), world.first_class_word(kinds[row]));
       strip.store(
           world.sites(strip.x, y),
@@ -47,9 +47,9 @@ SORTIE_OUTLINED void lay_ground(const RealMission<Team>& mission) {
 template <class Team>
 class TableSensing {
  public:
-  SORTIE_INLINE explicit TableSensing(const RealMission<Team>& mission)
-      : table_(mission.real.real_sensor(Task::kSearch).looks),
-        tables_(mission.flight.tables),
+  SORTIE_INLINE explicit TableSensing(const GeneralSearch<Team>& mission)
+      : table_(mission.general.sensor_for(Task::kSearch).looks),
+        tables_(mission.item.tables),
         place_(mission.state.vehicle.place),
         most_squared_(mission.params.search_sensor.footprint.most_squared) {}
 
@@ -72,10 +72,10 @@ class TableSensing {
 };
 
 template <class Team>
-SORTIE_OUTLINED void look_at_ground(const RealMission<Team>& mission) {
+SORTIE_OUTLINED void look_at_ground(const GeneralSearch<Team>& mission) {
   if (mission.params.world.presumes_objects) count_presumed_objects(mission);
-  mission.real.real_sensor(Task::kSearch).is_tabulated ? look_by<TableSensing<Team>>(mission)
-                                                       : look(mission);
+  mission.general.sensor_for(Task::kSearch).is_tabulated ? look_by<TableSensing<Team>>(mission)
+                                                         : look(mission);
 }
 
 }  // namespace sortie::search

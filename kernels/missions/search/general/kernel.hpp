@@ -8,18 +8,18 @@
 
 namespace sortie::search {
 
-struct RealKernel {
+struct GeneralKernel {
   using Metric = search::Metric;
-  using State = RealState;
-  static constexpr int kMissionsPerFlight = 1;
+  using State = GeneralState;
+  static constexpr int kMissionsPerItem = 1;
   static constexpr bool kIsLarge = true;
 
-  RealParams params;
+  GeneralParams params;
 
   [[nodiscard]] SORTIE_INLINE Needs needs() const { return needs_of(params); }
 
   template <class Team>
-  SORTIE_TEAM_FN bool advance(const Team& team, const Flight& flight, State& state) const;
+  SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 
 }  // namespace sortie::search

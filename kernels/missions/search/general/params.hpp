@@ -26,18 +26,18 @@ struct GroundParams {
   Chance undetectable;
 
   template <class T>
-  [[nodiscard]] SORTIE_INLINE const T* at(const Flight& flight, Table<T> table, int x,
+  [[nodiscard]] SORTIE_INLINE const T* at(const WorkItem& item, Table<T> table, int x,
                                           int y) const {
-    return table.in(flight.shared_tables) + (y * pitch + x);
+    return table.in(item.shared_tables) + (y * pitch + x);
   }
 };
 
-struct RealSensor {
+struct GeneralSensor {
   bool is_tabulated = false;  // Or else it is the paper's sensor, under the paper's rule.
   SensorTable looks;
   RuleTable rule{};
-  double standoff =
-      0;  // The distance to look at a cell from: 0, unless it sees badly straight down.
+  /// The distance to look at a cell from: 0, unless the sensor sees badly straight down.
+  double standoff = 0;
 };
 
 /// Cells of the domain that lie side by side in one row, from `first` on.
@@ -82,19 +82,19 @@ struct PolicyParams {
   Gains search_gains, classify_gains;
 };
 
-struct RealParams : Params {
+struct GeneralParams : Params {
   GroundParams ground;
-  std::array<RealSensor, 2> real_sensors;  // By task.
-  LogOdds present_above = 0;               // The false alarm's cost over the miss's.
-  bool rule_ignores_prior = false;         // Wald's bounds are on the evidence alone.
+  std::array<GeneralSensor, 2> general_sensors;  // By task.
+  LogOdds present_above = 0;                     // The false alarm's cost over the miss's.
+  bool rule_ignores_prior = false;               // Wald's bounds are on the evidence alone.
   int vehicles = 1;
   Table<Sector> sectors;
   Table<CellRun> runs;
 
   PolicyParams policy;
 
-  [[nodiscard]] SORTIE_INLINE const RealSensor& real_sensor(Task task) const {
-    return real_sensors[static_cast<int>(task)];
+  [[nodiscard]] SORTIE_INLINE const GeneralSensor& sensor_for(Task task) const {
+    return general_sensors[static_cast<int>(task)];
   }
 };
 

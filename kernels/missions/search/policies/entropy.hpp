@@ -11,30 +11,30 @@ struct Entropy : Policy {
   static constexpr const char* kName = "entropy";
 
   template <class Team>
-  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
     const Vehicle& vehicle = mission.state.vehicle;
     const double speed = mission.params.vehicle.max_speed;
     const Task task = mission.state.uncertainty.done() ? Task::kClassify : Task::kSearch;
-    const double standoff = mission.real.real_sensor(task).standoff;
-    Intent& intent = mission.intent;
-    if (standoff > 0 && is_on_its_way(mission)) return Order::search(intent.goal, speed);
+    const double standoff = mission.general.sensor_for(task).standoff;
+    PolicyState& policy_state = mission.policy_state;
+    if (standoff > 0 && is_on_its_way(mission)) return Action::search(policy_state.goal, speed);
     if (vehicle.dwelling && mission.sector.box.contains(vehicle.place.x, vehicle.place.y))
-      return Order::search(centre_of(vehicle.place.cell()), speed, 1, margin_of_the_law(mission));
+      return Action::search(centre_of(vehicle.place.cell()), speed, 1, margin_of_the_law(mission));
 
     const Course course = choose_course(mission);
-    intent.target = kNoCell;
+    policy_state.target = kNoCell;
     if (course.target == kNoCell) return {};
     if (standoff == 0)
-      return Order::search(centre_of(course.target), speed, course.share,
-                           margin_of_the_law(mission));
+      return Action::search(centre_of(course.target), speed, course.share,
+                            margin_of_the_law(mission));
 
     // It backs off all the way from a cell that is too near to see. Otherwise the next such cell
     // would turn it round.
     const float distance_squared = mission.distance_squared(course.target);
-    intent.goal = viewpoint(mission, task, course.target);
-    if (distance_squared < standoff * standoff) intent.target = course.target;
+    policy_state.goal = viewpoint(mission, task, course.target);
+    if (distance_squared < standoff * standoff) policy_state.target = course.target;
     const bool in_range = distance_squared <= mission.params.sensor(task).footprint.most_squared;
-    return Order::search(intent.goal, speed, in_range ? 1 : course.share);
+    return Action::search(policy_state.goal, speed, in_range ? 1 : course.share);
   }
 };
 

@@ -17,12 +17,12 @@ struct Lookahead : Policy {
 
   /// A tile's score is its mean weight.
   template <class Team>
-  SORTIE_INLINE static void notice(const RealMission<Team>& mission, Box changed) {
+  SORTIE_INLINE static void notice(const GeneralSearch<Team>& mission, Box changed) {
     mission.team.for_each_strip(changed, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
       for (int y = strip.y; y < strip.y + strip.rows; ++y) {
         const auto belief = Team::load(mission.world.belief(strip.x, y));
         const auto kind = Team::load(mission.world.classes(strip.x, y));
-        const auto open = magnitude(belief) < mission.params.decision.open_below;
+        const auto open = abs(belief) < mission.params.decision.open_below;
         const auto found = belief >= mission.params.decision.found_from &&
                            unsettled(kind, mission.state.uncertainty);
         strip.store(weights(mission, Task::kSearch, strip.x, y),
@@ -40,17 +40,17 @@ struct Lookahead : Policy {
   }
 
   template <class Team>
-  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
     const Place here = Place::on(mission.state.vehicle.place.cell());
     const bool keeps_on = is_on_its_way(mission);
     const Option option = keeps_on ? Option{.gain = gain_at(mission, Task::kSearch, here)}
                                    : best_search(mission, here);
     const Option object = best_to_classify(mission, mission.state.vehicle.place);
     if (kClassWorth * object.gain > option.gain && mission.informs(Task::kClassify, object.target))
-      return {.action = Action::kClassify, .target = centre_of(object.target)};
+      return {.activity = Activity::kClassify, .target = centre_of(object.target)};
     if (!keeps_on)
       option.is_viewpoint ? go_to(mission, option.target) : go_to_see(mission, option.target);
-    return Order::pursue(mission);
+    return Action::pursue(mission);
   }
 
  private:
@@ -70,44 +70,44 @@ struct Lookahead : Policy {
 
   template <class Int>
   SORTIE_INLINE static auto weight_at(Int belief) {
-    const auto root_odds =
-        math::fixed_exp2_negative<math::Accuracy::kFiveDigits>(magnitude(belief) >> 1);
+    const auto root_odds = math::fixed_exp2_negative<math::Accuracy::kFiveDigits>(abs(belief) >> 1);
     return root_odds / (root_odds * root_odds + 1.0F);
   }
 
   template <class Team>
-  SORTIE_INLINE static std::int32_t* weights(const RealMission<Team>& mission, Task task, int x,
+  SORTIE_INLINE static std::int32_t* weights(const GeneralSearch<Team>& mission, Task task, int x,
                                              int y) {
     const Layout& layout = mission.params.world.layout;
-    const int plane = layout.marks;
+    const int plane = layout.flags;
     return mission.world.belief(x, y) + layout.weights + only_if(task == Task::kClassify, plane);
   }
   template <class Team>
-  SORTIE_INLINE static Team::Float weight(const RealMission<Team>& mission, Task task,
+  SORTIE_INLINE static Team::Float weight(const GeneralSearch<Team>& mission, Task task,
                                           const Strip<Team>& strip, int y) {
     return float_from_bits(only_if(strip.live, Team::load(weights(mission, task, strip.x, y))));
   }
 
   /// What a look from `place` removes in each of a row's cells.
   template <class Team>
-  SORTIE_INLINE static Team::Float gain(const RealMission<Team>& mission, Task task, Place place,
+  SORTIE_INLINE static Team::Float gain(const GeneralSearch<Team>& mission, Task task, Place place,
                                         const Strip<Team>& strip, int y) {
-    const Gains& gains = task == Task::kSearch ? mission.real.policy.search_gains
-                                               : mission.real.policy.classify_gains;
+    const Gains& gains = task == Task::kSearch ? mission.general.policy.search_gains
+                                               : mission.general.policy.classify_gains;
     return weight(mission, task, strip, y) *
            float_from_bits(
-               Team::load(gains.shares.in(mission.flight.tables) + gains.index(place, strip.x, y)));
+               Team::load(gains.shares.in(mission.item.tables) + gains.index(place, strip.x, y)));
   }
 
   template <class Team>
-  SORTIE_INLINE static Box range_of(const RealMission<Team>& mission, Task task, Place place) {
+  SORTIE_INLINE static Box range_of(const GeneralSearch<Team>& mission, Task task, Place place) {
     return mission.own(
         mission.params.world.extent.around(place, mission.params.sensor(task).footprint.radius));
   }
 
   /// Of terms from 0 to 1/2, in any order.
   template <class Team, class Term>
-  SORTIE_INLINE static float sum_over(const RealMission<Team>& mission, Box box, const Term& term) {
+  SORTIE_INLINE static float sum_over(const GeneralSearch<Team>& mission, Box box,
+                                      const Term& term) {
     constexpr float kUnits = 0x1p28F;
     typename Team::Total total{};
     mission.team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
@@ -120,16 +120,16 @@ struct Lookahead : Policy {
   }
 
   template <class Team>
-  SORTIE_INLINE static float gain_at(const RealMission<Team>& mission, Task task, Place place) {
+  SORTIE_INLINE static float gain_at(const GeneralSearch<Team>& mission, Task task, Place place) {
     return sum_over(mission, range_of(mission, task, place),
                     [&](const Strip<Team>& strip, int y)
                         SORTIE_LAMBDA { return gain(mission, task, place, strip, y); });
   }
 
   template <class Team>
-  SORTIE_INLINE static Option best_to_classify(const RealMission<Team>& mission, Place place) {
+  SORTIE_INLINE static Option best_to_classify(const GeneralSearch<Team>& mission, Place place) {
     const Place here = Place::on(place.cell());
-    const float most_squared = mission.real.policy.classify_gains.telling_squared;
+    const float most_squared = mission.general.policy.classify_gains.telling_squared;
     const ScoredCell best = lowest_scoring(
         mission.team, range_of(mission, Task::kClassify, here),
         [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
@@ -141,13 +141,13 @@ struct Lookahead : Policy {
   }
 
   template <class Team>
-  SORTIE_INLINE static Option best_search(const RealMission<Team>& mission, Place here) {
-    const Moves moves = mission.real.policy.moves.at(mission.state.clock.steps);
+  SORTIE_INLINE static Option best_search(const GeneralSearch<Team>& mission, Place here) {
+    const Moves moves = mission.general.policy.moves.at(mission.state.clock.steps);
     const bool classifies = mission.state.uncertainty.unsettled_below > 0;
     Option best;
     float best_worth = 0;
     for (int index = 0; index < moves.count; ++index) {
-      const Place move = moves.offsets.in(mission.flight.tables)[index];
+      const Place move = moves.offsets.in(mission.item.tables)[index];
       const Place place{.x = here.x + move.x, .y = here.y + move.y};
       if (!mission.sector.box.contains(place.x, place.y)) continue;
       const float gain = gain_at(mission, Task::kSearch, place);
@@ -165,9 +165,9 @@ struct Lookahead : Policy {
 
   /// The weightiest cell of a tile that is worth the journey, if there is one.
   template <class Team>
-  SORTIE_INLINE static CellId better_ground(const RealMission<Team>& mission, Place here,
+  SORTIE_INLINE static CellId better_ground(const GeneralSearch<Team>& mission, Place here,
                                             float worth_here) {
-    const PolicyParams& policy = mission.real.policy;
+    const PolicyParams& policy = mission.general.policy;
     const float stay = kStayMoves * static_cast<float>(policy.cruise);
     const ScoredCell tile =
         best_tile(mission, [&](Team::Int weights, Team::Int tile_x, int tile_y) SORTIE_LAMBDA {

@@ -14,20 +14,19 @@ struct MostLikely : Policy {
   static constexpr Traits kTraits{.division = Division::kExpectedObjects, .notices_looks = true};
 
   template <class Team>
-  SORTIE_INLINE static void notice(const RealMission<Team>& mission, Box changed) {
+  SORTIE_INLINE static void notice(const GeneralSearch<Team>& mission, Box changed) {
     rescore_tiles(mission, changed, [&](Box box) SORTIE_LAMBDA {
       typename Team::Int best = kNoScore;
       mission.team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-        strip.for_each_row([&](int row) SORTIE_LAMBDA {
-          best = lesser(best, score(mission, strip, strip.y + row));
-        });
+        strip.for_each_row(
+            [&](int row) SORTIE_LAMBDA { best = min(best, score(mission, strip, strip.y + row)); });
       });
       return mission.team.least(best);
     });
   }
 
   template <class Team>
-  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
     if (!is_on_its_way(mission)) {
       const ScoredCell tile = best_tile(
           mission, [](Team::Int scores, auto... /*tile*/) SORTIE_LAMBDA { return scores; });
@@ -35,24 +34,24 @@ struct MostLikely : Policy {
                                         : nearest_pending(mission))
                              .cell);
     }
-    return Order::pursue(mission);
+    return Action::pursue(mission);
   }
 
  private:
   template <class Team>
-  SORTIE_INLINE static Team::Int score(const RealMission<Team>& mission, const Strip<Team>& strip,
+  SORTIE_INLINE static Team::Int score(const GeneralSearch<Team>& mission, const Strip<Team>& strip,
                                        int y) {
     const DecisionParams& decision = mission.params.decision;
     const auto belief = Team::load(mission.world.belief(strip.x, y));
     return select(strip.live && belief > -decision.open_below &&
-                      belief < lesser(decision.found_from, decision.open_below),
+                      belief < min(decision.found_from, decision.open_below),
                   -belief, typename Team::Int(kNoScore));
   }
 
   /// The cells of one score.
   template <class Team>
   struct Scoring {
-    const RealMission<Team>& mission;
+    const GeneralSearch<Team>& mission;
     std::int32_t wanted;
 
     SORTIE_INLINE auto operator()(const Strip<Team>& strip, int y) const {

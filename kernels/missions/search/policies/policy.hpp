@@ -14,36 +14,36 @@
 
 namespace sortie::search {
 
-enum class Action : std::uint8_t { kRest, kSearch, kClassify };
+enum class Activity : std::uint8_t { kRest, kSearch, kClassify };
 
 /// By default, to rest: there is nothing left for this vehicle to do.
-struct Order {
-  Action action = Action::kRest;
+struct Action {
+  Activity activity = Activity::kRest;
   Point target{};     // To head for, or to classify from where it is.
   double speed = 0;   // The longest move.
   double share = 1;   // Of the way.
   double margin = 0;  // As `head_for` takes it.
-  double length =
-      0;  // Above 0, it is that of a path with bends, which it flies to its very target.
+  /// If above 0, the vehicle flies a path with bends, of this length, to the very target.
+  double length = 0;
 
-  SORTIE_INLINE static Order search(Point target, double speed, double share = 1,
-                                    double margin = 0) {
-    return {.action = Action::kSearch,
+  SORTIE_INLINE static Action search(Point target, double speed, double share = 1,
+                                     double margin = 0) {
+    return {.activity = Activity::kSearch,
             .target = target,
             .speed = speed,
             .share = share,
             .margin = margin};
   }
   template <class Team>
-  SORTIE_INLINE static Order stay(const RealMission<Team>& mission) {
+  SORTIE_INLINE static Action stay(const GeneralSearch<Team>& mission) {
     return search(mission.position(), 0);
   }
   /// Towards the intent's goal, if it has one.
   template <class Team>
-  SORTIE_INLINE static Order pursue(const RealMission<Team>& mission) {
-    if (mission.intent.target == kNoCell) return {};
-    const double cruise = mission.real.policy.cruise;
-    return search(mission.intent.goal, cruise, 1,
+  SORTIE_INLINE static Action pursue(const GeneralSearch<Team>& mission) {
+    if (mission.policy_state.target == kNoCell) return {};
+    const double cruise = mission.general.policy.cruise;
+    return search(mission.policy_state.goal, cruise, 1,
                   arrival_margin(mission.state.clock.steps, cruise));
   }
 };
@@ -51,9 +51,9 @@ struct Order {
 /// Where to look at a cell from: its centre or, for a sensor that sees badly straight down, the
 /// nearest place in the world that is the sensor's standoff away from it.
 template <class Team>
-SORTIE_OUTLINED Point viewpoint(const RealMission<Team>& mission, Task task, CellId cell) {
+SORTIE_OUTLINED Point viewpoint(const GeneralSearch<Team>& mission, Task task, CellId cell) {
   const Point centre = centre_of(cell);
-  const double standoff = mission.real.real_sensor(task).standoff;
+  const double standoff = mission.general.sensor_for(task).standoff;
   if (standoff == 0) return centre;
   const auto towards = [&](Point place) SORTIE_LAMBDA {
     return part_way(centre, place, standoff / distance_between(centre, place));
@@ -70,22 +70,22 @@ SORTIE_OUTLINED Point viewpoint(const RealMission<Team>& mission, Task task, Cel
 
 /// Makes the vehicle head for a cell itself.
 template <class Team>
-SORTIE_INLINE void go_to(const RealMission<Team>& mission, CellId cell) {
-  mission.intent.target = cell;
-  mission.intent.goal = centre_of(cell);
+SORTIE_INLINE void go_to(const GeneralSearch<Team>& mission, CellId cell) {
+  mission.policy_state.target = cell;
+  mission.policy_state.goal = centre_of(cell);
 }
 
 /// Makes it head for where it can see a cell, which may be kNoCell.
 template <class Team>
-SORTIE_INLINE void go_to_see(const RealMission<Team>& mission, CellId cell) {
-  mission.intent.target = cell;
-  if (cell != kNoCell) mission.intent.goal = viewpoint(mission, Task::kSearch, cell);
+SORTIE_INLINE void go_to_see(const GeneralSearch<Team>& mission, CellId cell) {
+  mission.policy_state.target = cell;
+  if (cell != kNoCell) mission.policy_state.goal = viewpoint(mission, Task::kSearch, cell);
 }
 
 template <class Team>
-SORTIE_INLINE bool is_on_its_way(const RealMission<Team>& mission) {
-  return mission.intent.target != kNoCell &&
-         mission.state.vehicle.place != Place::at(mission.intent.goal);
+SORTIE_INLINE bool is_on_its_way(const GeneralSearch<Team>& mission) {
+  return mission.policy_state.target != kNoCell &&
+         mission.state.vehicle.place != Place::at(mission.policy_state.goal);
 }
 
 /// What a fleet's sectors have equal shares of.
@@ -107,11 +107,11 @@ struct Policy {
 
   /// Before the first look. It may move a vehicle whose start was not given.
   template <class Team>
-  SORTIE_INLINE static void begin(const RealMission<Team>& /*mission*/) {}
+  SORTIE_INLINE static void begin(const GeneralSearch<Team>& /*mission*/) {}
 
   /// The beliefs in `changed` are new.
   template <class Team>
-  SORTIE_INLINE static void notice(const RealMission<Team>& /*mission*/, Box /*changed*/) {}
+  SORTIE_INLINE static void notice(const GeneralSearch<Team>& /*mission*/, Box /*changed*/) {}
 };
 
 }  // namespace sortie::search

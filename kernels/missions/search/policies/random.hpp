@@ -11,10 +11,10 @@ struct Random : Policy {
   static constexpr Traits kTraits{.division = Division::kArea};
 
   template <class Team>
-  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
     if (!is_on_its_way(mission))
       go_to_see(mission, mission.random_cell(Purpose::kDestination, mission.state.clock.steps));
-    return Order::pursue(mission);
+    return Action::pursue(mission);
   }
 };
 

@@ -13,8 +13,8 @@ struct PlannedRoute {
   int count;
 
   template <class Team>
-  SORTIE_INLINE explicit PlannedRoute(const RealMission<Team>& mission)
-      : points(mission.real.policy.routes.in(mission.flight.tables) + mission.sector.first_point),
+  SORTIE_INLINE explicit PlannedRoute(const GeneralSearch<Team>& mission)
+      : points(mission.general.policy.routes.in(mission.item.tables) + mission.sector.first_point),
         count(mission.sector.points) {}
 
   [[nodiscard]] SORTIE_INLINE int corners() const { return count; }
@@ -34,10 +34,10 @@ struct PlannedRoute {
 
 /// Heads for the next corner that the vehicle is not at, and rests after the last.
 template <class Team, class Route>
-SORTIE_INLINE Order follow(const RealMission<Team>& mission, const Route& route, double speed) {
-  for (int& leg = mission.intent.leg; leg < route.corners(); ++leg) {
+SORTIE_INLINE Action follow(const GeneralSearch<Team>& mission, const Route& route, double speed) {
+  for (int& leg = mission.policy_state.leg; leg < route.corners(); ++leg) {
     const Point corner = route.corner(leg);
-    if (corner != mission.position()) return Order::search(corner, speed);
+    if (corner != mission.position()) return Action::search(corner, speed);
   }
   return {};
 }
@@ -45,7 +45,7 @@ SORTIE_INLINE Order follow(const RealMission<Team>& mission, const Route& route,
 /// A policy with a planned route. A vehicle whose start is not given begins on it.
 struct RoutePolicy : Policy {
   template <class Team>
-  SORTIE_INLINE static void begin(const RealMission<Team>& mission) {
+  SORTIE_INLINE static void begin(const GeneralSearch<Team>& mission) {
     if (mission.params.vehicle.start == kNoCell)
       mission.state.vehicle.jump_to(PlannedRoute(mission).corner(0));
   }

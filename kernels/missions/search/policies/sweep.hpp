@@ -11,7 +11,7 @@ struct ThereAndBack {
 
   [[nodiscard]] SORTIE_INLINE int corners() const { return 2 * route.corners() - 1; }
   [[nodiscard]] SORTIE_INLINE Point corner(int index) const {
-    return route.corner(lesser(index, corners() - 1 - index));
+    return route.corner(min(index, corners() - 1 - index));
   }
 };
 
@@ -19,14 +19,14 @@ struct ThereAndBack {
 /// at the ends of a lane are seen.
 struct Sweep : RoutePolicy {
   template <class Team>
-  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
     const ThereAndBack route{PlannedRoute(mission)};
     for (int lap = 0; lap < 2; ++lap) {
-      const Order order = follow(mission, route, mission.sector.stride);
-      if (order.action != Action::kRest) return order;
-      mission.intent.leg = 0;
+      const Action action = follow(mission, route, mission.sector.stride);
+      if (action.activity != Activity::kRest) return action;
+      mission.policy_state.leg = 0;
     }
-    return Order::stay(mission);
+    return Action::stay(mission);
   }
 };
 

@@ -9,7 +9,7 @@
 namespace sortie::search {
 
 template <class Team>
-SORTIE_INLINE std::int32_t* tile_score(const RealMission<Team>& mission, int vehicle, int tile_x,
+SORTIE_INLINE std::int32_t* tile_score(const GeneralSearch<Team>& mission, int vehicle, int tile_x,
                                        int tile_y) {
   const WorldParams& world = mission.params.world;
   return mission.world.template array<std::int32_t>(
@@ -19,10 +19,10 @@ SORTIE_INLINE std::int32_t* tile_score(const RealMission<Team>& mission, int veh
 
 /// Renews the scores of the tiles under `changed`, with `score(box)` of each sector's part of them.
 template <class Team, class Score>
-SORTIE_INLINE void rescore_tiles(const RealMission<Team>& mission, Box changed,
+SORTIE_INLINE void rescore_tiles(const GeneralSearch<Team>& mission, Box changed,
                                  const Score& score) {
-  for (int vehicle = 0; vehicle < mission.real.vehicles; ++vehicle) {
-    const Box sector = mission.real.sectors.in(mission.flight.tables)[vehicle].box;
+  for (int vehicle = 0; vehicle < mission.general.vehicles; ++vehicle) {
+    const Box sector = mission.general.sectors.in(mission.item.tables)[vehicle].box;
     if (changed.within(sector).area() == 0) continue;
     const Box tiles = tiles_under(changed.within(sector));
     for (int y = tiles.bottom; y < tiles.top; ++y) {
@@ -36,7 +36,7 @@ SORTIE_INLINE void rescore_tiles(const RealMission<Team>& mission, Box changed,
 
 /// The vehicle's own tile with the lowest `rank(scores, tile_x, tile_y)`.
 template <class Team, class Rank>
-SORTIE_INLINE ScoredCell best_tile(const RealMission<Team>& mission, const Rank& rank) {
+SORTIE_INLINE ScoredCell best_tile(const GeneralSearch<Team>& mission, const Rank& rank) {
   return lowest_scoring(mission.team, tiles_under(mission.sector.box),
                         [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
                           return rank(

@@ -12,17 +12,17 @@ struct Waypoints : RoutePolicy {
 
   /// A move goes on through any waypoints on its way, so their number does not matter.
   template <class Team>
-  SORTIE_INLINE static Order next(const RealMission<Team>& mission) {
+  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
     constexpr double kRounding = 1e-9;
     const PlannedRoute route(mission);
     const double speed = mission.params.vehicle.max_speed;
-    if (!mission.real.policy.has_speed_limit) return follow(mission, route, speed);
-    double& flown = mission.intent.flown;
+    if (!mission.general.policy.has_speed_limit) return follow(mission, route, speed);
+    double& flown = mission.policy_state.flown;
     const double rest = route.length() - flown;
     if (rest <= kRounding * route.length()) return {};
-    const double move = lesser(speed, rest);
-    flown += lesser(move, mission.distance_left());
-    return {.action = Action::kSearch, .target = route.at(flown), .length = move};
+    const double move = min(speed, rest);
+    flown += min(move, mission.distance_left());
+    return {.activity = Activity::kSearch, .target = route.at(flown), .length = move};
   }
 };
 

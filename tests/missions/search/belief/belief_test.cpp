@@ -55,8 +55,8 @@ TEST(Belief, EntropyIsEquation5) {
   for (LogOdds certainty = 0; certainty <= kSaturation; certainty += 9973) {
     const paper::Belief belief = belief_at(certainty);
     ASSERT_NEAR(entropy_at(certainty / kUnitsPerNat) / belief.entropy(), 1, 1e-12);
-    ASSERT_NEAR(doubt_at(certainty).entropy / belief.entropy(), 1, 5e-7);
-    ASSERT_NEAR(doubt_at(certainty).error / belief.doubt(), 1, 5e-7);
+    ASSERT_NEAR(error_and_entropy(certainty).entropy / belief.entropy(), 1, 5e-7);
+    ASSERT_NEAR(error_and_entropy(certainty).error / belief.doubt(), 1, 5e-7);
     ASSERT_NEAR(quick_entropy(certainty) / kEntropyUnitsPerNat / belief.entropy(), 1, 2e-5);
   }
 }

@@ -22,9 +22,9 @@ TEST(RealSearch, FliesThePapersMissionsToTheSameBits) {
     if (!std::holds_alternative<search::Kernel>(plan.kernel)) continue;
     const auto outcomes = [&](const Plan& either) {
       std::vector<double> rows;
-      Yield yield(either, &rows);
-      workers.front()->fly(either, 1, {.first = 0, .count = workload.missions}, yield);
-      return std::pair{rows, yield.tally.curves};
+      BatchResult result(either, &rows);
+      workers.front()->fly(either, 1, {.first = 0, .count = workload.missions}, result);
+      return std::pair{rows, result.tally.curves};
     };
     const auto [rows, curves] = outcomes(search::prepare_real(study.scenario()));
     const auto [papers_rows, papers_curves] = outcomes(plan);

@@ -26,7 +26,7 @@ Study study_over(int width, int height, const Shape& inside, Json scenario) {
 double unsearched_after_a_pass(int width, int height, const Shape& inside, Json scenario) {
   scenario["search_sensor.peak_accuracy"] = 0.6;
   const Plan plan = study_over(width, height, inside, scenario).plan_for(0);
-  const search::RealParams& params = std::get<search::RealKernel>(plan.kernel).params;
+  const search::GeneralParams& params = std::get<search::GeneralKernel>(plan.kernel).params;
   const std::byte* tables = plan.tables.bytes().data();
   double most = 0;
   for (const search::Sector& sector : std::span(params.sectors.in(tables), params.vehicles)) {

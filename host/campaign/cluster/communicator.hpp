@@ -17,33 +17,33 @@ namespace sortie {
 
 /// Lets any thread write to, and wait for, a slot of another rank. It sleeps while it waits, where
 /// MPI would spin on a core that could be flying.
-class Post {
+class Communicator {
  public:
-  explicit Post(std::unique_ptr<Transport> transport);
+  explicit Communicator(std::unique_ptr<Transport> transport);
 
-  [[nodiscard]] Place place() const { return place_; }
-  void send(Letter letter);
-  /// Whether a letter is there to receive, within that time.
+  [[nodiscard]] RankInfo rank_info() const { return rank_info_; }
+  void send(Message message);
+  /// Whether a message is there to receive, within that time.
   bool await(int rank, int slot, std::chrono::milliseconds patience);
   std::string receive(int rank, int slot);
-  /// Puts a letter in our own box, as if it had come from its rank.
-  void deliver(Letter letter);
+  /// Puts a message in our own inbox, as if it had come from its rank.
+  void deliver(Message message);
 
  private:
-  struct Box {
+  struct Inbox {
     std::deque<std::string> texts;
     std::condition_variable filled;
   };
 
-  void do_rounds(const std::stop_token& stop);
+  void exchange(const std::stop_token& stop);
 
   std::unique_ptr<Transport> transport_;
-  Place place_;
+  RankInfo rank_info_;
   std::mutex mutex_;
-  std::condition_variable posted_;
-  std::vector<Letter> outgoing_;
-  std::map<std::pair<int, int>, Box> boxes_;
-  std::jthread carrier_;
+  std::condition_variable queued_;
+  std::vector<Message> outgoing_;
+  std::map<std::pair<int, int>, Inbox> inboxes_;
+  std::jthread thread_;
 };
 
 }  // namespace sortie

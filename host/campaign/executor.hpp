@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "host/backend/worker.hpp"
-#include "host/results/squad.hpp"
+#include "host/results/comparison_group.hpp"
 
 namespace sortie {
 
-/// One block of missions, for the cases of a squad that are still flying.
+/// One block of missions, for the cases of a group that are still flying.
 struct Task {
   MissionRange missions;
   std::vector<std::size_t> cases;
@@ -23,14 +23,14 @@ struct Task {
 struct Outcome {
   std::vector<Sums> sums{};            // For each of the task's cases.
   std::vector<std::string> records{};  // Likewise, as rows of missions.csv.
-  std::uint64_t least_missions = 1;    // With fewer in a task, some of the flier would be idle.
+  std::uint64_t least_missions = 1;    // With fewer in a task, some of the executor would be idle.
   Stopwatch stopwatch{};
 };
 
 /// Whatever takes tasks one at a time: a worker of this process, or of another rank.
-class Flier {
+class Executor {
  public:
-  virtual ~Flier() = default;
+  virtual ~Executor() = default;
 
   [[nodiscard]] virtual std::string name() const = 0;
   /// How long a task should take it, in seconds.
@@ -39,9 +39,9 @@ class Flier {
   virtual Outcome fly(const Task& task, const ShouldStop& should_stop) = 0;
 };
 
-using Fliers = std::vector<std::unique_ptr<Flier>>;
+using Executors = std::vector<std::unique_ptr<Executor>>;
 
 /// The study must outlive them.
-Fliers local_fliers(const Study& study, Workers workers);
+Executors local_executors(const Study& study, Workers workers);
 
 }  // namespace sortie

@@ -5,8 +5,8 @@
 
 namespace sortie::minefield {
 
-struct FitFlightMemory {
-  SORTIE_INLINE FitFlightMemory(Arena& arena, const Capacity& capacity)
+struct FitKernelMemory {
+  SORTIE_INLINE FitKernelMemory(Arena& arena, const Capacity& capacity)
       : fit(arena, capacity), blind(arena, capacity.points) {}
 
   FitMemory fit;
@@ -19,39 +19,39 @@ SORTIE_INLINE int result_words_for(int points) {
       sizeof(CurveSample));
 }
 
-SORTIE_OUTLINED void write_result(const FitKernel& kernel, const Flight& flight,
+SORTIE_OUTLINED void write_result(const FitKernel& kernel, const WorkItem& item,
                                   const BlindMemory& memory) {
   const Finding& finding = *memory.finding;
   const std::size_t label_bytes = sizeof(Label) * kernel.capacity.points;
-  auto* bytes = reinterpret_cast<std::byte*>(flight.curves);
-  for (int word = 0; word < kernel.result_words; ++word) flight.curves[word] = 0;
+  auto* bytes = reinterpret_cast<std::byte*>(item.curves);
+  for (int word = 0; word < kernel.result_words; ++word) item.curves[word] = 0;
   __builtin_memcpy(bytes, &finding, sizeof finding - (kRivals - finding.count) * sizeof(Rival));
   for (int place = 0; place < finding.count; ++place)
     __builtin_memcpy(bytes + sizeof finding + place * label_bytes, memory.rival_fits[place].labels,
                      label_bytes);
-  flight.metrics[0] = finding.count > 0 ? finding.rivals[0].score : kAbsent;
+  item.metrics[0] = finding.count > 0 ? finding.rivals[0].score : kAbsent;
 }
 
 template <class Team>
-SORTIE_OUTLINED bool advance_fit(const Team& team, const FitKernel& kernel, const Flight& flight,
+SORTIE_OUTLINED bool advance_fit(const Team& team, const FitKernel& kernel, const WorkItem& item,
                                  FitKernel::State& state) {
-  const auto memory = memory_in<FitFlightMemory>(flight.workspace, kernel.capacity);
+  const auto memory = memory_in<FitKernelMemory>(item.workspace, kernel.capacity);
   if (!state.begun) {
-    Knowledge known = *kernel.known.in(flight.tables);
-    known.searched.edges = kernel.searched.in(flight.tables);
+    Knowledge known = *kernel.known.in(item.tables);
+    known.searched.edges = kernel.searched.in(item.tables);
     begin_blind(team, memory.fit, memory.blind, state.progress, known,
-                reinterpret_cast<const Vec*>(kernel.points.in(flight.tables)),
-                kernel.capacity.points, kernel.capacity.settings);
+                reinterpret_cast<const Vec*>(kernel.points.in(item.tables)), kernel.capacity.points,
+                kernel.capacity.settings);
     state.begun = true;
   }
   if (!advance_blind(team, memory.fit, memory.blind, state.progress)) return false;
-  team.once([&]() SORTIE_LAMBDA { write_result(kernel, flight, memory.blind); });
+  team.once([&]() SORTIE_LAMBDA { write_result(kernel, item, memory.blind); });
   return true;
 }
 
 template <class Team>
-SORTIE_TEAM_FN bool FitKernel::advance(const Team& team, const Flight& flight, State& state) const {
-  return advance_fit(team, *this, flight, state);
+SORTIE_TEAM_FN bool FitKernel::advance(const Team& team, const WorkItem& item, State& state) const {
+  return advance_fit(team, *this, item, state);
 }
 
 }  // namespace sortie::minefield

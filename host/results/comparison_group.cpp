@@ -1,4 +1,4 @@
-#include "host/results/squad.hpp"
+#include "host/results/comparison_group.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,22 +6,22 @@
 
 namespace sortie {
 
-std::vector<Squad> form_squads(const Design& design) {
-  constexpr std::size_t kLargestSquad = 16;  // Checkpoints of format 1 depend on it.
+std::vector<ComparisonGroup> form_groups(const Design& design) {
+  constexpr std::size_t kLargestGroup = 16;  // Checkpoints of format 1 depend on it.
   std::map<std::size_t, std::vector<std::size_t>> by_baseline;
   for (std::size_t index = 0; index < design.cases(); ++index) {
     const std::size_t baseline = design.baseline_of(index);
     auto& members = by_baseline.try_emplace(baseline, 1, baseline).first->second;
     if (index != baseline) members.push_back(index);
   }
-  std::vector<Squad> squads;
+  std::vector<ComparisonGroup> groups;
   for (const auto& [baseline, members] : by_baseline) {
     for (std::size_t place = 0; place < members.size(); ++place) {
-      if (place % kLargestSquad == 0) squads.emplace_back();
-      squads.back().push_back(members[place]);
+      if (place % kLargestGroup == 0) groups.emplace_back();
+      groups.back().push_back(members[place]);
     }
   }
-  return squads;
+  return groups;
 }
 
 void Sums::merge(const Sums& other) {
@@ -48,69 +48,70 @@ Sums Sums::read(ByteReader& bytes) {
   return sums;
 }
 
-std::size_t leg_of(const Study& study, std::uint64_t mission) {
-  return std::bit_width(mission / leg_end(study, 0));
+std::size_t stage_of(const Study& study, std::uint64_t mission) {
+  return std::bit_width(mission / stage_end(study, 0));
 }
 
-std::uint64_t leg_end(const Study& study, std::size_t leg) {
-  if (study.stop()) return study.stop()->min_missions << leg;
-  // Each leg takes memory. Checkpoints of format 1 depend on these numbers.
-  return std::uint64_t{study.design().cases() <= 100 ? 128U : 8192U} << leg;
+std::uint64_t stage_end(const Study& study, std::size_t stage) {
+  if (study.stop()) return study.stop()->min_missions << stage;
+  // Each stage takes memory. Checkpoints of format 1 depend on these numbers.
+  return std::uint64_t{study.design().cases() <= 100 ? 128U : 8192U} << stage;
 }
 
-void CaseSums::add(std::size_t leg, const Sums& sums) {
-  legs.resize(std::max(legs.size(), leg + 1));
-  legs[leg].merge(sums);
+void CaseSums::add(std::size_t stage, const Sums& sums) {
+  stages.resize(std::max(stages.size(), stage + 1));
+  stages[stage].merge(sums);
 }
 
-void CaseSums::test_stop(const Study& study, std::size_t index, std::size_t leg,
+void CaseSums::test_stop(const Study& study, std::size_t index, std::size_t stage,
                          Estimator& estimator) {
   if (stopped || !study.stop()) return;
   const StopRule& rule = study.stop().value();
   Distribution values;
   std::vector<Extremes> extremes(study.kind().metrics.size());
-  for (std::size_t earlier = 0; earlier <= leg; ++earlier) {
-    const Tally& tally = legs.at(earlier).tally;
+  for (std::size_t earlier = 0; earlier <= stage; ++earlier) {
+    const Tally& tally = stages.at(earlier).tally;
     values.merge(tally.metrics.at(rule.metric->column));
     add_each(extremes, tally.extremes);
   }
   const MetricRanges ranges = study.kind().ranges_in(study.case_at(index).scenario, extremes);
   stopped = rule.passes(values, ranges[*rule.metric], estimator);
-  if (stopped) legs.resize(leg + 1);
+  if (stopped) stages.resize(stage + 1);
 }
 
 Sums CaseSums::total(std::size_t count) const {
   Sums sums;
-  for (std::size_t leg = 0; leg < std::min(count, legs.size()); ++leg) sums.merge(legs[leg]);
+  for (std::size_t stage = 0; stage < std::min(count, stages.size()); ++stage)
+    sums.merge(stages[stage]);
   return sums;
 }
 
 void CaseSums::write(ByteWriter& bytes) const {
   bytes.number(stopped ? 1 : 0);
-  bytes.number(legs.size());
-  for (const Sums& leg : legs) leg.write(bytes);
+  bytes.number(stages.size());
+  for (const Sums& stage : stages) stage.write(bytes);
 }
 
 CaseSums CaseSums::read(ByteReader& bytes) {
-  CaseSums sums{.legs = {}, .stopped = bytes.number() != 0};
-  sums.legs.resize(bytes.size());
-  for (Sums& leg : sums.legs) leg = Sums::read(bytes);
+  CaseSums sums{.stages = {}, .stopped = bytes.number() != 0};
+  sums.stages.resize(bytes.size());
+  for (Sums& stage : sums.stages) stage = Sums::read(bytes);
   return sums;
 }
 
-bool SquadSums::finished(const Study& study) const {
+bool GroupSums::finished(const Study& study) const {
   return frontier >= study.missions() || std::ranges::all_of(cases, &CaseSums::stopped);
 }
 
-std::string SquadSums::pack() const {
+std::string GroupSums::pack() const {
   ByteWriter bytes;
   bytes.number(frontier);
   for (const CaseSums& each : cases) each.write(bytes);
   return bytes.take();
 }
 
-SquadSums SquadSums::unpack(std::string_view bytes, const Squad& squad) {
-  SquadSums sums{.cases = std::vector<CaseSums>(squad.size())};
+GroupSums GroupSums::unpack(std::string_view bytes, const ComparisonGroup& group) {
+  GroupSums sums{.cases = std::vector<CaseSums>(group.size())};
   if (bytes.empty()) return sums;
   ByteReader reader(bytes);
   sums.frontier = reader.number();

@@ -1,4 +1,4 @@
-#include "host/campaign/flier.hpp"
+#include "host/campaign/executor.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -9,7 +9,7 @@
 namespace sortie {
 namespace {
 
-/// Each case's plan, for as long as any flier holds it.
+/// Each case's plan, for as long as any executor holds it.
 class SharedPlans {
  public:
   explicit SharedPlans(const Study& study) : study_(study), plans_(study.design().cases()) {}
@@ -41,9 +41,10 @@ std::vector<Distribution> differences_of(const std::vector<double>& rows,
   return differences;
 }
 
-class LocalFlier final : public Flier {
+class LocalExecutor final : public Executor {
  public:
-  LocalFlier(const Study& study, std::unique_ptr<Worker> worker, std::shared_ptr<SharedPlans> plans)
+  LocalExecutor(const Study& study, std::unique_ptr<Worker> worker,
+                std::shared_ptr<SharedPlans> plans)
       : study_(study), worker_(std::move(worker)), plans_(std::move(plans)) {}
 
   [[nodiscard]] std::string name() const override { return worker_->name(); }
@@ -55,12 +56,12 @@ class LocalFlier final : public Flier {
     const auto fly_case = [&](std::size_t index, std::vector<double>& rows) {
       const Plan& plan = *held_.emplace_back(plans_->get(index));
       rows.clear();
-      Yield yield(plan, task.baseline || task.records ? &rows : nullptr);
-      yield.should_stop = should_stop;
-      worker_->fly(plan, study_.seed(), task.missions, yield);
-      yield.stopwatch.report(&outcome.stopwatch);
+      BatchResult result(plan, task.baseline || task.records ? &rows : nullptr);
+      result.should_stop = should_stop;
+      worker_->fly(plan, study_.seed(), task.missions, result);
+      result.stopwatch.report(&outcome.stopwatch);
       outcome.least_missions = std::max(outcome.least_missions, worker_->least_missions(plan));
-      return std::move(yield.tally);
+      return std::move(result.tally);
     };
 
     if (task.baseline && *task.baseline != task.cases.front())
@@ -87,12 +88,12 @@ class LocalFlier final : public Flier {
 
 }  // namespace
 
-Fliers local_fliers(const Study& study, Workers workers) {
+Executors local_executors(const Study& study, Workers workers) {
   const auto plans = std::make_shared<SharedPlans>(study);
-  Fliers fliers;
+  Executors executors;
   for (auto& worker : workers)
-    fliers.push_back(std::make_unique<LocalFlier>(study, std::move(worker), plans));
-  return fliers;
+    executors.push_back(std::make_unique<LocalExecutor>(study, std::move(worker), plans));
+  return executors;
 }
 
 }  // namespace sortie

@@ -11,13 +11,13 @@ namespace sortie {
 
 Json describe_metrics(const std::vector<MetricInfo>& metrics);
 
-class Exhibit {
+class ReportData {
  public:
   static constexpr std::size_t kMostWholeCases = 1200;
   static constexpr std::size_t kMostShownCases = 10'000;
 
   /// Where a page has several `studies`, they share its room, and it draws no case's details.
-  Exhibit(const Study& study, const Identity& identity, std::size_t studies = 1);
+  ReportData(const Study& study, const Identity& identity, std::size_t studies = 1);
 
   /// For `write_summary`, which fills it.
   SummarySinks sinks();

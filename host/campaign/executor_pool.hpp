@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/backend/backend.hpp"
-#include "host/campaign/flier.hpp"
+#include "host/campaign/executor.hpp"
 
 namespace sortie {
 
@@ -17,17 +17,17 @@ struct CaseMemory {
 };
 
 /// All that flies a study, and what it runs on.
-struct Roster {
+struct ExecutorPool {
   Platform platform;
-  Fliers fliers;
+  Executors executors;
   std::size_t ranks = 1;
-  std::size_t local_fliers = 0;      // The first so many are in this process.
+  std::size_t local_executors = 0;   // The first so many are in this process.
   std::vector<CaseMemory> memory{};  // Of each case.
 };
 
 /// Checks every case, and then chooses this process's back end. Throws InputError for the first
 /// case whose keys contradict each other, or for a key with no effect. The study must outlive the
-/// roster.
-Roster local_roster(const Study& study, const BackendOptions& options);
+/// pool.
+ExecutorPool local_pool(const Study& study, const BackendOptions& options);
 
 }  // namespace sortie

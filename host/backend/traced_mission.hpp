@@ -10,11 +10,11 @@
 namespace sortie {
 
 /// One mission on the calling thread, with a workspace that host code may read between its steps.
-class LoneFlight {
+class TracedMission {
  public:
-  LoneFlight(Plan plan, const TraceRequest& request);
-  LoneFlight(const LoneFlight&) = delete;
-  LoneFlight& operator=(const LoneFlight&) = delete;
+  TracedMission(Plan plan, const TraceRequest& request);
+  TracedMission(const TracedMission&) = delete;
+  TracedMission& operator=(const TracedMission&) = delete;
 
   /// Flies from the start, for as long as `watch(state)` is true after each step.
   template <class State>
@@ -29,7 +29,7 @@ class LoneFlight {
   [[nodiscard]] const Kind& kernel() const {
     return std::get<Kind>(plan_.kernel);
   }
-  [[nodiscard]] Flight flight() const;
+  [[nodiscard]] WorkItem item() const;
 
  private:
   void fly_watched(const std::function<bool(const void*)>& watch);

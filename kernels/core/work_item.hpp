@@ -4,11 +4,11 @@
 // copyable struct of parameters with:
 //
 //   Metric                              an enum of its metrics, ending in kCount
-//   kMissionsPerFlight                  how many consecutive missions a team flies at once
+//   kMissionsPerItem                  how many consecutive missions a team flies at once
 //   needs()                             the memory and team that suit it
-//   State                               all that a flight keeps outside its workspace
-//   advance(team, flight, state)        a bounded slice of work; true once the outcomes are written
-//   kIsLarge                            optional: see LargeKind
+//   State                               all that a work item keeps outside its workspace
+//   advance(team, work item, state)        a bounded slice of work; true once the outcomes are
+//   written kIsLarge                            optional: see LargeKind
 
 #include <cstddef>
 #include <cstdint>
@@ -34,12 +34,11 @@ using CurveSample = std::uint64_t;
 inline constexpr double kCurveUnitsInOne = 0x1p62;
 
 SORTIE_INLINE CurveSample fraction_sample(double fraction) {
-  return static_cast<CurveSample>(
-      static_cast<std::int64_t>(lesser(fraction, 1.0) * kCurveUnitsInOne));
+  return static_cast<CurveSample>(static_cast<std::int64_t>(min(fraction, 1.0) * kCurveUnitsInOne));
 }
 
 struct Needs {
-  std::size_t workspace_bytes = 0;  // Of one flight; a multiple of 16.
+  std::size_t workspace_bytes = 0;  // Of one work item; a multiple of 16.
   int cells_per_step = 0;           // How much there is for a team's lanes to share.
   int curve_samples = 0;            // Of one mission: points × curves.
 };
@@ -57,7 +56,7 @@ struct Batch {
 };
 
 /// One team's share of a batch.
-struct Flight {
+struct WorkItem {
   const PhiloxKey* key;
   std::uint64_t first_mission;
   int missions;
@@ -79,24 +78,24 @@ template <class Kind>
 inline constexpr int kMetricCount = static_cast<int>(Kind::Metric::kCount);
 
 template <class Kind>
-SORTIE_INLINE std::uint32_t flights_in(const Batch& batch) {
-  return (batch.missions + Kind::kMissionsPerFlight - 1) / Kind::kMissionsPerFlight;
+SORTIE_INLINE std::uint32_t items_in(const Batch& batch) {
+  return (batch.missions + Kind::kMissionsPerItem - 1) / Kind::kMissionsPerItem;
 }
 
 template <class Kind>
-SORTIE_INLINE Flight flight_of(const Kind& kind, const Batch& batch, std::uint32_t index,
+SORTIE_INLINE WorkItem item_of(const Kind& kind, const Batch& batch, std::uint32_t index,
                                std::byte* workspace) {
-  const std::size_t row = std::size_t{index} * Kind::kMissionsPerFlight;
-  return {.key = &batch.key,
-          .first_mission = batch.first_mission + row,
-          .missions =
-              static_cast<int>(lesser<std::size_t>(batch.missions - row, Kind::kMissionsPerFlight)),
-          .tables = batch.tables,
-          .shared_tables = batch.shared_tables,
-          .workspace = workspace,
-          .metrics = batch.metrics + row * kMetricCount<Kind>,
-          .curves = batch.curves + row * kind.needs().curve_samples,
-          .stopwatch = batch.stopwatch};
+  const std::size_t row = std::size_t{index} * Kind::kMissionsPerItem;
+  return {
+      .key = &batch.key,
+      .first_mission = batch.first_mission + row,
+      .missions = static_cast<int>(min<std::size_t>(batch.missions - row, Kind::kMissionsPerItem)),
+      .tables = batch.tables,
+      .shared_tables = batch.shared_tables,
+      .workspace = workspace,
+      .metrics = batch.metrics + row * kMetricCount<Kind>,
+      .curves = batch.curves + row * kind.needs().curve_samples,
+      .stopwatch = batch.stopwatch};
 }
 
 /// The value of a metric that a mission does not have. It lowers that metric's n.
@@ -106,8 +105,8 @@ inline constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
 template <class Metric>
 class MetricRow {
  public:
-  SORTIE_INLINE MetricRow(const Flight& flight, int mission)
-      : values_(flight.metrics +
+  SORTIE_INLINE MetricRow(const WorkItem& item, int mission)
+      : values_(item.metrics +
                 static_cast<std::ptrdiff_t>(mission) * static_cast<int>(Metric::kCount)) {}
 
   template <Scalar T>

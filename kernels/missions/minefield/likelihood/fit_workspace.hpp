@@ -25,9 +25,9 @@ struct RowPhase {
   std::int32_t points, first_column;
 };
 
-class Bench {
+class FitWorkspace {
  public:
-  SORTIE_INLINE Bench(Arena& arena, const Capacity& capacity)
+  SORTIE_INLINE FitWorkspace(Arena& arena, const Capacity& capacity)
       : evaluations_(arena.take<std::uint32_t>(1)),
         arc_(arena.take<ArcPoint>(capacity.columns())),
         steps_(arena.take<FilterStep<kWithJacobian>>(capacity.columns())),
@@ -39,7 +39,7 @@ class Bench {
 
   /// Lays out the first `columns` columns of a fit, which must hold all its labels.
   SORTIE_INLINE void lay_out(const Fit& fit, int columns) {
-    columns_ = greater(columns, fit.pattern.far_end);
+    columns_ = max(columns, fit.pattern.far_end);
     follow(fit.pattern);
     for (int slot = 0; slot < fit.pattern.rows * columns_; ++slot) occupants_[slot] = kEmpty;
     for (int point = 0; point < fit.points; ++point) {
@@ -97,10 +97,10 @@ class Bench {
   [[nodiscard]] SORTIE_INLINE Offer* offers() const { return offers_; }
   [[nodiscard]] SORTIE_INLINE RowPhase* phases() const { return phases_; }
 
-  /// Of the exact likelihood, on this bench.
+  /// Of the exact likelihood, on this workspace.
   [[nodiscard]] SORTIE_INLINE std::uint32_t& evaluations() const { return *evaluations_; }
 
-  /// A copy to work on. A bench has room for one.
+  /// A copy to work on. A workspace has room for one.
   [[nodiscard]] SORTIE_INLINE Fit draft_of(const Fit& fit) const {
     Fit draft = fit;
     draft.labels = labels_;
@@ -120,44 +120,45 @@ class Bench {
   int columns_ = 0;
 };
 
-/// A bench for each thread of a warp.
-class Benches {
+/// A workspace for each thread of a warp.
+class FitWorkspaces {
  public:
-  SORTIE_INLINE Benches(Arena& arena, const Capacity& capacity)
+  SORTIE_INLINE FitWorkspaces(Arena& arena, const Capacity& capacity)
       : capacity_(capacity),
-        bytes_(static_cast<std::int64_t>(bytes_for<Bench>(capacity))),
+        bytes_(static_cast<std::int64_t>(bytes_for<FitWorkspace>(capacity))),
         memory_(arena.take<std::byte>(kCount * bytes_)) {}
 
-  /// Shares `work(task, bench)` for each task below `tasks` among the team's members.
+  /// Shares `work(task, workspace)` for each task below `tasks` among the team's members.
   template <class Team, class Work>
   SORTIE_INLINE void for_each_task(const Team& team, int tasks, const Work& work) const {
-    // A team of vector lanes has one member, whose one bench stays in the cache.
+    // A team of vector lanes has one member, whose one workspace stays in the cache.
     const int used = Scalar<typename Team::Int> ? kCount : 1;
-    team.for_each_index(lesser(used, tasks), [&](int member) SORTIE_LAMBDA {
-      auto bench = memory_in<Bench>(memory_ + member * bytes_, capacity_);
-      for (int task = member; task < tasks; task += used) work(task, bench);
+    team.for_each_index(min(used, tasks), [&](int member) SORTIE_LAMBDA {
+      auto scratch = memory_in<FitWorkspace>(memory_ + member * bytes_, capacity_);
+      for (int task = member; task < tasks; task += used) work(task, scratch);
     });
   }
 
-  /// One member does `work(bench)`.
+  /// One member does `work(workspace)`.
   template <class Team, class Work>
   SORTIE_INLINE void once(const Team& team, const Work& work) const {
     team.once([&]() SORTIE_LAMBDA {
-      auto bench = memory_in<Bench>(memory_, capacity_);
-      work(bench);
+      auto scratch = memory_in<FitWorkspace>(memory_, capacity_);
+      work(scratch);
     });
   }
 
   template <class Team>
   SORTIE_INLINE void forget_evaluations(const Team& team) const {
-    for_each_task(team, kCount, [](int, Bench& bench) SORTIE_LAMBDA { bench.evaluations() = 0; });
+    for_each_task(team, kCount,
+                  [](int, FitWorkspace& scratch) SORTIE_LAMBDA { scratch.evaluations() = 0; });
   }
   template <class Team>
   [[nodiscard]] SORTIE_INLINE int take_evaluations(const Team& team) const {
     std::uint32_t count = 0;
-    for_each_task(team, kCount, [&](int, Bench& bench) SORTIE_LAMBDA {
-      count += bench.evaluations();
-      bench.evaluations() = 0;
+    for_each_task(team, kCount, [&](int, FitWorkspace& scratch) SORTIE_LAMBDA {
+      count += scratch.evaluations();
+      scratch.evaluations() = 0;
     });
     return team.sum(as_signed(count));
   }

@@ -9,7 +9,7 @@
 namespace sortie::bench {
 
 /// One back end, and how to make a worker for each of its threads or GPUs.
-struct Rig {
+struct BenchTarget {
   std::string name;  // "cpu avx512", "cuda".
   std::string hardware;
   std::size_t units = 1;
@@ -19,6 +19,6 @@ struct Rig {
 };
 
 /// Those that are present and that the options allow: the GPUs, and each instruction set.
-std::vector<Rig> rigs_for(const BackendOptions& options);
+std::vector<BenchTarget> targets_for(const BackendOptions& options);
 
 }  // namespace sortie::bench

@@ -1,10 +1,10 @@
-#include "host/report/exhibit.hpp"
+#include "host/report/report_data.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "host/base/brief.hpp"
 #include "host/base/error.hpp"
+#include "host/base/rounding.hpp"
 #include "host/report/commands.hpp"
 #include "host/results/case_summary.hpp"
 #include "host/stats/histogram.hpp"
@@ -24,7 +24,7 @@ constexpr std::array kQuantileFields{"value", "ci95", "censored"};
 
 // NOLINTNEXTLINE(misc-no-recursion): into intervals.
 Json shortened(Json value) {
-  if (value.is_number_float()) return brief(value.get<double>(), 8);
+  if (value.is_number_float()) return to_digits(value.get<double>(), 8);
   if (value.is_array()) std::ranges::transform(value, value.begin(), shortened);
   return value;
 }
@@ -37,9 +37,9 @@ Json row_of(const Json& object, std::span<const char* const> fields) {
 
 void add_point(Json& band, double x, const MeanEstimate& estimate, int digits) {
   band["x"].push_back(x);
-  band["mean"].push_back(brief(estimate.mean, digits));
-  band["low"].push_back(estimate.ci95 ? Json(brief(estimate.ci95->low, digits)) : Json());
-  band["high"].push_back(estimate.ci95 ? Json(brief(estimate.ci95->high, digits)) : Json());
+  band["mean"].push_back(to_digits(estimate.mean, digits));
+  band["low"].push_back(estimate.ci95 ? Json(to_digits(estimate.ci95->low, digits)) : Json());
+  band["high"].push_back(estimate.ci95 ? Json(to_digits(estimate.ci95->high, digits)) : Json());
 }
 
 /// A case's convergence, histograms and curves, each by name.
@@ -48,9 +48,9 @@ Json details_of(const Study& study, std::size_t index, const std::vector<MetricI
   Estimator estimator;
   Json convergence = Json::object();
   Sums so_far;
-  for (const Sums& leg : sums.legs) {
-    if (leg.tally.missions == 0) continue;
-    so_far.merge(leg);
+  for (const Sums& stage : sums.stages) {
+    if (stage.tally.missions == 0) continue;
+    so_far.merge(stage);
     for (const MetricInfo& metric : metrics) {
       if (const auto estimate =
               estimator.of_metric(so_far.tally.metrics[metric.column], metric.scale))
@@ -144,7 +144,7 @@ Json describe_metrics(const std::vector<MetricInfo>& metrics) {
   return list;
 }
 
-Exhibit::Exhibit(const Study& study, const Identity& identity, std::size_t studies)
+ReportData::ReportData(const Study& study, const Identity& identity, std::size_t studies)
     : study_(study),
       head_{{"model_version", identity.model_version},
             {"shard", identity.shard.count == 1 ? Json() : Json(identity.shard.text())}},
@@ -159,12 +159,12 @@ Exhibit::Exhibit(const Study& study, const Identity& identity, std::size_t studi
                        });
 }
 
-SummarySinks Exhibit::sinks() {
-  return {.each_case = std::bind_front(&Exhibit::add_case, this),
-          .each_comparison = std::bind_front(&Exhibit::add_comparison, this)};
+SummarySinks ReportData::sinks() {
+  return {.each_case = std::bind_front(&ReportData::add_case, this),
+          .each_comparison = std::bind_front(&ReportData::add_comparison, this)};
 }
 
-void Exhibit::add_case(std::size_t index, const Json& each, const CaseSums& sums) {
+void ReportData::add_case(std::size_t index, const Json& each, const CaseSums& sums) {
   if (index >= cases_.size()) return;
   Json& shown = cases_[index];
   for (const char* field : {"name", "missions", "stop_reason"}) shown[field] = each.at(field);
@@ -186,7 +186,7 @@ void Exhibit::add_case(std::size_t index, const Json& each, const CaseSums& sums
   if (alone_ && index % every == 0) shown["details"] = details_of(study_, index, metrics_, sums);
 }
 
-void Exhibit::add_comparison(const Json& comparison) {
+void ReportData::add_comparison(const Json& comparison) {
   const auto index = comparison.at("case").get<std::size_t>();
   const auto& metric = comparison.at("metric").get_ref<const std::string&>();
   if (alone_ && index < cases_.size() &&
@@ -194,7 +194,7 @@ void Exhibit::add_comparison(const Json& comparison) {
     cases_[index]["differences"].push_back(row_of(comparison, kDifferenceFields));
 }
 
-Json Exhibit::finish(const std::filesystem::path& folder, const Json& run) {
+Json ReportData::finish(const std::filesystem::path& folder, const Json& run) {
   const bool is_finished = std::ranges::none_of(
       cases_, [](const Json& each) { return each.at("stop_reason") == "interrupted"; });
   // As text too, since a page's numbers hold only 53 bits and its objects reorder names like "1".

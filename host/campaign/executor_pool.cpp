@@ -1,4 +1,4 @@
-#include "host/campaign/roster.hpp"
+#include "host/campaign/executor_pool.hpp"
 
 #include <utility>
 
@@ -44,15 +44,15 @@ Plan largest_plan(const Study& study, unsigned threads, const ShouldStop& should
 
 }  // namespace
 
-Roster local_roster(const Study& study, const BackendOptions& options) {
+ExecutorPool local_pool(const Study& study, const BackendOptions& options) {
   reading(study.source(), [&] { check_effects(study); });
   std::vector<CaseMemory> memory(study.design().cases());
   const Plan largest = largest_plan(study, options.cpu_threads(), options.should_stop, memory);
   Backend backend = choose_backend(options, study, largest);
   const std::size_t workers = backend.workers.size();
   return {.platform = backend.platform,
-          .fliers = local_fliers(study, std::move(backend.workers)),
-          .local_fliers = workers,
+          .executors = local_executors(study, std::move(backend.workers)),
+          .local_executors = workers,
           .memory = std::move(memory)};
 }
 

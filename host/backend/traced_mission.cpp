@@ -1,4 +1,4 @@
-#include "host/backend/lone_flight.hpp"
+#include "host/backend/traced_mission.hpp"
 
 #include <new>
 #include <utility>
@@ -8,7 +8,7 @@
 
 namespace sortie {
 
-LoneFlight::LoneFlight(Plan plan, const TraceRequest& request)
+TracedMission::TracedMission(Plan plan, const TraceRequest& request)
     : plan_(std::move(plan)),
       impatient_(request.sketch),
       workspace_(static_cast<std::byte*>(std::calloc(plan_.needs().workspace_bytes, 1)), std::free),
@@ -25,12 +25,12 @@ LoneFlight::LoneFlight(Plan plan, const TraceRequest& request)
   if (!workspace_) throw std::bad_alloc();
 }
 
-Flight LoneFlight::flight() const {
-  return std::visit([&](const auto& kind) { return flight_of(kind, batch_, 0, workspace_.get()); },
+WorkItem TracedMission::item() const {
+  return std::visit([&](const auto& kind) { return item_of(kind, batch_, 0, workspace_.get()); },
                     plan_.kernel);
 }
 
-void LoneFlight::fly_watched(const std::function<bool(const void*)>& watch) {
+void TracedMission::fly_watched(const std::function<bool(const void*)>& watch) {
   static constexpr double kPatienceSeconds = 0.3;
   struct Relay final : cpu::Watcher {
     Relay(const std::function<bool(const void*)>& watch, bool impatient)

@@ -10,9 +10,9 @@ namespace sortie {
 /// Remembers the latest few results, and any others that are still in use. A result is made once,
 /// however many threads ask for it together.
 template <class Key, class Value>
-class Memo {
+class Cache {
  public:
-  explicit Memo(std::size_t capacity = 64) : capacity_(capacity) {}
+  explicit Cache(std::size_t capacity = 64) : capacity_(capacity) {}
 
   template <class Make>
   std::shared_ptr<const Value> get(const Key& key, const Make& make) {

@@ -1,13 +1,13 @@
 #pragma once
 
-// What every GPU thread runs: take a flight, fly it, take another, and stop when the launch has
-// lasted long enough. A flight that is still in the air then carries on in the next launch.
+// What every GPU thread runs: take a work item, fly it, take another, and stop when the launch has
+// lasted long enough. A work item that is still in the air then carries on in the next launch.
 
 #include <cstddef>
 #include <cstdint>
 
 #include "kernels/backend/cuda/gpu_team.hpp"
-#include "kernels/core/flight.hpp"
+#include "kernels/core/work_item.hpp"
 
 namespace sortie::cuda {
 
@@ -39,22 +39,22 @@ struct LaunchShape {
   [[nodiscard]] int teams() const { return blocks * teams_per_block(team); }
 };
 
-struct Counters {
+struct LaunchCounters {
   std::int32_t taken = 0, finished = 0;
   Stopwatch stopwatch;
 };
 
 /// What a team keeps between launches. All zeros is an idle team.
 template <class Kind>
-struct Slot {
+struct TeamState {
   bool busy;
-  std::uint32_t flight;
+  std::uint32_t item;
   Kind::State state;
 };
 
 struct Launch {
   Batch batch;
-  Counters* counters = nullptr;
+  LaunchCounters* counters = nullptr;
   std::byte* slots = nullptr;       // One for each team.
   std::byte* workspaces = nullptr;  // Likewise.
   std::uint64_t nanoseconds = 0;
@@ -69,7 +69,7 @@ SORTIE_INLINE void copy_words(const Team& team, std::byte* to, const std::byte* 
 }
 
 template <class Simt, TeamShape kTeam, Memory kMemory, class Kind>
-SORTIE_INLINE void fly_flights(const Kind& kind, const Launch& launch, std::byte* shared) {
+SORTIE_INLINE void fly_items(const Kind& kind, const Launch& launch, std::byte* shared) {
   using Team = GpuTeam<Simt, kTeam == TeamShape::kWarp ? 1 : kWarpsPerBlockTeam>;
   static_assert(sizeof(typename Team::Exchange) <= kExchangeBytes);
   const Team team(reinterpret_cast<Team::Exchange*>(shared));
@@ -77,28 +77,28 @@ SORTIE_INLINE void fly_flights(const Kind& kind, const Launch& launch, std::byte
   const std::size_t in_grid = Simt::block() * teams_per_block(kTeam) + in_block;
   const std::size_t bytes = kind.needs().workspace_bytes;
   std::byte* const home = launch.workspaces + in_grid * bytes;
-  auto* const slots = reinterpret_cast<Slot<Kind>*>(launch.slots);
+  auto* const slots = reinterpret_cast<TeamState<Kind>*>(launch.slots);
 
   // A large kind's state lies in memory. As one object with it, the rest takes no registers either.
   struct {
-    Slot<Kind> slot;
-    Slot<Kind>* saved;
+    TeamState<Kind> slot;
+    TeamState<Kind>* saved;
     std::byte* workspace;
     std::uint64_t deadline;
   } own{slots[in_grid], slots + in_grid,
         kMemory == Memory::kShared ? shared + kExchangeBytes + in_block * bytes : home,
         Simt::nanoseconds() + launch.nanoseconds};
-  Slot<Kind>& slot = own.slot;
+  TeamState<Kind>& slot = own.slot;
   if (kMemory == Memory::kShared && slot.busy) copy_words(team, own.workspace, home, bytes);
   for (bool in_time = true; in_time;) {
     if (!slot.busy) {
-      slot.flight =
+      slot.item =
           team.from_one([&]() SORTIE_LAMBDA { return Team::claim(&launch.counters->taken); });
-      if (slot.flight >= flights_in<Kind>(launch.batch)) break;
+      if (slot.item >= items_in<Kind>(launch.batch)) break;
       slot.state = {};
     }
     slot.busy =
-        !kind.advance(team, flight_of(kind, launch.batch, slot.flight, own.workspace), slot.state);
+        !kind.advance(team, item_of(kind, launch.batch, slot.item, own.workspace), slot.state);
     if (!slot.busy) team.once([&]() SORTIE_LAMBDA { Team::claim(&launch.counters->finished); });
     in_time =
         team.from_one([&]() SORTIE_LAMBDA { return Simt::nanoseconds() < own.deadline; }) != 0;
