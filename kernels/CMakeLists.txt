@@ -1,33 +1,43 @@
+# Each file in launch/ is compiled once for each instruction set, and once for CUDA.
+file(GLOB launchers CONFIGURE_DEPENDS launch/*.cpp)
+# Missions share code that is slow to optimise, so they are compiled as one, except in a Debug build.
+string(COMPARE NOTEQUAL "${CMAKE_BUILD_TYPE}" Debug as_one)
+
 add_library(sortie_kernels STATIC)
 target_link_libraries(sortie_kernels PUBLIC sortie_options)
 
-# It takes minutes to instrument, and neither starts threads nor reads input.
+# They take minutes to instrument, and neither start threads nor read input.
 if(SORTIE_SANITIZE MATCHES "thread|fuzzer")
-  set_source_files_properties(backend/cpu/launch.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  set_source_files_properties(${launchers} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()
 
-# The CPU launcher, once for each instruction set.
-set(isa_flags_portable "")
-set(isa_flags_avx2 -march=haswell -mtune=generic)
-set(isa_flags_avx512 -march=skylake-avx512 -mtune=generic)
-set(isas portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND isas avx2 avx512)
-endif()
-foreach(isa IN LISTS isas)
-  add_library(sortie_${isa} OBJECT backend/cpu/launch.cpp)
+function(sortie_add_instruction_set isa enumerator)
+  add_library(sortie_${isa} OBJECT ${launchers})
   target_link_libraries(sortie_${isa} PRIVATE sortie_options)
   target_include_directories(sortie_${isa} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
-  target_compile_definitions(sortie_${isa} PRIVATE SORTIE_LAUNCHER SORTIE_ISA=${isa} HWY_DISABLE_PCLMUL_AES)
-  # Optimised in every build type: a standard function left uninlined would be shared between the sets.
-  target_compile_options(sortie_${isa} PRIVATE -O2 ${isa_flags_${isa}})
+  target_compile_definitions(sortie_${isa} PRIVATE SORTIE_ISA=${isa} SORTIE_ISA_ENUMERATOR=${enumerator} HWY_DISABLE_PCLMUL_AES)
+  target_compile_options(sortie_${isa} PRIVATE ${ARGN})
+  set_target_properties(sortie_${isa} PROPERTIES UNITY_BUILD ${as_one} UNITY_BUILD_BATCH_SIZE 0)
   target_sources(sortie_kernels PRIVATE $<TARGET_OBJECTS:sortie_${isa}>)
-endforeach()
+endfunction()
+
+if(SORTIE_AVX AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # Optimised in every build type: a standard function left uninlined would be shared between the sets.
+  sortie_add_instruction_set(portable kPortable -O2)
+  sortie_add_instruction_set(avx2 kAvx2 -O2 -march=haswell -mtune=generic)
+  sortie_add_instruction_set(avx512 kAvx512 -O2 -march=skylake-avx512 -mtune=generic)
+  target_compile_definitions(sortie_kernels PUBLIC SORTIE_WITH_AVX)
+else()
+  sortie_add_instruction_set(portable kPortable $<IF:$<CONFIG:Debug>,-O1,-O2>)
+endif()
 
 if(SORTIE_WITH_CUDA)
-  add_library(sortie_cuda OBJECT backend/cuda/launch.cu)
+  list(TRANSFORM launchers REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
+  string(JOIN "" includes ${includes})
+  file(CONFIGURE OUTPUT launchers.cu CONTENT "@includes@" @ONLY)
+  add_library(sortie_cuda OBJECT ${CMAKE_CURRENT_BINARY_DIR}/launchers.cu)
   target_link_libraries(sortie_cuda PRIVATE sortie_options)
-  target_compile_definitions(sortie_cuda PRIVATE SORTIE_LAUNCHER)
   target_sources(sortie_kernels PRIVATE $<TARGET_OBJECTS:sortie_cuda>)
   target_link_libraries(sortie_kernels PUBLIC CUDA::cudart_static)
+  target_compile_definitions(sortie_kernels PUBLIC SORTIE_WITH_CUDA)
 endif()

@@ -33,15 +33,16 @@ if(SORTIE_SANITIZE STREQUAL thread)  # It cannot be joined with the emulator's.
   return()
 endif()
 
-# The CUDA back end under the warp emulator, where AddressSanitizer guards every device allocation.
+# The CUDA back end under the warp emulator, with the kernels' assertions on. AddressSanitizer guards
+# every device allocation, and every array of an arena.
 file(GLOB sources CONFIGURE_DEPENDS emulator/*.cpp)
 add_executable(sortie_emulator_tests ${sources})
 target_link_libraries(sortie_emulator_tests PRIVATE sortie_test_support Boost::context)
 target_include_directories(sortie_emulator_tests SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
 target_compile_definitions(sortie_emulator_tests PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 # Thrust picks its system through a null reference, which it never reads.
-set_source_files_properties(emulator/emulated_gpu.cpp PROPERTIES
-  COMPILE_OPTIONS "-fsanitize=address;-fno-sanitize=null" COMPILE_DEFINITIONS SORTIE_LAUNCHER)
+set_source_files_properties(emulator/emulated_gpu.cpp emulator/arena_test.cpp PROPERTIES
+  COMPILE_OPTIONS "-fsanitize=address;-fno-sanitize=null;-UNDEBUG")
 target_link_options(sortie_emulator_tests PRIVATE -fsanitize=address)
 gtest_discover_tests(sortie_emulator_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
@@ -59,6 +60,6 @@ endif()
 foreach(isa avx2 avx512)
   if(TARGET sortie_${isa} AND NOT SORTIE_SANITIZE)
     add_test(NAME Build.SharesNoCodeFrom_${isa}
-      COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-isa-symbols ${isa} $<TARGET_OBJECTS:sortie_${isa}>)
+      COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-isa-symbols ${isa} $<TARGET_OBJECTS:sortie_${isa}> COMMAND_EXPAND_LISTS)
   endif()
 endforeach()

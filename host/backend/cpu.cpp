@@ -24,7 +24,7 @@ struct StopWatcher final : cpu::Watcher {
 
 class CpuWorker final : public Worker {
  public:
-  explicit CpuWorker(cpu::Launcher* launch) : launch_(launch) {}
+  explicit CpuWorker(cpu::Isa isa) : isa_(isa) {}
 
   [[nodiscard]] std::string name() const override { return "a CPU thread"; }
   [[nodiscard]] double pace() const override { return 0.1; }
@@ -55,7 +55,7 @@ class CpuWorker final : public Worker {
                         .curves = curves_.data(),
                         .stopwatch = &result.stopwatch};
       StopWatcher watcher(result);
-      launch_(plan.kernel, batch, workspace_.get(), &watcher);
+      plan.kernel.launch(isa_, batch, workspace_.get(), &watcher);
       result.tally.add_rows(batch.first_mission, metrics_, curves_);
       if (result.rows != nullptr)
         result.rows->insert(result.rows->end(), metrics_.begin(), metrics_.end());
@@ -66,7 +66,7 @@ class CpuWorker final : public Worker {
   // Outcomes are tallied while still in the cache.
   static constexpr std::size_t kBatchBytes = 128 << 10;
 
-  cpu::Launcher* launch_;
+  cpu::Isa isa_;
   std::unique_ptr<UntouchedBytes> workspace_;  // Unvisited ground takes no memory.
   std::size_t workspace_bytes_ = 0;
   std::vector<double> metrics_;
@@ -77,15 +77,16 @@ class CpuWorker final : public Worker {
 
 std::span<const InstructionSet> instruction_sets() {
   static const auto sets = [] {
-    auto found = std::to_array<InstructionSet>(
-        {{"avx512", nullptr}, {"avx2", nullptr}, {"portable", cpu::portable::launch}});
-#ifdef __x86_64__
+    auto found = std::to_array<InstructionSet>({{"avx512", cpu::Isa::kAvx512, false},
+                                                {"avx2", cpu::Isa::kAvx2, false},
+                                                {"portable", cpu::Isa::kPortable, true}});
+#ifdef SORTIE_WITH_AVX
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                       __builtin_cpu_supports("bmi2");
     const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") &&
                         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
-    if (avx512) found[0].launch = cpu::avx512::launch;
-    if (avx2) found[1].launch = cpu::avx2::launch;
+    found[0].is_available = avx512;
+    found[1].is_available = avx2;
 #endif
     return found;
   }();
@@ -95,7 +96,7 @@ std::span<const InstructionSet> instruction_sets() {
 const InstructionSet& instruction_set(std::string_view name) {
   std::vector<std::string_view> usable;
   for (const InstructionSet& isa : instruction_sets()) {
-    if (isa.launch == nullptr) continue;
+    if (!isa.is_available) continue;
     if (name.empty() || name == isa.name) return isa;
     usable.push_back(isa.name);
   }
@@ -113,7 +114,7 @@ std::string processor_name() {
 }
 
 std::unique_ptr<Worker> cpu_worker(const InstructionSet& isa) {
-  return std::make_unique<CpuWorker>(isa.launch);
+  return std::make_unique<CpuWorker>(isa.isa);
 }
 
 }  // namespace sortie

@@ -5,13 +5,14 @@
 #include <string_view>
 
 #include "host/backend/worker.hpp"
-#include "kernels/backend/cpu/launch.hpp"
+#include "kernels/backend/cpu/launcher.hpp"
 
 namespace sortie {
 
 struct InstructionSet {
   std::string_view name;
-  cpu::Launcher* launch;  // Null where this processor or build lacks it.
+  cpu::Isa isa;
+  bool is_available;  // Both this processor and this build have it.
 };
 
 /// All of them, fastest first. The last is the portable one, which is always there.

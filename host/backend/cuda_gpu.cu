@@ -8,7 +8,6 @@
 
 #include "host/backend/gpu.hpp"
 #include "host/backend/reduce_batch.hpp"
-#include "kernels/backend/cuda/launch.hpp"
 
 namespace sortie {
 namespace {
@@ -111,8 +110,8 @@ class CudaGpu final : public Gpu {
   void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
               const cuda::Launch& arguments) override {
     make_current();
-    wait_for(cuda::launch(kernel, shape, arguments, properties_.sharedMemPerBlockOptin),
-             "run a kernel");
+    const int status = kernel.launch(shape, arguments, properties_.sharedMemPerBlockOptin);
+    wait_for(static_cast<cudaError_t>(status), "run a kernel");
   }
 
   void reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) override {

@@ -8,8 +8,8 @@
 
 #include "host/backend/reduction_scratch.hpp"
 #include "host/stats/tally.hpp"
+#include "kernels/backend/any_kernel.hpp"
 #include "kernels/backend/cuda/launch_loop.hpp"
-#include "kernels/missions/all.hpp"
 
 namespace sortie {
 

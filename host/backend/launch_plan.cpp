@@ -72,9 +72,7 @@ LaunchPlan plan_launch(const Plan& plan, const GpuLimits& limits, std::uint64_t 
 
 LaunchMemory::LaunchMemory(Arena& arena, const Plan& plan, const LaunchPlan& launch)
     : counters(arena.take<cuda::LaunchCounters>(1)),
-      slot_bytes(launch.shape.teams() *
-                 std::visit([]<class Kind>(const Kind&) { return sizeof(cuda::TeamState<Kind>); },
-                            plan.kernel)),
+      slot_bytes(launch.shape.teams() * plan.kernel.type().team_state_bytes),
       slots(arena.take<std::byte>(slot_bytes)),
       tables(arena.take<std::byte>(plan.tables.bytes().size())),
       shared_tables(arena.take<std::byte>(plan.shared.bytes().size())),

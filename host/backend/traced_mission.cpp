@@ -25,11 +25,6 @@ TracedMission::TracedMission(Plan plan, const TraceRequest& request)
   if (!workspace_) throw std::bad_alloc();
 }
 
-WorkItem TracedMission::item() const {
-  return std::visit([&](const auto& kind) { return item_of(kind, batch_, 0, workspace_.get()); },
-                    plan_.kernel);
-}
-
 void TracedMission::fly_watched(const std::function<bool(const void*)>& watch) {
   static constexpr double kPatienceSeconds = 0.3;
   struct Relay final : cpu::Watcher {
@@ -47,7 +42,7 @@ void TracedMission::fly_watched(const std::function<bool(const void*)>& watch) {
     bool impatient;
     Timer timer;
   } relay(watch, impatient_);
-  instruction_set("").launch(plan_.kernel, batch_, workspace_.get(), &relay);
+  plan_.kernel.launch(instruction_set("").isa, batch_, workspace_.get(), &relay);
 }
 
 }  // namespace sortie

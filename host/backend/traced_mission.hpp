@@ -27,9 +27,9 @@ class TracedMission {
 
   template <class Kind>
   [[nodiscard]] const Kind& kernel() const {
-    return std::get<Kind>(plan_.kernel);
+    return plan_.kernel.get<Kind>();
   }
-  [[nodiscard]] WorkItem item() const;
+  [[nodiscard]] WorkItem item() const { return first_item_of(batch_, workspace_.get()); }
 
  private:
   void fly_watched(const std::function<bool(const void*)>& watch);

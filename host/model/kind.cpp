@@ -1,21 +1,10 @@
 #include "host/model/kind.hpp"
 
 #include <algorithm>
-#include <array>
-#include <type_traits>
-#include <variant>
 
 #include "host/base/error.hpp"
 
 namespace sortie {
-namespace {
-
-template <class... Kernels>
-auto kinds_of(std::type_identity<std::variant<Kernels...>> /*list*/) {
-  return std::array{&kind_of<Kernels>()...};
-}
-
-}  // namespace
 
 MetricRanges::MetricRanges(const std::vector<MetricInfo>& metrics) : ranges_(metrics.size()) {
   for (const MetricInfo& metric : metrics) {
@@ -41,11 +30,6 @@ MetricRanges MissionKind::ranges_in(const Settings& scenario,
 const MetricInfo* MissionKind::metric(std::string_view metric_name) const {
   const auto found = std::ranges::find(metrics, metric_name, &MetricInfo::name);
   return found == metrics.end() ? nullptr : &*found;
-}
-
-std::span<const MissionKind* const> mission_kinds() {
-  static const auto kinds = kinds_of(std::type_identity<MissionKernels<>>());
-  return kinds;
 }
 
 const MissionKind& mission_kind(std::string_view name) {

@@ -149,10 +149,7 @@ struct MissionKind {
   [[nodiscard]] const MetricInfo* metric(std::string_view metric_name) const;
 };
 
-/// Each kind's folder defines this for its kernel.
-template <class Kernel>
-const MissionKind& kind_of();
-
+/// host/missions/registry.cpp lists them.
 std::span<const MissionKind* const> mission_kinds();
 const MissionKind& mission_kind(std::string_view name);
 

@@ -5,10 +5,9 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <variant>
 #include <vector>
 
-#include "kernels/missions/all.hpp"
+#include "kernels/backend/any_kernel.hpp"
 
 namespace sortie {
 
@@ -46,18 +45,10 @@ struct Plan {
   Tables tables{};
   SharedTables shared{};
 
-  [[nodiscard]] Needs needs() const {
-    return std::visit([](const auto& kind) { return kind.needs(); }, kernel);
-  }
-  [[nodiscard]] bool is_large() const {
-    return std::visit([]<class Kind>(const Kind&) { return LargeKind<Kind>; }, kernel);
-  }
-  [[nodiscard]] std::size_t metrics() const {
-    return std::visit([]<class Kind>(const Kind&) { return kMetricCount<Kind>; }, kernel);
-  }
-  [[nodiscard]] std::uint64_t missions_per_item() const {
-    return std::visit([]<class Kind>(const Kind&) { return Kind::kMissionsPerItem; }, kernel);
-  }
+  [[nodiscard]] Needs needs() const { return kernel.needs(); }
+  [[nodiscard]] bool is_large() const { return kernel.type().is_large; }
+  [[nodiscard]] std::size_t metrics() const { return kernel.type().metrics; }
+  [[nodiscard]] std::uint64_t missions_per_item() const { return kernel.type().missions_per_item; }
   [[nodiscard]] std::uint64_t items_for(std::uint64_t missions) const {
     return (missions + missions_per_item() - 1) / missions_per_item();
   }

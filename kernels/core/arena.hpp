@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 
 #include "kernels/core/outlined.hpp"
 #include "kernels/core/portability.hpp"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 namespace sortie {
 
@@ -17,16 +22,33 @@ class Arena {
   template <class T>
   SORTIE_INLINE T* take(std::int64_t count) {
     static_assert(kAlignment % alignof(T) == 0);
+    assert(count >= 0);
     const std::size_t offset = used_;
-    used_ +=
-        (static_cast<std::size_t>(count) * sizeof(T) + kAlignment - 1) / kAlignment * kAlignment;
-    return workspace_ == nullptr ? nullptr : reinterpret_cast<T*>(workspace_ + offset);
+    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
+    used_ += (bytes + kGuardBytes + kAlignment - 1) / kAlignment * kAlignment;
+    if (workspace_ == nullptr) return nullptr;
+#ifdef __SANITIZE_ADDRESS__
+    ASAN_UNPOISON_MEMORY_REGION(workspace_ + offset, bytes);
+    ASAN_POISON_MEMORY_REGION(workspace_ + offset + bytes, used_ - offset - bytes);
+#endif
+    return reinterpret_cast<T*>(workspace_ + offset);
+  }
+
+  /// Call it before memory that an arena has cut up is used in another way.
+  SORTIE_INLINE static void remove_guards([[maybe_unused]] const std::byte* memory,
+                                          [[maybe_unused]] std::size_t bytes) {
+#ifdef __SANITIZE_ADDRESS__
+    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+#endif
   }
 
   [[nodiscard]] SORTIE_INLINE std::size_t used() const { return used_; }
 
  private:
   static constexpr std::size_t kAlignment = 16;
+  // AddressSanitizer reports any access to this gap after each array. Every build leaves it, so
+  // that instrumented and plain code agree on a layout.
+  static constexpr std::size_t kGuardBytes = 16;
 
   std::byte* workspace_;
   std::size_t used_ = 0;

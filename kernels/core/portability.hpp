@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <ctime>
 
@@ -47,6 +48,7 @@ SORTIE_INLINE To same_bits(From value) {
 
 /// The place of the lowest bit that is set. There must be one.
 SORTIE_INLINE int lowest_bit(std::uint64_t bits) {
+  assert(bits != 0);
 #ifdef __CUDA_ARCH__
   return __ffsll(static_cast<long long>(bits)) - 1;
 #else

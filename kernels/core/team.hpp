@@ -1,21 +1,11 @@
 #pragma once
 
-// A team is the set of lanes that flies one mission: a CPU thread's vector, a warp or a block.
-// Outside its loops every member runs the same code on the same values. A team offers:
-//
-//   Int, Word, Float, Mask    one int32, uint32, float or bool per lane
-//   Total                     an int64 per lane, which adds Int values
-//   for_each_strip(box, f)    f(Strip) for all of a box, in any order
-//   for_each_index(n, f)      f(i) for i < n, each on one member
-//   load(p), store(p, v)      the lanes' consecutive words, inside a strip
-//   sum(v), least(v)          over all lanes, known to every member
-//   once(f)                   f() on one member, which is how a team writes a single value
-//   claim(&n)                 n++, safe inside a loop
-//   sort(keys, n)             ascending
-//
-// The loops, `once` and `sort` hold all the barriers, so mission code has none.
+// A team is the set of lanes that flies one mission: a CPU thread's vector, a warp or a block. A
+// member is one thread of it. Outside the team's loops, every member runs the same code on the same
+// values. The loops, `once` and `sort` hold all the barriers, so mission code has none.
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 
 #include "kernels/core/scalar_lanes.hpp"
@@ -46,6 +36,36 @@ struct Box {
             .right = max(min(right, other.right), first_x),
             .top = max(min(top, other.top), first_y)};
   }
+};
+
+/// Stands for the body of a loop in the concept below.
+struct AnyBody {
+  template <class... Arguments>
+  SORTIE_INLINE void operator()(const Arguments&... /*arguments*/) const {}
+};
+
+template <class Team>
+concept LaneTeam = requires(const Team& team, Team::Int lanes, std::int32_t* words,
+                            std::uint64_t* keys, AnyBody body) {
+  // Like Int, these have one uint32, float or bool for each lane.
+  typename Team::Word;
+  typename Team::Float;
+  typename Team::Mask;
+
+  team.for_each_strip(Box{}, body);  // All of the box, in any order.
+  team.for_each_index(0, body);      // Each index below the count, on one member.
+  team.once(body);                   // On one member, which is how a team writes a single value.
+  team.sort(keys, 0);                // Ascending.
+
+  // The lanes' consecutive words, inside a strip.
+  { Team::load(words) } -> std::same_as<typename Team::Int>;
+  Team::store(words, lanes);
+
+  // Over all lanes, and known to every member.
+  { team.sum(lanes) } -> std::same_as<std::int32_t>;
+  { team.least(lanes) } -> std::same_as<std::int32_t>;
+
+  { Team::claim(words) } -> std::same_as<std::int32_t>;  // (*words)++, safe inside a loop.
 };
 
 /// Up to eight rows of as many columns as one member has lanes.

@@ -1,21 +1,17 @@
 #pragma once
 
-// What a launcher hands to a kind of mission, and what it expects of one. A kind is a trivially
-// copyable struct of parameters with:
-//
-//   Metric                              an enum of its metrics, ending in kCount
-//   kMissionsPerItem                  how many consecutive missions a team flies at once
-//   needs()                             the memory and team that suit it
-//   State                               all that a work item keeps outside its workspace
-//   advance(team, work item, state)        a bounded slice of work; true once the outcomes are
-//   written kIsLarge                            optional: see LargeKind
+// What a launcher hands to a kernel, and what it expects of one.
 
+#include <cassert>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #include "kernels/core/draws.hpp"
 #include "kernels/core/stopwatch.hpp"
+#include "kernels/core/team.hpp"
 
 namespace sortie {
 
@@ -66,11 +62,28 @@ struct WorkItem {
   double* metrics;
   CurveSample* curves;
   Stopwatch* stopwatch;
-  bool stepwise = false;  // Someone is watching, so a slice is one step.
+  bool stepwise = false;  // Return after every step, so that a replay can record it.
 };
 
-/// A kind with much code and a large workspace. On a GPU it is built for one shape of team alone, a
-/// warp that works in global memory, and each of its threads gets twice the registers.
+/// The parameters of a kind of mission, with the code that flies it. It is copied to a GPU.
+template <class Kernel>
+concept MissionKernel = std::is_trivially_copyable_v<Kernel> && requires(const Kernel& kernel) {
+  Kernel::Metric::kCount;  // An enum of its metrics ends in this.
+  typename Kernel::State;  // All that a work item keeps outside its workspace.
+  { Kernel::kMissionsPerItem } -> std::convertible_to<int>;  // How many a team flies at once.
+  { kernel.needs() } -> std::same_as<Needs>;
+};
+
+/// `advance` does a bounded slice of work, and returns true once the outcomes are written.
+template <class Kernel, class Team>
+concept RunsOn =
+    MissionKernel<Kernel> && LaneTeam<Team> &&
+    requires(const Kernel& kernel, const Team& team, const WorkItem& item, Kernel::State& state) {
+      { kernel.advance(team, item, state) } -> std::same_as<bool>;
+    };
+
+/// A kernel with much code and a large workspace may set `kIsLarge`. On a GPU it is then built only
+/// for warps that work in global memory, and each of its threads gets twice the registers.
 template <class Kind>
 concept LargeKind = Kind::kIsLarge;
 
@@ -82,20 +95,30 @@ SORTIE_INLINE std::uint32_t items_in(const Batch& batch) {
   return (batch.missions + Kind::kMissionsPerItem - 1) / Kind::kMissionsPerItem;
 }
 
+/// The batch's first mission alone.
+SORTIE_INLINE WorkItem first_item_of(const Batch& batch, std::byte* workspace) {
+  return {.key = &batch.key,
+          .first_mission = batch.first_mission,
+          .missions = 1,
+          .tables = batch.tables,
+          .shared_tables = batch.shared_tables,
+          .workspace = workspace,
+          .metrics = batch.metrics,
+          .curves = batch.curves,
+          .stopwatch = batch.stopwatch};
+}
+
 template <class Kind>
 SORTIE_INLINE WorkItem item_of(const Kind& kind, const Batch& batch, std::uint32_t index,
                                std::byte* workspace) {
+  assert(index < items_in<Kind>(batch));
   const std::size_t row = std::size_t{index} * Kind::kMissionsPerItem;
-  return {
-      .key = &batch.key,
-      .first_mission = batch.first_mission + row,
-      .missions = static_cast<int>(min<std::size_t>(batch.missions - row, Kind::kMissionsPerItem)),
-      .tables = batch.tables,
-      .shared_tables = batch.shared_tables,
-      .workspace = workspace,
-      .metrics = batch.metrics + row * kMetricCount<Kind>,
-      .curves = batch.curves + row * kind.needs().curve_samples,
-      .stopwatch = batch.stopwatch};
+  WorkItem item = first_item_of(batch, workspace);
+  item.first_mission += row;
+  item.missions = static_cast<int>(min<std::size_t>(batch.missions - row, Kind::kMissionsPerItem));
+  item.metrics += row * kMetricCount<Kind>;
+  item.curves += row * kind.needs().curve_samples;
+  return item;
 }
 
 /// The value of a metric that a mission does not have. It lowers that metric's n.
@@ -107,10 +130,13 @@ class MetricRow {
  public:
   SORTIE_INLINE MetricRow(const WorkItem& item, int mission)
       : values_(item.metrics +
-                static_cast<std::ptrdiff_t>(mission) * static_cast<int>(Metric::kCount)) {}
+                static_cast<std::ptrdiff_t>(mission) * static_cast<int>(Metric::kCount)) {
+    assert(mission >= 0 && mission < item.missions);
+  }
 
   template <Scalar T>
   SORTIE_INLINE void set(Metric metric, T value) const {
+    assert(metric < Metric::kCount);
     values_[static_cast<int>(metric)] = static_cast<double>(value);
   }
 

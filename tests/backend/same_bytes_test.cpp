@@ -21,7 +21,7 @@ TEST_P(SameBytes, OnEachInstructionSet) {
   const Study study = GetParam().study();
   const Flown plain = fly(study, "portable");
   for (const InstructionSet& isa : instruction_sets()) {
-    if (isa.launch != nullptr) expect_same(fly(study, isa.name), plain);
+    if (isa.is_available) expect_same(fly(study, isa.name), plain);
   }
 }
 
@@ -50,15 +50,15 @@ TEST(Missions, DoNotDependOnWhatTheirWorkspaceHeld) {
       std::vector<double> metrics(plan.metrics());
       std::vector<CurveSample> curves(plan.needs().curve_samples);
       Stopwatch stopwatch;
-      instruction_set("").launch(plan.kernel,
-                                 {.key = PhiloxKey(1),
-                                  .missions = 1,
-                                  .tables = plan.tables.bytes().data(),
-                                  .shared_tables = plan.shared.bytes().data(),
-                                  .metrics = metrics.data(),
-                                  .curves = curves.data(),
-                                  .stopwatch = &stopwatch},
-                                 reinterpret_cast<std::byte*>(workspace.data()), nullptr);
+      plan.kernel.launch(instruction_set("").isa,
+                         {.key = PhiloxKey(1),
+                          .missions = 1,
+                          .tables = plan.tables.bytes().data(),
+                          .shared_tables = plan.shared.bytes().data(),
+                          .metrics = metrics.data(),
+                          .curves = curves.data(),
+                          .stopwatch = &stopwatch},
+                         reinterpret_cast<std::byte*>(workspace.data()), nullptr);
       return Json{metrics, curves}.dump();
     };
     for (const std::int32_t filling : {kLowestDraw, -1, 0x7FFFFFFF})

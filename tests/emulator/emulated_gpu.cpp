@@ -5,9 +5,28 @@
 #include <algorithm>
 
 #include "host/backend/reduce_batch.hpp"
+#include "kernels/missions/cell/kernel.hpp"
+#include "kernels/missions/draws/kernel.hpp"
+#include "kernels/missions/guided/mission.hpp"
+#include "kernels/missions/minefield/fit_kernel_body.hpp"
+#include "kernels/missions/minefield/mission.hpp"
+#include "kernels/missions/search/fleet/fleet.hpp"
 #include "tests/emulator/emulated_block.hpp"
 
 namespace sortie::testing {
+namespace {
+
+template <class... Kernels, class Visit>
+void visit_as_one_of(const AnyKernel& kernel, const Visit& visit) {
+  const auto visit_if_held = [&](const auto* held) {
+    if (held != nullptr) visit(*held);
+    return held != nullptr;
+  };
+  if (!(visit_if_held(kernel.get_if<Kernels>()) || ...))
+    throw std::logic_error("add this kernel's type to the emulator's list");
+}
+
+}  // namespace
 
 GpuLimits EmulatedGpu::limits() const {
   return {.multiprocessors = 1,
@@ -41,9 +60,12 @@ void EmulatedGpu::launch(const AnyKernel& kernel, const cuda::LaunchShape& shape
         cuda::fly_items<EmulatedSimt, kTeam, kMemory>(kind, arguments, shared.data());
       });
     };
-    run_block(block, cuda::threads_per_block(shape.team), order_,
-              [&] { std::visit(run_thread, kernel); });
+    run_block(block, cuda::threads_per_block(shape.team), order_, [&] {
+      visit_as_one_of<cell::Kernel, DrawKernel, search::Kernel, search::GeneralKernel,
+                      minefield::Kernel, minefield::FitKernel, guided::Kernel>(kernel, run_thread);
+    });
   }
+  Arena::remove_guards(arguments.workspaces, shape.teams() * kernel.needs().workspace_bytes);
 }
 
 void EmulatedGpu::reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) {

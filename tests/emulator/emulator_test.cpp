@@ -9,6 +9,7 @@
 #include "host/backend/gpu_worker.hpp"
 #include "host/backend/launch_plan.hpp"
 #include "host/backend/self_check.hpp"
+#include "kernels/missions/draws/kernel.hpp"
 #include "tests/emulator/emulated_block.hpp"
 #include "tests/emulator/emulated_gpu.hpp"
 #include "tests/support/workloads.hpp"

@@ -17,14 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const fs::path kFixtures = SORTIE_SOURCE_DIR "/tests/fixtures";
+fs::path fixtures() { return SORTIE_SOURCE_DIR "/tests/fixtures"; }
 
 /// As "format-1/cell".
 std::vector<std::string> stored_folders() {
   std::vector<std::string> folders;
-  for (const auto& entry : fs::recursive_directory_iterator(kFixtures)) {
+  for (const auto& entry : fs::recursive_directory_iterator(fixtures())) {
     if (entry.path().filename() == kCheckpointFile)
-      folders.push_back(entry.path().parent_path().lexically_relative(kFixtures));
+      folders.push_back(entry.path().parent_path().lexically_relative(fixtures()));
   }
   std::ranges::sort(folders);
   return folders;
@@ -33,14 +33,14 @@ std::vector<std::string> stored_folders() {
 class StoredResults : public ::testing::TestWithParam<std::string> {
  protected:
   StoredResults() {
-    fs::copy(kFixtures / GetParam(), folder.path() / "stored", fs::copy_options::recursive);
+    fs::copy(fixtures() / GetParam(), folder.path() / "stored", fs::copy_options::recursive);
   }
 
   static bool is_past_todays_limits() { return GetParam() == "format-1/long-rows"; }
 
   /// Flies a study with the stored one's options.
   Finished run(const std::string& study, int times_as_long, const std::string& out) {
-    const Identity identity = read_results(kFixtures / GetParam()).identity;
+    const Identity identity = read_results(fixtures() / GetParam()).identity;
     return run_program(
         folder, fmt::format("run {} --missions {} --shard {} {} --out {}", study,
                             times_as_long * identity.study.at("missions").get<int>(),
@@ -117,7 +117,7 @@ INSTANTIATE_TEST_SUITE_P(All, StoredResults, ::testing::ValuesIn(stored_folders(
 
 TEST(StoredShards, OfAnEarlierModelStillMerge) {
   const ScratchFolder folder;
-  const std::string shards = (kFixtures / "format-1/slow-search-shard-").string();
+  const std::string shards = (fixtures() / "format-1/slow-search-shard-").string();
   output_of(folder, fmt::format("merge {0}0 {0}1 --out merged", shards));
   const Json summary = Json::parse(folder.read("merged/summary.json"));
   EXPECT_EQ(summary["model_version"], 1);
@@ -127,7 +127,7 @@ TEST(StoredShards, OfAnEarlierModelStillMerge) {
 TEST(ModelVersions, EachHaveAStoredFolder) {
   std::set<std::pair<std::string, int>> stored;
   for (const std::string& name : stored_folders()) {
-    const Study study = read_results(kFixtures / name).identity.open();
+    const Study study = read_results(fixtures() / name).identity.open();
     stored.emplace(study.kind().name, study.model_version());
   }
   for (const MissionKind* kind : mission_kinds()) {

@@ -16,6 +16,7 @@
 #include "host/report/page.hpp"
 #include "host/results/folder.hpp"
 #include "host/results/json_layout.hpp"
+#include "kernels/missions/draws/kernel.hpp"
 
 namespace sortie::bench {
 namespace {
@@ -66,19 +67,19 @@ Json time_workload(const BenchTarget& target, const Workload& workload, double d
   const MissionKind& kind = workload.study.kind();
   const double updates = mean_of(kind, measurement.tally, {"observations", "looks"});
   const double evaluations = mean_of(kind, measurement.tally, {"likelihood_evaluations"});
-  return {
-      {"workload", workload.name},
-      {"model_version", kind.model_version},
-      {"missions_per_second", spread_of(measurement)},
-      {"cell_updates_per_second", updates > 0 ? spread_of(measurement, updates) : Json()},
-      {"likelihood_evaluations_per_second",
-       evaluations > 0 ? spread_of(measurement, evaluations) : Json()},
-      {"share_of_draw_ceiling",
-       updates > 0 ? Json(to_digits(measurement.median() * updates / draws_per_second, 3)) : Json()},
-      {"start_up_seconds", to_digits(start_up, 3)},
-      {"workspace_bytes", plan.needs().workspace_bytes},
-      {"table_bytes", plan.tables.bytes().size() + plan.shared.bytes().size()},
-      {"checked", true}};
+  return {{"workload", workload.name},
+          {"model_version", kind.model_version},
+          {"missions_per_second", spread_of(measurement)},
+          {"cell_updates_per_second", updates > 0 ? spread_of(measurement, updates) : Json()},
+          {"likelihood_evaluations_per_second",
+           evaluations > 0 ? spread_of(measurement, evaluations) : Json()},
+          {"share_of_draw_ceiling",
+           updates > 0 ? Json(to_digits(measurement.median() * updates / draws_per_second, 3))
+                       : Json()},
+          {"start_up_seconds", to_digits(start_up, 3)},
+          {"workspace_bytes", plan.needs().workspace_bytes},
+          {"table_bytes", plan.tables.bytes().size() + plan.shared.bytes().size()},
+          {"checked", true}};
 }
 
 /// 1, 2, 4, ... and all of them.

@@ -24,7 +24,7 @@ std::vector<BenchTarget> targets_for(const BackendOptions& options) {
   if (options.backend == "cuda") return targets;
   const InstructionSet& chosen = instruction_set(options.isa);
   for (const InstructionSet& isa : instruction_sets()) {
-    if (isa.launch == nullptr || (!options.isa.empty() && &isa != &chosen)) continue;
+    if (!isa.is_available || (!options.isa.empty() && &isa != &chosen)) continue;
     targets.push_back({.name = std::string("cpu ").append(isa.name),
                        .hardware = processor_name(),
                        .units = options.cpu_threads(),

@@ -5,6 +5,7 @@
 
 #include "host/base/error.hpp"
 #include "host/missions/minefield/keys.hpp"
+#include "kernels/missions/minefield/fit_kernel.hpp"
 
 namespace sortie::fitting {
 namespace {

@@ -220,7 +220,8 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   if (solution.has_map()) {
     places = map.emplace(question, solution, area).places();
     json["expected_off_pattern"] = to_digits(map->expected_off_pattern());
-    json["expected_remaining"] = to_digits(map->expected_on_pattern() + map->expected_off_pattern());
+    json["expected_remaining"] =
+        to_digits(map->expected_on_pattern() + map->expected_off_pattern());
     const Projection projection{
         .from_plane = [&](const Vec& place) { return frame.to_user(place); },
         .to_plane = [&](const Vec& position) { return frame.to_plane(position); }};

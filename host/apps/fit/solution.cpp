@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernels/backend/cpu/solo_team.hpp"
+#include "kernels/missions/minefield/fit_kernel.hpp"
 #include "kernels/missions/minefield/fit_kernel_body.hpp"
 
 namespace sortie::fitting {

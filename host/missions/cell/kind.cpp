@@ -1,4 +1,4 @@
-#include "host/model/kind.hpp"
+#include "host/missions/cell/kind.hpp"
 
 #include <algorithm>
 
@@ -6,6 +6,7 @@
 #include "host/missions/cell/trace.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/risk/fixed_plans.hpp"
+#include "kernels/missions/cell/kernel.hpp"
 
 namespace sortie {
 namespace cell {
@@ -50,8 +51,7 @@ void narrow_ranges(const Settings& scenario, MetricRanges& ranges) {
 }  // namespace
 }  // namespace cell
 
-template <>
-const MissionKind& kind_of<cell::Kernel>() {
+const MissionKind& cell_kind() {
   using enum cell::Metric;
   static const MissionKind kind{
       .name = "cell",

@@ -8,6 +8,7 @@
 #include "host/missions/cell/rule.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
+#include "kernels/missions/cell/kernel.hpp"
 
 namespace sortie::cell {
 

@@ -1,4 +1,4 @@
-#include "host/model/kind.hpp"
+#include "host/missions/guided/kind.hpp"
 
 #include <fmt/format.h>
 
@@ -6,11 +6,10 @@
 #include "host/missions/guided/prepare.hpp"
 #include "host/missions/guided/trace.hpp"
 #include "host/missions/search/illustrate.hpp"
+#include "host/missions/search/kind.hpp"
+#include "kernels/missions/guided/kernel.hpp"
 
 namespace sortie {
-
-template <>
-const MissionKind& kind_of<search::Kernel>();
 
 namespace guided {
 namespace {
@@ -39,8 +38,7 @@ std::vector<MetricInfo> metrics() {
   using enum Scale;
   using enum Censoring;
   const auto of_search = [](Metric metric, std::string_view name) {
-    MetricInfo info =
-        *std::ranges::find(kind_of<search::Kernel>().metrics, name, &MetricInfo::name);
+    MetricInfo info = *std::ranges::find(search_kind().metrics, name, &MetricInfo::name);
     info.column = static_cast<std::size_t>(metric);
     return info;
   };
@@ -89,8 +87,7 @@ Json illustrate(const Settings& scenario) {
 }  // namespace
 }  // namespace guided
 
-template <>
-const MissionKind& kind_of<guided::Kernel>() {
+const MissionKind& guided_kind() {
   static const MissionKind kind{
       .name = "guided-search",
       .help =

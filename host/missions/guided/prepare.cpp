@@ -12,6 +12,7 @@
 #include "host/missions/search/sweep_route.hpp"
 #include "host/model/kind.hpp"
 #include "kernels/missions/guided/mission.hpp"
+#include "kernels/missions/minefield/kernel.hpp"
 
 namespace sortie::guided {
 namespace {
@@ -100,8 +101,7 @@ Settings search_scenario(const Settings& scenario, int side) {
 }
 
 Plan prepare(const Settings& scenario) {
-  const auto field =
-      std::get<minefield::Kernel>(minefield::prepare(field_scenario(scenario)).kernel);
+  const auto field = minefield::prepare(field_scenario(scenario)).kernel.get<minefield::Kernel>();
   const double cell = scenario.number("world.cell_size");
   const double metres = minefield::longest_side(field.scenario);
   const double side = grid_side(scenario, field.scenario);
@@ -116,7 +116,7 @@ Plan prepare(const Settings& scenario) {
   search::check_cell_size(search::SensorPair(search, "search_sensor", cell).truth, cell);
   check_prior(scenario);
   Plan plan = search::prepare(search);
-  Kernel kernel{.search = std::get<search::GeneralKernel>(plan.kernel).params,
+  Kernel kernel{.search = plan.kernel.get<search::GeneralKernel>().params,
                 .field = field.scenario,
                 .capacity = field.capacity,
                 .most_mines = field.most_mines,

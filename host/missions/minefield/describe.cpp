@@ -24,10 +24,11 @@ Json describe(const Pattern& pattern) {
 
 Json describe(Label slot, const Gaussian& mine) {
   const Matrix<2>& covariance = mine.covariance;
-  return {{"slot", describe(slot)},
-          {"mean", describe(mine.mean)},
-          {"covariance",
-           {to_digits(covariance(0, 0)), to_digits(covariance(0, 1)), to_digits(covariance(1, 1))}}};
+  return {
+      {"slot", describe(slot)},
+      {"mean", describe(mine.mean)},
+      {"covariance",
+       {to_digits(covariance(0, 0)), to_digits(covariance(0, 1)), to_digits(covariance(1, 1))}}};
 }
 
 StartScores::StartScores(const FitSettings& settings)
@@ -49,8 +50,9 @@ Json StartScores::describe() const {
   for (int heading = 0; heading < settings_.heading_cells; ++heading)
     json["heading_deg"].push_back(to_digits(scan::heading_of(settings_, heading) / math::kDegree));
   for (int turn = 0; turn < settings_.turn_cells; ++turn) {
-    json["turn_deg"].push_back(to_digits(settings_.max_turn * (2 * turn + 1 - settings_.turn_cells) /
-                                       settings_.turn_cells / math::kDegree));
+    json["turn_deg"].push_back(
+        to_digits(settings_.max_turn * (2 * turn + 1 - settings_.turn_cells) /
+                  settings_.turn_cells / math::kDegree));
     Json& row = json["score"].emplace_back();
     for (int heading = 0; heading < settings_.heading_cells; ++heading) {
       const double score = best_[heading * settings_.turn_cells + turn];

@@ -1,13 +1,13 @@
-#include "host/model/kind.hpp"
+#include "host/missions/minefield/kind.hpp"
 
 #include "host/missions/minefield/keys.hpp"
 #include "host/missions/minefield/prepare.hpp"
 #include "host/missions/minefield/trace.hpp"
+#include "kernels/missions/minefield/kernel.hpp"
 
 namespace sortie {
 
-template <>
-const MissionKind& kind_of<minefield::Kernel>() {
+const MissionKind& minefield_kind() {
   using enum minefield::Metric;
   static const MissionKind kind{
       .name = "minefield",

@@ -2,6 +2,7 @@
 
 #include "host/base/error.hpp"
 #include "host/missions/search/waypoints.hpp"
+#include "kernels/core/special.hpp"
 
 namespace sortie::search {
 namespace {

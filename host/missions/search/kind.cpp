@@ -1,4 +1,4 @@
-#include "host/model/kind.hpp"
+#include "host/missions/search/kind.hpp"
 
 #include "host/missions/search/budget.hpp"
 #include "host/missions/search/illustrate.hpp"
@@ -6,6 +6,7 @@
 #include "host/missions/search/prepare.hpp"
 #include "host/missions/search/ranges.hpp"
 #include "host/missions/search/trace.hpp"
+#include "kernels/missions/search/general/kernel.hpp"
 
 namespace sortie {
 namespace search {
@@ -87,8 +88,7 @@ bool states_its_risk(const Settings& scenario) {
 }  // namespace
 }  // namespace search
 
-template <>
-const MissionKind& kind_of<search::Kernel>() {
+const MissionKind& search_kind() {
   static const MissionKind kind{
       .name = "search",
       .help =

@@ -12,6 +12,7 @@
 #include "host/missions/search/layout.hpp"
 #include "host/missions/search/policies.hpp"
 #include "host/missions/search/sensors.hpp"
+#include "kernels/missions/search/general/kernel.hpp"
 #include "kernels/missions/search/policies/all.hpp"
 
 namespace sortie::search {

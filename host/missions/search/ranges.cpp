@@ -8,6 +8,7 @@
 #include "host/missions/search/decisions.hpp"
 #include "host/missions/search/sensors.hpp"
 #include "host/missions/search/waypoints.hpp"
+#include "kernels/core/special.hpp"
 
 namespace sortie::search {
 namespace {

@@ -10,6 +10,7 @@
 #include "host/io/raster/raster.hpp"
 #include "host/missions/search/search_area.hpp"
 #include "host/model/plan.hpp"
+#include "kernels/missions/search/general/params.hpp"
 
 namespace sortie::search {
 

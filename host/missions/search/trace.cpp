@@ -14,6 +14,7 @@
 #include "host/missions/search/prepare.hpp"
 #include "host/missions/search/terrain.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
+#include "kernels/missions/search/general/kernel.hpp"
 
 namespace sortie::search {
 namespace {
@@ -134,7 +135,7 @@ class Recorder {
     add_row(steps_, {{"step", state.clock.steps},
                      {"misses", undeclared_ - world_.counters().found},
                      {"uncertainty", to_digits(state.uncertainty.entropy.value() *
-                                             params_.curves.uncertainty_per_entropy_unit)},
+                                               params_.curves.uncertainty_per_entropy_unit)},
                      {"standing_misses", world_.counters().misses},
                      {"standing_false_alarms", world_.counters().false_alarms}});
   }
@@ -241,7 +242,7 @@ Json trace_on(const Plan& plan, int vehicles, const TraceRequest& request) {
 
 Json trace(const TraceRequest& request) {
   const Plan plan = prepare(request.scenario);
-  const auto* general = std::get_if<GeneralKernel>(&plan.kernel);
+  const auto* general = plan.kernel.get_if<GeneralKernel>();
   return general == nullptr ? trace_on<Kernel>(plan, 1, request)
                             : trace_on<GeneralKernel>(plan, general->params.vehicles, request);
 }

@@ -56,7 +56,7 @@ struct Launch {
   Batch batch;
   LaunchCounters* counters = nullptr;
   std::byte* slots = nullptr;       // One for each team.
-  std::byte* workspaces = nullptr;  // Likewise.
+  std::byte* workspaces = nullptr;  // One for each team.
   std::uint64_t nanoseconds = 0;
 };
 
@@ -71,6 +71,7 @@ SORTIE_INLINE void copy_words(const Team& team, std::byte* to, const std::byte* 
 template <class Simt, TeamShape kTeam, Memory kMemory, class Kind>
 SORTIE_INLINE void fly_items(const Kind& kind, const Launch& launch, std::byte* shared) {
   using Team = GpuTeam<Simt, kTeam == TeamShape::kWarp ? 1 : kWarpsPerBlockTeam>;
+  static_assert(RunsOn<Kind, Team>);
   static_assert(sizeof(typename Team::Exchange) <= kExchangeBytes);
   const Team team(reinterpret_cast<Team::Exchange*>(shared));
   const std::size_t in_block = Simt::thread() / Team::kSize;

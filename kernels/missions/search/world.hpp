@@ -3,6 +3,7 @@
 // One mission's truth and beliefs, as a view of its workspace. Cells get their first values a tile
 // at a time, when the vehicle first needs them, so a short mission does not pay for a large world.
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 
@@ -97,6 +98,7 @@ class World {
         words_(reinterpret_cast<std::int32_t*>(item.workspace)) {}
 
   [[nodiscard]] SORTIE_INLINE LogOdds* belief(int x, int y) const {
+    assert(params_.extent.box().contains(x, y));
     return words_ + (y * params_.layout.pitch + x);
   }
   [[nodiscard]] SORTIE_INLINE std::int32_t* flags(int x, int y) const {
@@ -109,6 +111,8 @@ class World {
     return belief(x, y) + params_.layout.sites;
   }
   [[nodiscard]] SORTIE_INLINE std::int32_t& summary(int tile_x, int tile_y) const {
+    assert(tile_x >= 0 && tile_y >= 0 &&
+           tile_y * params_.tiles.width + tile_x < params_.tiles.cells());
     return words_[params_.layout.tiles + tile_y * params_.tiles.width + tile_x];
   }
   [[nodiscard]] SORTIE_INLINE std::int32_t* queue_size() const {

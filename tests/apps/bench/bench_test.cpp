@@ -7,6 +7,7 @@
 #include "host/apps/bench/measure.hpp"
 #include "host/apps/bench/workloads.hpp"
 #include "host/backend/cpu.hpp"
+#include "kernels/missions/draws/kernel.hpp"
 #include "tests/support/flying.hpp"
 #include "tests/support/program.hpp"
 

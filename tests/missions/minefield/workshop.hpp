@@ -19,7 +19,7 @@ namespace sortie::testing {
 class Workshop {
  public:
   explicit Workshop(std::string_view scenario)
-      : kernel_(std::get<minefield::Kernel>(study_of("minefield", scenario, 1).plan_for(0).kernel)),
+      : kernel_(study_of("minefield", scenario, 1).plan_for(0).kernel.get<minefield::Kernel>()),
         workspace_(kernel_.workspace_bytes),
         arena_(workspace_.data()),
         memory_(arena_, kernel_) {}

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "host/backend/cpu.hpp"
+#include "kernels/missions/search/params.hpp"
 #include "tests/support/workloads.hpp"
 
 namespace sortie::testing {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/missions/search/prepare.hpp"
+#include "kernels/missions/search/general/kernel.hpp"
 #include "tests/support/workloads.hpp"
 
 namespace sortie::testing {
@@ -19,7 +20,7 @@ TEST(RealSearch, FliesThePapersMissionsToTheSameBits) {
   for (const Workload& workload : kWorkloads) {
     const Study study = workload.study();
     const Plan plan = study.plan_for(0);
-    if (!std::holds_alternative<search::Kernel>(plan.kernel)) continue;
+    if (plan.kernel.get_if<search::Kernel>() == nullptr) continue;
     const auto outcomes = [&](const Plan& either) {
       std::vector<double> rows;
       BatchResult result(either, &rows);

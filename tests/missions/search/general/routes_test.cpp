@@ -26,7 +26,7 @@ Study study_over(int width, int height, const Shape& inside, Json scenario) {
 double unsearched_after_a_pass(int width, int height, const Shape& inside, Json scenario) {
   scenario["search_sensor.peak_accuracy"] = 0.6;
   const Plan plan = study_over(width, height, inside, scenario).plan_for(0);
-  const search::GeneralParams& params = std::get<search::GeneralKernel>(plan.kernel).params;
+  const search::GeneralParams& params = plan.kernel.get<search::GeneralKernel>().params;
   const std::byte* tables = plan.tables.bytes().data();
   double most = 0;
   for (const search::Sector& sector : std::span(params.sectors.in(tables), params.vehicles)) {
@@ -63,7 +63,7 @@ TEST(Sweeps, CoverEveryCellOfAnyRectangleInOnePass) {
       Json scenario{{"policy.name", policy}, {"search_sensor.range", range}};
       if (trial % 3 > 0) scenario["vehicle.max_speed"] = std::exp(from(-1, 3));
       if (trial % 2 > 0)
-        scenario["policy.spacing"] = std::max(2 * std::ceil(range) - 1 - trial / 30, 1.0);
+        scenario["policy.spacing"] = std::max(2 * std::ceil(range) - (trial < 30 ? 1 : 2), 1.0);
       const int width = 1 + static_cast<int>(random() % 50);
       const int height = 1 + static_cast<int>(random() % 50);
       EXPECT_EQ(unsearched_after_a_pass(width, height, everywhere, scenario), 0)
@@ -169,7 +169,10 @@ TEST(Sweeps, RepeatUntilTheFleetsDistanceIsSpent) {
 
 TEST(RandomPolicy, StartsOnEachCellOfTheDomainAlike) {
   // One look, which sees the cell underneath alone. Only the 6 cells of the first row hold objects.
-  const auto cell = [](int x, int y) { return x % 7 < 3 - y ? (y == 0 ? 0.5 : 0) : NAN; };
+  const auto cell = [](int x, int y) {
+    const double prior = y == 0 ? 0.5 : 0;
+    return x % 7 < 3 - y ? prior : NAN;
+  };
   const Flown flown = fly(study_on_raster(
       10, 3, cell,
       parse_json(

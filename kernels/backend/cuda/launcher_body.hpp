@@ -1,10 +1,11 @@
-#include <variant>
+#pragma once
 
-#include "kernels/backend/cuda/launch.hpp"
+#include <cuda_runtime.h>
+
+#include "kernels/backend/cuda/launcher.hpp"
 #include "kernels/backend/cuda/simt.hpp"
 
 namespace sortie::cuda {
-namespace {
 
 template <TeamShape kTeam, Memory kMemory, class Kind>
 __global__ void __launch_bounds__(threads_per_block(kTeam),
@@ -34,15 +35,11 @@ struct Starter {
   }
 };
 
-}  // namespace
-
-cudaError_t launch(const AnyKernel& kernel, const LaunchShape& shape, const Launch& arguments,
-                   std::size_t most_shared_bytes) {
-  return std::visit(
-      [&]<class Kind>(const Kind& kind) {
-        return with_shape<Kind>(shape, Starter<Kind>{kind, shape, arguments, most_shared_bytes});
-      },
-      kernel);
+template <class Kernel>
+int Launcher<Kernel>::launch(const void* kernel, const LaunchShape& shape, const Launch& arguments,
+                             std::size_t most_shared_bytes) {
+  return with_shape<Kernel>(shape, Starter<Kernel>{*static_cast<const Kernel*>(kernel), shape,
+                                                   arguments, most_shared_bytes});
 }
 
 }  // namespace sortie::cuda

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+
+#include "kernels/backend/cpu/launcher.hpp"
+#include "kernels/backend/cuda/launcher.hpp"
+
+namespace sortie {
+
+/// All that a back end knows of a kernel's type. A launcher is null where this build has none.
+struct KernelType {
+  std::size_t metrics = 0;
+  int missions_per_item = 1;
+  bool is_large = false;
+  std::size_t team_state_bytes = 0;  // What a GPU's team keeps between launches.
+  std::array<void (*)(const void*, const Batch&, std::byte*, cpu::Watcher*), 3> cpu_launchers{};
+  int (*cuda_launcher)(const void*, const cuda::LaunchShape&, const cuda::Launch&,
+                       std::size_t) = nullptr;
+};
+
+template <MissionKernel Kernel>
+inline constexpr KernelType kKernelType{
+    .metrics = kMetricCount<Kernel>,
+    .missions_per_item = Kernel::kMissionsPerItem,
+    .is_large = LargeKind<Kernel>,
+    .team_state_bytes = sizeof(cuda::TeamState<Kernel>),
+    .cpu_launchers =
+        {
+#ifdef SORTIE_WITH_AVX
+            cpu::Launcher<Kernel, cpu::Isa::kAvx512>::launch,
+            cpu::Launcher<Kernel, cpu::Isa::kAvx2>::launch,
+#else
+            nullptr, nullptr,
+#endif
+            cpu::Launcher<Kernel, cpu::Isa::kPortable>::launch},
+#ifdef SORTIE_WITH_CUDA
+    .cuda_launcher = cuda::Launcher<Kernel>::launch,
+#endif
+};
+
+/// A kernel of any type. Code that holds one needs no header of any mission, so a change to one
+/// mission recompiles neither the engine nor the other missions.
+class AnyKernel {
+ public:
+  AnyKernel() = default;
+
+  template <MissionKernel Kernel>
+  AnyKernel(const Kernel& kernel)
+      : type_(&kKernelType<Kernel>),
+        needs_(kernel.needs()),
+        kernel_(std::make_shared<const Kernel>(kernel)) {}
+
+  [[nodiscard]] const KernelType& type() const { return *type_; }
+  [[nodiscard]] Needs needs() const { return needs_; }
+
+  /// Null if it is of another type.
+  template <MissionKernel Kernel>
+  [[nodiscard]] const Kernel* get_if() const {
+    return type_ == &kKernelType<Kernel> ? static_cast<const Kernel*>(kernel_.get()) : nullptr;
+  }
+  template <MissionKernel Kernel>
+  [[nodiscard]] const Kernel& get() const {
+    if (const auto* kernel = get_if<Kernel>()) return *kernel;
+    throw std::logic_error("a plan holds another type of kernel than was expected");
+  }
+
+  void launch(cpu::Isa isa, const Batch& batch, std::byte* workspace, cpu::Watcher* watcher) const {
+    type_->cpu_launchers.at(static_cast<std::size_t>(isa))(kernel_.get(), batch, workspace,
+                                                           watcher);
+  }
+  /// Returns CUDA's status.
+  [[nodiscard]] int launch(const cuda::LaunchShape& shape, const cuda::Launch& arguments,
+                           std::size_t most_shared_bytes) const {
+    return type_->cuda_launcher(kernel_.get(), shape, arguments, most_shared_bytes);
+  }
+
+ private:
+  const KernelType* type_ = nullptr;
+  Needs needs_;
+  std::shared_ptr<const void> kernel_;
+};
+
+}  // namespace sortie
