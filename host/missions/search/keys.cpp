@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "host/missions/risk/thresholds.hpp"
+#include "host/missions/search/policy_parameters.hpp"
 #include "host/missions/search/terrain.hpp"
 #include "kernels/missions/search/policies/all.hpp"
 
@@ -226,7 +227,7 @@ const std::vector<Key>& keys() {
          {world_keys(),
           sensor_keys("search_sensor", 8, "reports an object (pd) and empty ground (pfa)"),
           sensor_keys("classify_sensor", 6, "says F of an F (pd) and of a G (pfa)", classifying()),
-          decision_keys(), vehicle_keys()})
+          decision_keys(), vehicle_keys(), parameter_keys<Policies>()})
       std::ranges::copy(part, std::back_inserter(joined));
     return joined;
   }();

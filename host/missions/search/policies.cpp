@@ -7,6 +7,7 @@
 #include "host/base/cache.hpp"
 #include "host/missions/search/budget.hpp"
 #include "host/missions/search/decisions.hpp"
+#include "host/missions/search/policy_parameters.hpp"
 #include "host/missions/search/sectors.hpp"
 #include "host/missions/search/sensors.hpp"
 #include "host/missions/search/sweep_route.hpp"
@@ -151,6 +152,7 @@ void prepare_policy(const Settings& scenario, const Terrain& terrain,
                     Tables& tables) {
   PolicyParams& policy = params.policy;
   policy.index = policy_index(scenario);
+  read_parameters<Policies>(scenario, policy);
   policy.has_speed_limit = scenario.has("vehicle.max_speed");
   policy.cruise = policy.has_speed_limit ? params.vehicle.max_speed
                                          : std::max(params.search_sensor.footprint.radius, 1);

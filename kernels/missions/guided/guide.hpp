@@ -117,13 +117,13 @@ class Guide {
   /// To rest, once the predictions are used up.
   [[nodiscard]] SORTIE_INLINE search::Action next() const {
     while (steering_.has_pattern && !steering_.is_used_up) {
-      if (steering_.slot >= 0 && is_on_its_way(mission_)) return search::Action::pursue(mission_);
+      if (steering_.slot >= 0 && is_on_its_way(view())) return search::Action::pursue(view());
       const minefield::Forecast forecast = fresh_forecast();
       if (steering_.slot < 0) steering_.slot = cheapest_slot(forecast);
       steering_.is_used_up = steering_.slot < 0;
       if (steering_.is_used_up) break;
-      go_to_see(mission_, likeliest_cell(forecast.slots[steering_.slot]));
-      if (mission_.policy_state.target != search::kNoCell) return search::Action::pursue(mission_);
+      go_to_see(view(), likeliest_cell(forecast.slots[steering_.slot]));
+      if (view().destination().target != search::kNoCell) return search::Action::pursue(view());
       give_up(forecast, steering_.slot);
       steering_.slot = -1;
     }
@@ -131,6 +131,10 @@ class Guide {
   }
 
  private:
+  [[nodiscard]] SORTIE_INLINE search::PolicyView<Team> view() const {
+    return search::PolicyView(mission_);
+  }
+
   static constexpr double kNever = 1e30;
   static constexpr double kLeastLift =
       0.3;  // A cell is left to the sweep below this times the prior.

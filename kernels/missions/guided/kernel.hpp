@@ -49,6 +49,7 @@ struct Steering {
 /// Where the sweep of the ground around the window stands.
 struct Sweeping {
   int parts_begun = 0;
+  int next_corner = 0;  // Of the lanes that it is on, which are the window's during the survey.
   FirstCorner first_corner;  // Of the part that it is on.
   search::Point left_off_at;
 };

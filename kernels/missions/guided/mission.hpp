@@ -98,11 +98,13 @@ class Mission {
     return {box, state_.sweeping.first_corner, kernel_.lane_spacing};
   }
   [[nodiscard]] SORTIE_INLINE Action sweep(Box box) const {
-    return box.area() == 0 ? Action{} : follow(search_, lanes_over(box), kernel_.stride);
+    return box.area() == 0 ? Action{}
+                           : follow(lanes_over(box), state_.sweeping.next_corner,
+                                    search_.position(), kernel_.stride);
   }
 
   [[nodiscard]] SORTIE_INLINE bool is_off_its_lane() const {
-    return state_.sweeping.parts_begun > 0 && search_.policy_state.leg > 0 &&
+    return state_.sweeping.parts_begun > 0 && state_.sweeping.next_corner > 0 &&
            search_.position() != state_.sweeping.left_off_at;
   }
 
@@ -115,7 +117,7 @@ class Mission {
           sweeping.parts_begun == 0 ? Action{} : sweep(area_.part(sweeping.parts_begun - 1));
       if (action.activity != search::Activity::kRest) return action;
       if (kernel_.sweeps_once && sweeping.parts_begun == Area::kParts) break;
-      search_.policy_state.leg = 0;
+      sweeping.next_corner = 0;
       sweeping.first_corner =
           FirstCorner::nearest_to(search_.position(), area_.part(sweeping.parts_begun++));
     }
@@ -124,7 +126,7 @@ class Mission {
 
   SORTIE_STAGE search::Progress step() {
     const bool surveying = state_.phase == Phase::kSurvey;
-    Action action = Action::stay(search_);
+    Action action = Action::stay(search::PolicyView(search_));
     bool sweeps = false;
     if (!vehicle().dwelling) action = surveying ? sweep(area_.window) : next_action(guide_);
     if (action.activity == search::Activity::kRest) {

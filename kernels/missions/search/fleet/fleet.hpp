@@ -18,17 +18,18 @@ enum class Turn : std::uint8_t { kRested, kOutOfBudget, kActed };
 /// Once the search is done, the paper's law visits the cells that are still to be classified.
 template <class Team>
 SORTIE_OUTLINED Action next_action(const GeneralSearch<Team>& mission, bool closing) {
-  if (mission.state.clock.steps == 0) return Action::stay(mission);
+  if (mission.state.clock.steps == 0) return Action::stay(PolicyView(mission));
   Action action;
-  Policies::with(closing ? Policies::kPapers : mission.general.policy.index,
-                 [&](auto policy) SORTIE_LAMBDA { action = policy.next(mission); });
+  Policies::with_own(
+      closing ? Policies::kPapers : mission.general.policy.index, mission.policy_state,
+      [&](auto& policy) SORTIE_LAMBDA { action = policy.next(PolicyView(mission)); });
   return action;
 }
 
 template <class Team>
 SORTIE_OUTLINED void tell_policy(const GeneralSearch<Team>& mission, Box changed) {
   Policies::with(mission.general.policy.index,
-                 [&](auto policy) SORTIE_LAMBDA { policy.notice(mission, changed); });
+                 [&](auto policy) SORTIE_LAMBDA { policy.notice(PolicyView(mission), changed); });
 }
 
 template <class Team>
@@ -90,8 +91,11 @@ class Fleet {
     for_each_vehicle([&](const GeneralSearch<Team>& mission) SORTIE_LAMBDA {
       load({});
       place_vehicle(mission);
-      Policies::with(mission.general.policy.index,
-                     [&](auto policy) SORTIE_LAMBDA { policy.begin(mission); });
+      const int policy = mission.general.policy.index;
+      Policies::with_own(policy, state_.policy_state, [](auto& own) SORTIE_LAMBDA { own = {}; });
+      if (Policies::traits(policy).route != RouteKind::kNone &&
+          mission.params.vehicle.start == kNoCell)
+        state_.vehicle.jump_to(PlannedRoute(PolicyView(mission)).corner(0));
     });
     sample_if_due(lead_);
   }

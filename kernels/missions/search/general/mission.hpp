@@ -9,12 +9,15 @@
 
 namespace sortie::search {
 
+struct Destination {
+  CellId target = kNoCell;
+  Point goal;  // Where the vehicle means to look at the target from.
+};
+
 /// What a policy remembers of one vehicle.
 struct PolicyState {
-  CellId target = kNoCell;
-  int leg = 0;       // Of its route.
-  Point goal;        // Where it means to look at the target from.
-  double flown = 0;  // Along its route.
+  Destination destination;
+  std::array<std::uint64_t, 2> members{};  // The bytes of the policy's own object.
   bool resting = false;
 };
 
@@ -63,7 +66,7 @@ struct GeneralSearch : UniformSearch<Team> {
         vehicle_index(vehicle),
         sector(params.sectors.in(item.tables)[vehicle]) {}
 
-  [[nodiscard]] SORTIE_INLINE Box own(Box box) const { return box.within(sector.box); }
+  [[nodiscard]] SORTIE_INLINE Box own(Box box) const { return sector.own(box); }
   [[nodiscard]] SORTIE_INLINE Team::Mask own(Team::Mask cells, const Strip<Team>& strip,
                                              int y) const {
     const bool is_own_row = y >= sector.box.bottom && y < sector.box.top;

@@ -58,6 +58,9 @@ struct Sector {
   int first_run = 0, runs = 0;      // None where those fill the box.
   int first_point = 0, points = 0;  // Of its route, if the policy has one.
   double stride = 0;  // A sweep's move, which leaves no cell unseen between two looks.
+
+  /// The part of `cells` that lies in the sector.
+  [[nodiscard]] SORTIE_INLINE Box own(Box cells) const { return cells.within(box); }
 };
 
 /// The share of a cell's Bhattacharyya bound on its error that one look removes, as floats.
@@ -74,12 +77,15 @@ struct Moves {
 };
 
 struct PolicyParams {
+  static constexpr int kMostParameters = 4;
+
   int index = 0;      // In the list of policies.
   double cruise = 0;  // The move towards a far goal.
   bool has_speed_limit = false;
   Table<RoutePoint> routes;
   ByRoundedMove<Moves> moves;
   Gains search_gains, classify_gains;
+  std::array<double, kMostParameters> parameters{};  // Those that the policy declares.
 };
 
 struct GeneralParams : Params {

@@ -4,7 +4,6 @@
 // is at most its weight √(p(1 - p)), which is Bhattacharyya's bound, and a look removes on average
 // a share of that weight which depends on the sensor and the distance alone.
 
-#include "kernels/missions/search/pending.hpp"
 #include "kernels/missions/search/policies/policy.hpp"
 #include "kernels/missions/search/policies/tile_scores.hpp"
 
@@ -17,40 +16,40 @@ struct Lookahead : Policy {
 
   /// A tile's score is its mean weight.
   template <class Team>
-  SORTIE_INLINE static void notice(const GeneralSearch<Team>& mission, Box changed) {
-    mission.team.for_each_strip(changed, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+  SORTIE_INLINE static void notice(PolicyView<Team> view, Box changed) {
+    view.team().for_each_strip(changed, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
       for (int y = strip.y; y < strip.y + strip.rows; ++y) {
-        const auto belief = Team::load(mission.world.belief(strip.x, y));
-        const auto kind = Team::load(mission.world.classes(strip.x, y));
-        const auto open = abs(belief) < mission.params.decision.open_below;
-        const auto found = belief >= mission.params.decision.found_from &&
-                           unsettled(kind, mission.state.uncertainty);
-        strip.store(weights(mission, Task::kSearch, strip.x, y),
+        const auto belief = view.belief(strip, y);
+        const auto kind = view.class_belief(strip, y);
+        const auto open = abs(belief) < view.params().decision.open_below;
+        const auto found =
+            belief >= view.params().decision.found_from && unsettled(kind, view.uncertainty());
+        strip.store(view.cell_weights(Task::kSearch, strip.x, y),
                     float_bits(only_if(open, weight_at(belief))));
-        strip.store(weights(mission, Task::kClassify, strip.x, y),
+        strip.store(view.cell_weights(Task::kClassify, strip.x, y),
                     float_bits(only_if(found, weight_at(kind))));
       }
     });
-    rescore_tiles(mission, changed, [&](Box box) SORTIE_LAMBDA {
-      const float sum = sum_over(mission, box, [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
-        return weight(mission, Task::kSearch, strip, y);
+    rescore_tiles(view, changed, [&](Box box) SORTIE_LAMBDA {
+      const float sum = sum_over(view, box, [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
+        return weight(view, Task::kSearch, strip, y);
       });
       return float_bits(sum / to_float(box.area()));
     });
   }
 
   template <class Team>
-  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
-    const Place here = Place::on(mission.state.vehicle.place.cell());
-    const bool keeps_on = is_on_its_way(mission);
-    const Option option = keeps_on ? Option{.gain = gain_at(mission, Task::kSearch, here)}
-                                   : best_search(mission, here);
-    const Option object = best_to_classify(mission, mission.state.vehicle.place);
-    if (kClassWorth * object.gain > option.gain && mission.informs(Task::kClassify, object.target))
+  SORTIE_INLINE static Action next(PolicyView<Team> view) {
+    const Place here = Place::on(view.vehicle().place.cell());
+    const bool keeps_on = is_on_its_way(view);
+    const Option option =
+        keeps_on ? Option{.gain = gain_at(view, Task::kSearch, here)} : best_search(view, here);
+    const Option object = best_to_classify(view, view.vehicle().place);
+    if (kClassWorth * object.gain > option.gain && view.informs(Task::kClassify, object.target))
       return {.activity = Activity::kClassify, .target = centre_of(object.target)};
     if (!keeps_on)
-      option.is_viewpoint ? go_to(mission, option.target) : go_to_see(mission, option.target);
-    return Action::pursue(mission);
+      option.is_viewpoint ? go_to(view, option.target) : go_to_see(view, option.target);
+    return Action::pursue(view);
   }
 
  private:
@@ -75,65 +74,56 @@ struct Lookahead : Policy {
   }
 
   template <class Team>
-  SORTIE_INLINE static std::int32_t* weights(const GeneralSearch<Team>& mission, Task task, int x,
-                                             int y) {
-    const Layout& layout = mission.params.world.layout;
-    const int plane = layout.flags;
-    return mission.world.belief(x, y) + layout.weights + only_if(task == Task::kClassify, plane);
-  }
-  template <class Team>
-  SORTIE_INLINE static Team::Float weight(const GeneralSearch<Team>& mission, Task task,
+  SORTIE_INLINE static Team::Float weight(PolicyView<Team> view, Task task,
                                           const Strip<Team>& strip, int y) {
-    return float_from_bits(only_if(strip.live, Team::load(weights(mission, task, strip.x, y))));
+    return float_from_bits(only_if(strip.live, Team::load(view.cell_weights(task, strip.x, y))));
   }
 
   /// What a look from `place` removes in each of a row's cells.
   template <class Team>
-  SORTIE_INLINE static Team::Float gain(const GeneralSearch<Team>& mission, Task task, Place place,
+  SORTIE_INLINE static Team::Float gain(PolicyView<Team> view, Task task, Place place,
                                         const Strip<Team>& strip, int y) {
-    const Gains& gains = task == Task::kSearch ? mission.general.policy.search_gains
-                                               : mission.general.policy.classify_gains;
-    return weight(mission, task, strip, y) *
-           float_from_bits(
-               Team::load(gains.shares.in(mission.item.tables) + gains.index(place, strip.x, y)));
+    const Gains& gains = task == Task::kSearch ? view.params().policy.search_gains
+                                               : view.params().policy.classify_gains;
+    return weight(view, task, strip, y) *
+           float_from_bits(Team::load(view.table(gains.shares) + gains.index(place, strip.x, y)));
   }
 
   template <class Team>
-  SORTIE_INLINE static Box range_of(const GeneralSearch<Team>& mission, Task task, Place place) {
-    return mission.own(
-        mission.params.world.extent.around(place, mission.params.sensor(task).footprint.radius));
+  SORTIE_INLINE static Box range_of(PolicyView<Team> view, Task task, Place place) {
+    return view.sector().own(
+        view.params().world.extent.around(place, view.params().sensor(task).footprint.radius));
   }
 
   /// Of terms from 0 to 1/2, in any order.
   template <class Team, class Term>
-  SORTIE_INLINE static float sum_over(const GeneralSearch<Team>& mission, Box box,
-                                      const Term& term) {
+  SORTIE_INLINE static float sum_over(PolicyView<Team> view, Box box, const Term& term) {
     constexpr float kUnits = 0x1p28F;
     typename Team::Total total{};
-    mission.team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+    view.team().for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
       typename Team::Float column = 0.0F;
       strip.for_each_row([&](int row)
                              SORTIE_LAMBDA { column = column + term(strip, strip.y + row); });
       total += truncate(column * kUnits);
     });
-    return static_cast<float>(mission.team.sum(total)) / kUnits;
+    return static_cast<float>(view.team().sum(total)) / kUnits;
   }
 
   template <class Team>
-  SORTIE_INLINE static float gain_at(const GeneralSearch<Team>& mission, Task task, Place place) {
-    return sum_over(mission, range_of(mission, task, place),
+  SORTIE_INLINE static float gain_at(PolicyView<Team> view, Task task, Place place) {
+    return sum_over(view, range_of(view, task, place),
                     [&](const Strip<Team>& strip, int y)
-                        SORTIE_LAMBDA { return gain(mission, task, place, strip, y); });
+                        SORTIE_LAMBDA { return gain(view, task, place, strip, y); });
   }
 
   template <class Team>
-  SORTIE_INLINE static Option best_to_classify(const GeneralSearch<Team>& mission, Place place) {
+  SORTIE_INLINE static Option best_to_classify(PolicyView<Team> view, Place place) {
     const Place here = Place::on(place.cell());
-    const float most_squared = mission.general.policy.classify_gains.telling_squared;
+    const float most_squared = view.params().policy.classify_gains.telling_squared;
     const ScoredCell best = lowest_scoring(
-        mission.team, range_of(mission, Task::kClassify, here),
+        view.team(), range_of(view, Task::kClassify, here),
         [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
-          const auto bits = float_bits(gain(mission, Task::kClassify, here, strip, y));
+          const auto bits = float_bits(gain(view, Task::kClassify, here, strip, y));
           return select(bits > 0 && place.distance_squared(strip.column, y) <= most_squared, -bits,
                         typename Team::Int(kNoScore));
         });
@@ -141,36 +131,35 @@ struct Lookahead : Policy {
   }
 
   template <class Team>
-  SORTIE_INLINE static Option best_search(const GeneralSearch<Team>& mission, Place here) {
-    const Moves moves = mission.general.policy.moves.at(mission.state.clock.steps);
-    const bool classifies = mission.state.uncertainty.unsettled_below > 0;
+  SORTIE_INLINE static Option best_search(PolicyView<Team> view, Place here) {
+    const Moves moves = view.params().policy.moves.at(view.step());
+    const bool classifies = view.uncertainty().unsettled_below > 0;
     Option best;
     float best_worth = 0;
     for (int index = 0; index < moves.count; ++index) {
-      const Place move = moves.offsets.in(mission.item.tables)[index];
+      const Place move = view.table(moves.offsets)[index];
       const Place place{.x = here.x + move.x, .y = here.y + move.y};
-      if (!mission.sector.box.contains(place.x, place.y)) continue;
-      const float gain = gain_at(mission, Task::kSearch, place);
+      if (!view.sector().box.contains(place.x, place.y)) continue;
+      const float gain = gain_at(view, Task::kSearch, place);
       const float worth =
-          gain + (classifies ? kClassPull * gain_at(mission, Task::kClassify, place) : 0);
+          gain + (classifies ? kClassPull * gain_at(view, Task::kClassify, place) : 0);
       if (worth <= best_worth) continue;
       best = {.target = place.cell(), .gain = gain, .is_viewpoint = true};
       best_worth = worth;
     }
-    if (const CellId far = better_ground(mission, here, best_worth); far != kNoCell)
+    if (const CellId far = better_ground(view, here, best_worth); far != kNoCell)
       best = {.target = far, .gain = best.gain};
-    if (best.target == kNoCell) best.target = nearest_pending(mission).cell;
+    if (best.target == kNoCell) best.target = view.nearest_pending();
     return best;
   }
 
   /// The weightiest cell of a tile that is worth the journey, if there is one.
   template <class Team>
-  SORTIE_INLINE static CellId better_ground(const GeneralSearch<Team>& mission, Place here,
-                                            float worth_here) {
-    const PolicyParams& policy = mission.general.policy;
+  SORTIE_INLINE static CellId better_ground(PolicyView<Team> view, Place here, float worth_here) {
+    const PolicyParams& policy = view.params().policy;
     const float stay = kStayMoves * static_cast<float>(policy.cruise);
     const ScoredCell tile =
-        best_tile(mission, [&](Team::Int weights, Team::Int tile_x, int tile_y) SORTIE_LAMBDA {
+        best_tile(view, [&](Team::Int weights, Team::Int tile_x, int tile_y) SORTIE_LAMBDA {
           constexpr int kMiddle = kTileSide / 2;
           const auto journey = square_root(
               here.distance_squared(tile_x * kTileSide + kMiddle, tile_y * kTileSide + kMiddle));
@@ -179,9 +168,9 @@ struct Lookahead : Policy {
     if (float_from_bits(-tile.score) * policy.search_gains.total <= kFarMargin * worth_here)
       return kNoCell;
     return lowest_scoring(
-               mission.team, mission.own(mission.world.tile_box(x_of(tile.cell), y_of(tile.cell))),
+               view.team(), view.sector().own(view.tile_box(x_of(tile.cell), y_of(tile.cell))),
                [&](const Strip<Team>& strip, int y)
-                   SORTIE_LAMBDA { return -float_bits(weight(mission, Task::kSearch, strip, y)); })
+                   SORTIE_LAMBDA { return -float_bits(weight(view, Task::kSearch, strip, y)); })
         .cell;
   }
 };

@@ -2,15 +2,15 @@
 
 // A policy tells one vehicle what to do in its next step. It derives from Policy, and adds:
 //
-//   kName            its `policy.name`
-//   next(mission)    an Order
+//   kName         its `policy.name`
+//   next(view)    the vehicle's next Action
 //
-// Every member of the team runs it, on the same values. It may read beliefs, and never the truth.
+// Each vehicle has an object of its own, so the policy's data members are its memory. Every member
+// of the team runs it, on the same values.
 
-#include <cstdint>
+#include <array>
 
-#include "kernels/core/outlined.hpp"
-#include "kernels/missions/search/general/mission.hpp"
+#include "kernels/missions/search/policies/view.hpp"
 
 namespace sortie::search {
 
@@ -35,33 +35,32 @@ struct Action {
             .margin = margin};
   }
   template <class Team>
-  SORTIE_INLINE static Action stay(const GeneralSearch<Team>& mission) {
-    return search(mission.position(), 0);
+  SORTIE_INLINE static Action stay(PolicyView<Team> view) {
+    return search(view.position(), 0);
   }
-  /// Towards the intent's goal, if it has one.
+  /// Heads for the destination, or rests if there is none.
   template <class Team>
-  SORTIE_INLINE static Action pursue(const GeneralSearch<Team>& mission) {
-    if (mission.policy_state.target == kNoCell) return {};
-    const double cruise = mission.general.policy.cruise;
-    return search(mission.policy_state.goal, cruise, 1,
-                  arrival_margin(mission.state.clock.steps, cruise));
+  SORTIE_INLINE static Action pursue(PolicyView<Team> view) {
+    if (view.destination().target == kNoCell) return {};
+    const double cruise = view.params().policy.cruise;
+    return search(view.destination().goal, cruise, 1, arrival_margin(view.step(), cruise));
   }
 };
 
 /// Where to look at a cell from: its centre or, for a sensor that sees badly straight down, the
 /// nearest place in the world that is the sensor's standoff away from it.
 template <class Team>
-SORTIE_OUTLINED Point viewpoint(const GeneralSearch<Team>& mission, Task task, CellId cell) {
+SORTIE_OUTLINED Point viewpoint(PolicyView<Team> view, Task task, CellId cell) {
   const Point centre = centre_of(cell);
-  const double standoff = mission.general.sensor_for(task).standoff;
+  const double standoff = view.params().sensor_for(task).standoff;
   if (standoff == 0) return centre;
   const auto towards = [&](Point place) SORTIE_LAMBDA {
     return part_way(centre, place, standoff / distance_between(centre, place));
   };
-  const double right = mission.params.world.extent.width - 1;
-  const double top = mission.params.world.extent.height - 1;
-  if (mission.position() != centre) {
-    const Point nearest = towards(mission.position());
+  const double right = view.params().world.extent.width - 1;
+  const double top = view.params().world.extent.height - 1;
+  if (view.position() != centre) {
+    const Point nearest = towards(view.position());
     if (nearest.x >= 0 && nearest.x <= right && nearest.y >= 0 && nearest.y <= top) return nearest;
   }
   // No standoff is longer than the way to the farthest corner.
@@ -70,22 +69,22 @@ SORTIE_OUTLINED Point viewpoint(const GeneralSearch<Team>& mission, Task task, C
 
 /// Makes the vehicle head for a cell itself.
 template <class Team>
-SORTIE_INLINE void go_to(const GeneralSearch<Team>& mission, CellId cell) {
-  mission.policy_state.target = cell;
-  mission.policy_state.goal = centre_of(cell);
+SORTIE_INLINE void go_to(PolicyView<Team> view, CellId cell) {
+  view.destination().target = cell;
+  view.destination().goal = centre_of(cell);
 }
 
 /// Makes it head for where it can see a cell, which may be kNoCell.
 template <class Team>
-SORTIE_INLINE void go_to_see(const GeneralSearch<Team>& mission, CellId cell) {
-  mission.policy_state.target = cell;
-  if (cell != kNoCell) mission.policy_state.goal = viewpoint(mission, Task::kSearch, cell);
+SORTIE_INLINE void go_to_see(PolicyView<Team> view, CellId cell) {
+  view.destination().target = cell;
+  if (cell != kNoCell) view.destination().goal = viewpoint(view, Task::kSearch, cell);
 }
 
 template <class Team>
-SORTIE_INLINE bool is_on_its_way(const GeneralSearch<Team>& mission) {
-  return mission.policy_state.target != kNoCell &&
-         mission.state.vehicle.place != Place::at(mission.policy_state.goal);
+SORTIE_INLINE bool is_on_its_way(PolicyView<Team> view) {
+  return view.destination().target != kNoCell &&
+         view.vehicle().place != Place::at(view.destination().goal);
 }
 
 /// What a fleet's sectors have equal shares of.
@@ -96,22 +95,27 @@ enum class RouteKind : std::uint8_t { kNone, kLanes, kSpiral, kWaypoints };
 
 struct Traits {
   Division division = Division::kOpenCells;
-  RouteKind route = RouteKind::kNone;
-  bool notices_looks = false;     // It keeps a score for each tile.
-  bool chooses_its_task = false;  // Or else conditions (9) say when to classify.
-  bool flies_to_its_end = false;  // Even once the search is done.
+  RouteKind route = RouteKind::kNone;  // A vehicle with no given start begins on it.
+  bool notices_looks = false;          // It keeps a score for each tile.
+  bool chooses_its_task = false;       // Or else conditions (9) say when to classify.
+  bool flies_to_its_end = false;       // Even once the search is done.
+};
+
+/// A number that a study sets with the key `policy.<name>`. No two policies may share a name.
+struct Parameter {
+  const char* name;
+  double fallback, least, most;
+  const char* unit;
+  const char* help;
 };
 
 struct Policy {
   static constexpr Traits kTraits{};
-
-  /// Before the first look. It may move a vehicle whose start was not given.
-  template <class Team>
-  SORTIE_INLINE static void begin(const GeneralSearch<Team>& /*mission*/) {}
+  static constexpr std::array<Parameter, 0> kParameters{};  // `view.parameter(i)` reads each.
 
   /// The beliefs in `changed` are new.
   template <class Team>
-  SORTIE_INLINE static void notice(const GeneralSearch<Team>& /*mission*/, Box /*changed*/) {}
+  SORTIE_INLINE static void notice(PolicyView<Team> /*view*/, Box /*changed*/) {}
 };
 
 }  // namespace sortie::search

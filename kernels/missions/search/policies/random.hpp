@@ -11,10 +11,9 @@ struct Random : Policy {
   static constexpr Traits kTraits{.division = Division::kArea};
 
   template <class Team>
-  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
-    if (!is_on_its_way(mission))
-      go_to_see(mission, mission.random_cell(Purpose::kDestination, mission.state.clock.steps));
-    return Action::pursue(mission);
+  SORTIE_INLINE static Action next(PolicyView<Team> view) {
+    if (!is_on_its_way(view)) go_to_see(view, view.random_cell());
+    return Action::pursue(view);
   }
 };
 

@@ -13,9 +13,9 @@ struct PlannedRoute {
   int count;
 
   template <class Team>
-  SORTIE_INLINE explicit PlannedRoute(const GeneralSearch<Team>& mission)
-      : points(mission.general.policy.routes.in(mission.item.tables) + mission.sector.first_point),
-        count(mission.sector.points) {}
+  SORTIE_INLINE explicit PlannedRoute(PolicyView<Team> view)
+      : points(view.table(view.params().policy.routes) + view.sector().first_point),
+        count(view.sector().points) {}
 
   [[nodiscard]] SORTIE_INLINE int corners() const { return count; }
   [[nodiscard]] SORTIE_INLINE Point corner(int index) const { return points[index].point; }
@@ -32,23 +32,15 @@ struct PlannedRoute {
   }
 };
 
-/// Heads for the next corner that the vehicle is not at, and rests after the last.
-template <class Team, class Route>
-SORTIE_INLINE Action follow(const GeneralSearch<Team>& mission, const Route& route, double speed) {
-  for (int& leg = mission.policy_state.leg; leg < route.corners(); ++leg) {
-    const Point corner = route.corner(leg);
-    if (corner != mission.position()) return Action::search(corner, speed);
+/// Heads for the first corner from `next_corner` on that is not `position`, and rests after the
+/// last.
+template <class Route>
+SORTIE_INLINE Action follow(const Route& route, int& next_corner, Point position, double speed) {
+  for (; next_corner < route.corners(); ++next_corner) {
+    const Point corner = route.corner(next_corner);
+    if (corner != position) return Action::search(corner, speed);
   }
   return {};
 }
-
-/// A policy with a planned route. A vehicle whose start is not given begins on it.
-struct RoutePolicy : Policy {
-  template <class Team>
-  SORTIE_INLINE static void begin(const GeneralSearch<Team>& mission) {
-    if (mission.params.vehicle.start == kNoCell)
-      mission.state.vehicle.jump_to(PlannedRoute(mission).corner(0));
-  }
-};
 
 }  // namespace sortie::search

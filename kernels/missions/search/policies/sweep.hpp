@@ -17,16 +17,18 @@ struct ThereAndBack {
 
 /// Flies its route there and back, again and again. It looks from every corner, so that the cells
 /// at the ends of a lane are seen.
-struct Sweep : RoutePolicy {
+struct Sweep : Policy {
+  int next_corner = 0;
+
   template <class Team>
-  SORTIE_INLINE static Action next(const GeneralSearch<Team>& mission) {
-    const ThereAndBack route{PlannedRoute(mission)};
+  SORTIE_INLINE Action next(PolicyView<Team> view) {
+    const ThereAndBack route{PlannedRoute(view)};
     for (int lap = 0; lap < 2; ++lap) {
-      const Action action = follow(mission, route, mission.sector.stride);
+      const Action action = follow(route, next_corner, view.position(), view.sector().stride);
       if (action.activity != Activity::kRest) return action;
-      mission.policy_state.leg = 0;
+      next_corner = 0;
     }
-    return Action::stay(mission);
+    return Action::stay(view);
   }
 };
 

@@ -1,0 +1,39 @@
+#pragma once
+
+// The parameters that policies declare, as keys of a study. `List` is a PolicyList.
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "host/config/settings.hpp"
+#include "kernels/missions/search/policies/all.hpp"
+
+namespace sortie::search {
+
+inline std::string key_of(const Parameter& parameter) {
+  return std::string("policy.") + parameter.name;
+}
+
+template <class List>
+std::vector<Key> parameter_keys() {
+  std::vector<Key> keys;
+  for (int index = 0; index < std::ssize(List::kNames); ++index) {
+    List::with(index, [&]<class One>(One) {
+      for (const Parameter& each : One::kParameters)
+        keys.push_back({key_of(each), each.fallback, number_from(each.least, each.most), each.unit,
+                        each.help, with_value("policy.name", {One::kName})});
+    });
+  }
+  return keys;
+}
+
+template <class List>
+void read_parameters(const Settings& scenario, PolicyParams& policy) {
+  List::with(policy.index, [&]<class One>(One) {
+    for (std::size_t index = 0; const Parameter& each : One::kParameters)
+      policy.parameters.at(index++) = scenario.number(key_of(each));
+  });
+}
+
+}  // namespace sortie::search

@@ -1,0 +1,64 @@
+#include <gmock/gmock.h>
+
+#include "host/base/error.hpp"
+#include "host/missions/search/policy_parameters.hpp"
+#include "kernels/backend/cpu/solo_team.hpp"
+
+namespace sortie::search {
+namespace {
+
+template <class Seen>
+concept ShowsTheTruth = requires(const Seen& seen) { seen.world.flags(0, 0); } ||
+                        requires(const Seen& seen) { seen.search_; };
+template <class Seen>
+concept LetsTheVehicleJump = requires(const Seen& seen) { seen.state.vehicle.jump_to({}); } ||
+                             requires(const Seen& seen) { seen.vehicle().jump_to({}); };
+
+static_assert(ShowsTheTruth<GeneralSearch<SoloTeam>> && !ShowsTheTruth<PolicyView<SoloTeam>>);
+static_assert(LetsTheVehicleJump<GeneralSearch<SoloTeam>> &&
+              !LetsTheVehicleJump<PolicyView<SoloTeam>>);
+
+struct Counting : Policy {
+  static constexpr const char* kName = "counting";
+  static constexpr std::array kParameters{Parameter{.name = "patience",
+                                                    .fallback = 3,
+                                                    .least = 1,
+                                                    .most = 9,
+                                                    .unit = "steps",
+                                                    .help = "How long"}};
+  int count = 10;
+};
+using WithCounting = PolicyList<Entropy, Counting>;
+
+TEST(PolicyParameters, BecomeCheckedKeysThatReachTheKernel) {
+  const std::vector<Key> keys = parameter_keys<WithCounting>();
+  Settings scenario(keys);
+  PolicyParams policy;
+  policy.index = 1;
+  read_parameters<WithCounting>(scenario, policy);
+  EXPECT_EQ(policy.parameters[0], 3);
+  scenario.set("policy.patience", 7);
+  read_parameters<WithCounting>(scenario, policy);
+  EXPECT_EQ(policy.parameters[0], 7);
+  EXPECT_THROW(scenario.set("policy.patience", 10), InputError);
+}
+
+TEST(PolicyMembers, AreKeptForEachVehicleWhileThePapersLawTakesOver) {
+  std::array<PolicyState, 2> vehicles;
+  const auto count_once = [&](PolicyState& vehicle) {
+    int count = 0;
+    WithCounting::with_own(1, vehicle, [&]<class One>(One& policy) {
+      if constexpr (std::is_same_v<One, Counting>) count = ++policy.count;
+    });
+    return count;
+  };
+  for (PolicyState& vehicle : vehicles)
+    WithCounting::with_own(1, vehicle, [](auto& policy) { policy = {}; });
+  EXPECT_EQ(count_once(vehicles[0]), 11);
+  WithCounting::with_own(WithCounting::kPapers, vehicles[0], [](auto& policy) { policy = {}; });
+  EXPECT_EQ(count_once(vehicles[0]), 12);
+  EXPECT_EQ(count_once(vehicles[1]), 11);
+}
+
+}  // namespace
+}  // namespace sortie::search
