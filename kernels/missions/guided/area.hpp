@@ -15,7 +15,7 @@ using search::GeneralSearch;
 struct Area {
   search::GeneralParams params;  // With this area's size.
   Vec first_centre;
-  Box window;  // The cells whose centres are in it.
+  Box window;  // The cells whose centres lie in the surveyed window.
 
   [[nodiscard]] SORTIE_INLINE Vec in_cells(const Vec& place) const {
     return (place - first_centre) / params.world.cell_size;

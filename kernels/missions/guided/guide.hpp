@@ -92,7 +92,8 @@ class Guide {
 
   /// The newest find reconditions its row, if it lies near an open slot.
   SORTIE_INLINE void take_find() const {
-    constexpr double kFarthest = 25;  // As a χ².
+    constexpr double kFarthest = 25;  // A find of greater χ² does not belong to the slot.
+    constexpr int kCostOffset = 100;  // Keeps the cost positive, as `best_slot` needs.
     if (!steering_.has_pattern) return;
     const minefield::Forecast forecast = fresh_forecast();
     const Vec find = memory_.finds[fit().points];
@@ -100,7 +101,7 @@ class Guide {
         best_slot(forecast, [&](const minefield::Prediction& prediction) SORTIE_LAMBDA {
           const double chi_square = prediction.mine.chi_square(find);
           return chi_square < kFarthest
-                     ? 100 + chi_square +
+                     ? kCostOffset + chi_square +
                            math::log(minefield::determinant(prediction.mine.covariance))
                      : kNever;
         });
@@ -114,7 +115,7 @@ class Guide {
     if (slot >= 0) steering_ = {.has_pattern = true, .is_stale = true};
   }
 
-  /// To rest, once the predictions are used up.
+  /// The next action, which is to rest once the predictions are used up.
   [[nodiscard]] SORTIE_INLINE search::Action next() const {
     while (steering_.has_pattern && !steering_.is_used_up) {
       if (steering_.slot >= 0 && is_on_its_way(view())) return search::Action::pursue(view());
@@ -136,12 +137,18 @@ class Guide {
   }
 
   static constexpr double kNever = 1e30;
-  static constexpr double kLeastLift =
-      0.3;  // A cell is left to the sweep below this times the prior.
-  static constexpr double kAfterFailure =
-      0.25;  // The odds that the field goes on past an empty slot.
-  static constexpr double kAreaWeight =
-      30;  // The area searched for one mine, over √det of its covariance.
+
+  // These are judgements, which trade the mines found by steering against the distance travelled.
+  /// A cell whose chance is below this times the prior is left to the sweep.
+  static constexpr double kLeastLift = 0.3;
+  /// An empty slot beyond the fit multiplies the presence of those as far out by this.
+  static constexpr double kAfterFailure = 0.25;
+  /// The area searched for one mine is taken as this times √det of its covariance.
+  static constexpr double kAreaWeight = 30;
+  /// A slot of less presence is never visited.
+  static constexpr double kLeastPresence = 1e-9;
+  /// A slot of no greater q lies mostly in the window, whose misses the forecast already counts.
+  static constexpr double kOutsideMissChance = 0.5;
 
   [[nodiscard]] SORTIE_INLINE minefield::Fit& fit() const { return memory_.fits[0]; }
 
@@ -178,25 +185,27 @@ class Guide {
     return mission_.team.least(best.score == least ? best.cell : search::kNoCell);
   }
 
-  /// How many times likelier its likeliest cell is than the least that is worth a look.
+  /// The chance of a slot's likeliest cell, over the least chance that is worth a look.
   [[nodiscard]] SORTIE_INLINE double lift_of(const minefield::Prediction& slot) const {
     const double flat_prior = math::exp(area_.params.world.prior / kUnitsPerNat);
     return slot.presence * slot.mine.peak_density() * math::square(area_.params.world.cell_size) /
            (kLeastLift * flat_prior);
   }
 
-  /// The least distance for each mine expected: to get there, and to search its ellipse.
+  /// The slot that costs the least distance for each expected mine, counting the way there and the
+  /// search of its ellipse.
   [[nodiscard]] SORTIE_STAGE int cheapest_slot(const minefield::Forecast& forecast) const {
     const Vec here = area_.in_metres(mission_.position());
     const double swath = kernel_.lane_spacing * area_.params.world.cell_size;
     return best_slot(forecast, [&](const minefield::Prediction& slot) SORTIE_LAMBDA {
-      if (slot.presence < 1e-9) return kNever;
+      if (slot.presence < kLeastPresence) return kNever;
       const double spread = ::sqrt(minefield::determinant(slot.mine.covariance));
       return ((slot.mine.mean - here).norm() + kAreaWeight * spread / swath) / slot.presence;
     });
   }
 
-  /// The highest chance for the distance, among the cells that are still worth a look.
+  /// The cell with the highest ratio of chance to distance, among those that are still worth a
+  /// look.
   [[nodiscard]] SORTIE_STAGE search::CellId likeliest_cell(
       const minefield::Prediction& slot) const {
     using Int = Team::Int;
@@ -240,8 +249,7 @@ class Guide {
     const int column = forecast.column_of(failed);
     const int columns = fit().pattern.columns;
     const bool is_beyond = row < 0 || row >= forecast.rows || column < 0 || column >= columns;
-    const bool tells =
-        is_beyond && forecast.slots[failed].miss_chance > 0.5;  // The fit knows the window.
+    const bool tells = is_beyond && forecast.slots[failed].miss_chance > kOutsideMissChance;
     mission_.team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
       if (tells && is_as_far_out(forecast.row_of(slot), row, forecast.rows) &&
           is_as_far_out(forecast.column_of(slot), column, columns))

@@ -16,8 +16,8 @@ struct FirstCorner {
   }
 };
 
-/// Along the box's longer side, and evenly spread, so that the last swath is no wider than the
-/// rest.
+/// Lanes run along the box's longer side. They are evenly spread, so that the last swath is no
+/// wider than the rest.
 class ParallelLanes {
  public:
   SORTIE_INLINE ParallelLanes(Box box, FirstCorner first, double spacing)

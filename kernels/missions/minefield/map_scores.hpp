@@ -80,7 +80,8 @@ class Clearance {
       const auto cells = [&](int axis) SORTIE_LAMBDA {
         return max(1.0, math::nearest_whole((box.high(axis) - box.low(axis)) / cell));
       };
-      while (cells(0) * cells(1) > most_cells_) cell *= 1.25;
+      constexpr double kCoarsening = 1.25;  // A smaller factor leaves the cells finer.
+      while (cells(0) * cells(1) > most_cells_) cell *= kCoarsening;
       *grid_ = {
           .first_centre = pattern.origin + from_frame(along, box.low + Vec::Constant(cell / 2)),
           .along = along,

@@ -1,6 +1,6 @@
 #pragma once
 
-// One field from start to end. The fitter sees the brief alone; all else here is scoring.
+// One field from start to end. The fitter sees only its FitInput; all else here is scoring.
 
 #include <cstddef>
 

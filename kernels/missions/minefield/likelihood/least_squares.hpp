@@ -11,7 +11,7 @@ namespace sortie::minefield {
 /// M, the information that the labelled points hold about the pattern.
 using Information = Cholesky<kParameters>;
 
-/// Of the fit that is laid out on the workspace.
+/// The normal equations of the fit that is laid out on the workspace.
 SORTIE_OUTLINED NormalEquations normal_equations(const Survey& survey, const Pattern& pattern,
                                                  const FitWorkspace& scratch) {
   NormalEquations equations;

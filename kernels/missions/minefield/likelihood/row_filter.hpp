@@ -35,7 +35,7 @@ struct Row {
   const ArcPoint* arc;
   const std::int32_t* occupants;  // Each column's point, or kEmpty.
   int index;
-  int first, columns;  // It has those from the one up to the other.
+  int first, columns;  // Its columns run from `first` up to `columns`.
   bool backward;       // It was laid from its last column.
 
   [[nodiscard]] SORTIE_INLINE int length() const { return columns - first; }

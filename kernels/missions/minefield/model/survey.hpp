@@ -57,6 +57,11 @@ struct Prior {
 /// It keeps the likelihood finite where every mine in the window is detected.
 inline constexpr double kLeastMissChance = 1e-12;
 
+/// This floor on q keeps one empty slot from ruling a start out.
+inline constexpr double kLeastRoughMissChance = 0.01;
+/// The floor of λ, as a count of points in the window (docs/minefield.md).
+inline constexpr double kLeastClutterCount = 0.01;
+
 struct Survey {
   Window window;
   Noise noise;
@@ -86,12 +91,12 @@ struct Survey {
 
   /// q well inside the window, with a floor that suits the search's rough scores.
   [[nodiscard]] SORTIE_INLINE double rough_miss_chance() const {
-    return max(1 - detection_probability, 0.01);
+    return max(1 - detection_probability, kLeastRoughMissChance);
   }
 
   /// λ′: the density of clutter, but enough for `least_count` points in the window, so that one
   /// stray point cannot rule a pattern out.
-  [[nodiscard]] SORTIE_INLINE double stray_density(double least_count = 0.01) const {
+  [[nodiscard]] SORTIE_INLINE double stray_density(double least_count = kLeastClutterCount) const {
     return max(clutter_density, least_count / window.area());
   }
 };

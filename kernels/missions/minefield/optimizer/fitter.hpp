@@ -39,7 +39,7 @@ struct FitMemory {
   ScanMemory scan;
   FitWorkspaces workspaces;
   FitPool leaders, trials;
-  std::int32_t* moves_left;  // For each leader to try before it rests.
+  std::int32_t* moves_left;  // How many more moves each leader will try.
   bool* rising;              // Whether a trial deserves another round of refinement.
 };
 
@@ -54,7 +54,7 @@ class Fitter {
         memory_(memory),
         progress_(progress) {}
 
-  /// In place of the scan: the best fit near a given one, such as the truth.
+  /// Skips the scan, and searches for the best fit near a given one, such as the truth.
   SORTIE_STAGE void start_from(const Fit& fit, int climbs) {
     progress_ = {
         .stage = Stage::kDone, .climbs = climbs, .trials = 1, .leaders = 0, .step = 0, .round = 0};
@@ -68,7 +68,7 @@ class Fitter {
     enter(Stage::kRefine);
   }
 
-  /// One anchor, round or wave. True once the search is over.
+  /// Works through one anchor, round or wave. Returns true once the search is over.
   SORTIE_INLINE bool advance() {
     switch (progress_.stage) {
       case Stage::kBegin:
@@ -93,7 +93,7 @@ class Fitter {
     return progress_.stage == Stage::kDone;
   }
 
-  /// Null for no fit. The other leaders are its rivals.
+  /// The best leader, or null if there is no fit. The other leaders are its rivals.
   [[nodiscard]] SORTIE_INLINE const Fit* best() const {
     const Fit* best = nullptr;
     for (int leader = 0; leader < progress_.leaders; ++leader) {
@@ -148,7 +148,7 @@ class Fitter {
     enter(Stage::kRefine);
   }
 
-  /// A round for each trial that is still rising. False once none is.
+  /// Refines once more each trial that is still gaining. Returns false once none is.
   SORTIE_STAGE bool refine_trials(double hopeless) {
     int rising = 0;
     memory_.workspaces.for_each_task(
@@ -221,7 +221,7 @@ class Fitter {
   }
 
   /// Each leader takes its best trial if that gains, and then has all `moves` to try again. False
-  /// once all are at rest.
+  /// once no leader has moves left.
   [[nodiscard]] SORTIE_INLINE bool adopt_trials(int moves) const {
     int awake = 0;
     team_.for_each_index(progress_.leaders, [&](int leader) SORTIE_LAMBDA {
@@ -269,7 +269,8 @@ class Fitter {
     finish();
   }
 
-  /// The search settles roughly. A leader at the edge of what is admitted keeps that pattern.
+  /// Solves each leader to the fine tolerance. One that would then leave the admitted range keeps
+  /// its rough pattern.
   SORTIE_STAGE void finish() {
     memory_.workspaces.for_each_task(
         team_, progress_.leaders, [&](int leader, FitWorkspace& scratch) SORTIE_LAMBDA {

@@ -15,6 +15,10 @@
 
 namespace sortie::minefield {
 
+// The tuned constants of the search, here and in the rest of this folder, are judgements that trade
+// time against the chance of missing the best fit. docs/minefield.md and docs/fit.md give their
+// measured effect as a whole.
+
 /// A start is judged on the points nearest to its anchor. Refinement spreads it over the rest.
 inline constexpr int kPatchPoints = 48;
 /// A start has no shear.
@@ -49,12 +53,15 @@ SORTIE_INLINE Float rough_column(Float along, Float turn) {
   return steps * (1.0F + sine * (1.0F / 6 + sine * (1.0F / 8))) - 0.5F;
 }
 
-/// The placement noise that a start is held to. Neither a float nor the rough arc is good for less.
+/// The placement noise assumed for a start. It has a floor, since single precision and the series
+/// for the arc have errors of their own.
 SORTIE_INLINE double rough_placement(const Survey& survey, const FitSettings& settings) {
-  return max(survey.noise.placement, settings.min_spacing / 40);
+  constexpr int kFloorsPerSpacing = 40;
+  return max(survey.noise.placement, settings.min_spacing / kFloorsPerSpacing);
 }
 
-/// And the error of each row's start, which must let in what a start has no parameters for.
+/// The error assumed for where each row begins. It also covers slip and shear, for which a start
+/// has no parameters.
 SORTIE_INLINE double rough_start(const Survey& survey, const FitSettings& settings) {
   return max(survey.noise.start + 2 * survey.noise.slip,
              only_if(!survey.prior.pins(kShear), settings.min_spacing / 2));
@@ -97,8 +104,16 @@ class Growth {
   };
 
   SORTIE_INLINE Growth(const GrowthRules& rules, const Vector& guess) : rules_(rules), x_(guess) {
-    const Vector sd{2.0F * x_[kSpacing],  2.0F * x_[kSpacing],     rules.heading_sd,
-                    0.25F * x_[kSpacing], 0.25F * x_[kRowSpacing], 0.5F * x_[kSpacing],
+    // The prior standard deviations, in spacings, are wide so that the seed points decide.
+    constexpr float kOriginSd = 2.0F;
+    constexpr float kSpacingSd = 0.25F;
+    constexpr float kShiftSd = 0.5F;
+    const Vector sd{kOriginSd * x_[kSpacing],
+                    kOriginSd * x_[kSpacing],
+                    rules.heading_sd,
+                    kSpacingSd * x_[kSpacing],
+                    kSpacingSd * x_[kRowSpacing],
+                    kShiftSd * x_[kSpacing],
                     rules.turn_sd};
     SORTIE_UNROLL
     for (int k = 0; k < kStartParameters; ++k) covariance(k, k) = sd[k] * sd[k];
@@ -144,7 +159,7 @@ class Growth {
 
   /// Takes in a point as the mine of a slot, where it is `offered` and fits. A seed always fits.
   SORTIE_INLINE Verdict absorb(RowOffset<Float> point, Slot slot, Mask offered, bool seed) {
-    constexpr float kGate = 12;  // On χ².
+    constexpr float kGate = 12;  // A true mine's χ² exceeds this about once in 400.
     const RowOffset<Float> expected = place_of(slot);
     const Slopes slopes = slopes_at(slot);
     Vector first = x_;   // Cov(parameters, along)

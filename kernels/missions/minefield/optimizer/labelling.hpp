@@ -15,7 +15,7 @@ struct Problem {
   const PointIndex& index;
 };
 
-/// A label that one point may not have, and rows that have chosen already.
+/// A label that one point may not have, and a run of rows that take no further points.
 struct Ban {
   int point = kEmpty;
   Label label{};
@@ -24,8 +24,8 @@ struct Ban {
 
 namespace labelling {
 
-/// Columns that lie within a spacing of the window, and one more. A row that came full circle
-/// would offer each of its first mines a second, wider slot, so it stops short of that.
+/// Counts the columns that lie within a spacing of the window, and one more. A row that came full
+/// circle would offer each of its first mines a second, wider slot, so it stops short of that.
 SORTIE_INLINE int reach(const Row& row) {
   constexpr double kMostTurn = 315 * math::kDegree;
   if (row.backward) return row.columns;
@@ -45,7 +45,8 @@ SORTIE_INLINE double twice_log_at_most(double x) {
   return 2 * math::kLn2 * (static_cast<double>(above_one) * 0x1p-52 + 0.087);
 }
 
-/// Renews a row's offer.
+/// Finds the likeliest pair of a free point and a free slot in one row, and stores it as that row's
+/// offer.
 SORTIE_OUTLINED void bid(const Problem& problem, const Fit& fit, const FitWorkspace& scratch,
                          int index, Ban ban) {
   const Survey& survey = problem.survey;
@@ -130,7 +131,10 @@ SORTIE_OUTLINED void relabel(const Problem& problem, Fit& fit, FitWorkspace& scr
   fit.clear_labels();
   label_points(problem, fit, scratch, 0, rows - 1);
   // The margin grows with the fit, so that a patch spreads over a large field in a few rounds.
-  const int margin = min(max(2, rows / 3), (problem.settings.max_rows - rows) / 2 + kSpareRows);
+  constexpr int kMinNewRows = 2;
+  constexpr int kRowsPerNewRow = 3;
+  const int margin = min(max(kMinNewRows, rows / kRowsPerNewRow),
+                         (problem.settings.max_rows - rows) / 2 + kSpareRows);
   keep_rows(fit, -margin, rows - 1 + margin);
   label_points(problem, fit, scratch, 0, fit.pattern.rows - 1, {.first_row = margin, .rows = rows});
 }

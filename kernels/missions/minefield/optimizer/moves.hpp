@@ -37,8 +37,11 @@ SORTIE_OUTLINED void label_draft(const Problem& problem, Fit& draft, FitWorkspac
   if (!survey.has_loose_rows() || occupied(draft).mines < kLeastMines) return;
 
   const Pattern before = draft.pattern;
-  const int lead =
-      min(max(2, before.rows / 4), columns - max(occupied(draft).columns, before.far_end));
+  // More rows can stray further apart, so they are offered more columns before their first.
+  constexpr int kMinLead = 2;
+  constexpr int kRowsPerLead = 4;
+  const int lead = min(max(kMinLead, before.rows / kRowsPerLead),
+                       columns - max(occupied(draft).columns, before.far_end));
   add_columns(draft, {.even = lead, .odd = lead}, columns);
   label_points(lenient, draft, scratch, 0, before.rows - 1);
   const int unused = min(occupied(draft).first_column, lead);
@@ -64,9 +67,10 @@ SORTIE_OUTLINED bool refine(const Problem& problem, Fit& fit, FitWorkspace& scra
   return true;
 }
 
-/// Refinement cannot move the first column or give up a row that pays, so these moves do.
+/// Refinement cannot move the first column or drop a row that adds to the likelihood, so these
+/// moves try both.
 inline constexpr int kExtentMoves = 10;
-/// And these find which rows were laid backwards, and from where.
+/// These moves find which rows were laid backwards, and from where.
 inline constexpr int kDirectionMoves = 4;
 
 SORTIE_INLINE void move_direction(Fit& fit, int move, int max_columns) {
@@ -77,7 +81,7 @@ SORTIE_INLINE void move_direction(Fit& fit, int move, int max_columns) {
   } else {
     pattern.far_end += 2 * move - 3;
   }
-  add_columns(fit, {}, max_columns);  // Which drops the labels that lie beyond.
+  add_columns(fit, {}, max_columns);  // This drops the labels that lie beyond.
 }
 
 SORTIE_OUTLINED void move_extent(const Problem& problem, Fit& fit, FitWorkspace& scratch,

@@ -8,7 +8,7 @@
 namespace sortie::minefield {
 namespace phasing {
 
-/// Offsets are from the origin, in spacings, of where each row's column 0 lies.
+/// Measures how far along from the origin each row's column 0 lies, in spacings.
 SORTIE_INLINE void measure(const Survey& survey, const Fit& fit, FitWorkspace& scratch) {
   const Pattern& pattern = fit.pattern;
   scratch.lay_out(fit, occupied(fit).columns);
@@ -87,10 +87,14 @@ SORTIE_OUTLINED int close_up(const RowPhase* phases, int rows, Lines& lines) {
 
 SORTIE_OUTLINED Lines best_lines(const RowPhase* phases, int rows, double shear,
                                  bool shear_is_free) {
-  constexpr double kByChance = 1;  // What trying other slopes gains on phases that are random.
+  constexpr double kByChance = 1;   // What trying other slopes gains on phases that are random.
+  constexpr int kSlopesPerRow = 3;  // More rows resolve the slope more finely.
+  constexpr int kMostSlopes = 64;
+  constexpr int kSlotsToSwitch = 2;   // Another slope must save more empty slots than this.
+  constexpr double kMostShift = 0.9;  // Between the even and the odd rows, in columns.
   Lines best{.shear = shear, .at_row_zero = Vec::Zero()};
   double most = agreement(phases, rows, best) + kByChance;
-  const int slopes = shear_is_free ? min(3 * rows, 64) : 0;
+  const int slopes = shear_is_free ? min(kSlopesPerRow * rows, kMostSlopes) : 0;
   for (int k = 0; k < slopes; ++k) {
     Lines lines{.shear = 0.5 * k / slopes - 0.25, .at_row_zero = Vec::Zero()};
     if (const double value = agreement(phases, rows, lines); value > most) {
@@ -104,13 +108,13 @@ SORTIE_OUTLINED Lines best_lines(const RowPhase* phases, int rows, double shear,
   for (int halves = -2; shear_is_free && halves <= 2; ++halves) {
     Lines lines{.shear = found.shear + halves / 2.0,
                 .at_row_zero = found.at_row_zero - Vec(0, halves / 2.0)};
-    if (const int empty = close_up(phases, rows, lines); empty + 2 < fewest) {
-      fewest = empty + 2;
+    if (const int empty = close_up(phases, rows, lines); empty + kSlotsToSwitch < fewest) {
+      fewest = empty + kSlotsToSwitch;
       best = lines;
     }
   }
   Vec& at = best.at_row_zero;
-  while (::fabs(at(1) - at(0)) > 0.9) at(at(1) > at(0) ? 1 : 0) -= 1;
+  while (::fabs(at(1) - at(0)) > kMostShift) at(at(1) > at(0) ? 1 : 0) -= 1;
   return best;
 }
 

@@ -116,7 +116,7 @@ template <class Team>
 SORTIE_OUTLINED void begin_scan(const Team& team, const Survey& survey, const FitSettings& settings,
                                 const ScanMemory& memory) {
   constexpr double kFar = 1e300;
-  constexpr double kMostForClutter = 100;  // Beyond which some are sure to be mines.
+  constexpr double kMostForClutter = 100;  // Among so many anchors, some are sure to be mines.
   const double anchors =
       settings.anchors + min(survey.clutter_density * survey.window.area(), kMostForClutter);
   team.for_each_index(settings.heading_cells, [&](int cell) SORTIE_LAMBDA {

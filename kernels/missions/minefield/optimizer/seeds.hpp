@@ -9,7 +9,7 @@
 
 namespace sortie::minefield {
 
-inline constexpr int kMates = 2;       // The nearest points that can be one.
+inline constexpr int kMates = 2;  // This many of the nearest suitable points are tried as mates.
 inline constexpr int kMateSteps = 2;   // A mate is the next mine, or the one after a miss.
 inline constexpr int kNeighbours = 3;  // For each mate.
 inline constexpr int kStartsPerCell = kMates * kMateSteps * kNeighbours;
@@ -59,11 +59,13 @@ struct Start {
 template <class Visit>
 SORTIE_INLINE void for_each_neighbour(Start start, const StartCell& cell, const Patch& patch,
                                       const FitSettings& settings, const Visit& visit) {
+  constexpr float kColumnBias = 0.4F;  // In columns; 0.5 would round down exactly.
   for (int rank = 1, found = 0; rank < patch.count && found < kNeighbours; ++rank) {
     const RowOffset<float> point = patch.place(rank, cell.cos, cell.sin);
     // The last column that is not clearly ahead of the point, so the shift is mostly positive.
     const float steps = cell.anchor_column + point.along / start.spacing;
-    const float column = rounded(min(max(steps - 0.4F, 0.0F), to_float(settings.max_columns - 1)));
+    const float column =
+        rounded(min(max(steps - kColumnBias, 0.0F), to_float(settings.max_columns - 1)));
     const RowOffset<float> arc = rough_arc(column, cell.turn);
     const float across = point.across - start.origin.across - start.spacing * arc.across;
     start.row_spacing = ::fabsf(across);
@@ -82,6 +84,7 @@ template <class Visit>
 SORTIE_INLINE void for_each_start(const StartCell& cell, const Patch& patch,
                                   const GrowthRules& rules, const FitSettings& settings,
                                   const Visit& visit) {
+  constexpr float kGateSds = 2.5F;  // A wider gate loses fewer true mates, and admits more false.
   const float first = cell.anchor_column;
   const RowOffset<float> anchor = rough_arc(first, cell.turn);
   for (int rank = 1, mates = 0; rank < patch.count && mates < kMates; ++rank) {
@@ -98,7 +101,7 @@ SORTIE_INLINE void for_each_start(const StartCell& cell, const Patch& patch,
       const float variance =
           2 * rules.placement_variance +
           along * along * rules.turn_variance * (first + 0.75F + to_float(steps) / 4);
-      const float gate = 2.5F * ::sqrtf(variance) +
+      const float gate = kGateSds * ::sqrtf(variance) +
                          along * (rules.heading_sd + rules.turn_sd * (first + column + 1) / 2);
       if (::fabsf(across - spacing * (arc.across - anchor.across)) > gate) continue;
       is_mate = true;

@@ -18,6 +18,10 @@ struct Prediction {
   [[nodiscard]] SORTIE_INLINE double weight() const { return presence / miss_chance; }
 };
 
+/// The prior chance of each row beyond the fit (docs/minefield.md). It is a judgement: a higher one
+/// spreads the map further out.
+inline constexpr double kRowsGoOn = 0.8;
+
 /// How far a forecast goes on, past the fit's own slots.
 struct Reach {
   int columns;
@@ -25,7 +29,7 @@ struct Reach {
   int behind = 0;               // Columns before the first.
   /// The chance of one more row, before the survey. Where `behind` is above 0, of one more column
   /// too.
-  double goes_on = 0.8;
+  double goes_on = kRowsGoOn;
 };
 
 struct Forecast {
@@ -76,7 +80,8 @@ struct Grounds {
   const ForecastMemory& memory;
 };
 
-/// For the fit's own rows, and one more.
+/// Finds the law of each row's start given the other rows' points, for the fit's rows and the next
+/// one.
 SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, FitWorkspace& scratch,
                                  const ForecastMemory& memory) {
   const int rows = fit.pattern.rows;
@@ -158,7 +163,8 @@ SORTIE_INLINE void predict_row(const Row& row, int skipped, LinkedStart& start,
   finish_slots(row, skipped, information, scratch, slots);
 }
 
-/// Behind its start a row drifts likewise, the other way.
+/// Predicts a row's slots on both sides of its start. Behind the start, the same drift is taken to
+/// run in the opposite direction.
 SORTIE_OUTLINED void predict_both_ways(const Grounds& grounds, const Forecast& forecast, int index,
                                        const FitWorkspace& scratch) {
   const auto& [survey, fit, information, workspaces, memory] = grounds;

@@ -49,7 +49,7 @@ template <class Team>
 SORTIE_OUTLINED void weigh_components(const Team& team, const Survey& survey,
                                       const FitSettings& settings, const Fit& fit, bool mixed,
                                       const FitWorkspaces& workspaces, const Mixture& mixture) {
-  constexpr double kNegligible = 6.9;  // A thousandth of the likelihood.
+  constexpr double kNegligible = 6.9;  // ln 1000: components so much less likely get no weight.
   workspaces.for_each_task(
       team, kComponents, [&](int component, FitWorkspace& scratch) SORTIE_LAMBDA {
         mixture.fits[component].log_likelihood = kNoFit;

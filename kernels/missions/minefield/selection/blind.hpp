@@ -2,13 +2,14 @@
 
 // The search when nothing but the points is known:
 //
-//   search   once for each guess at the noise. Its leaders become candidates
-//   reestimate   each candidate estimates its own noise, p and λ, and labels again
-//   climb    the best few, each under its own estimates
-//   judge    ranks them by their evidence
+//   search      runs once for each guess at the noise, and its best fits become candidates
+//   reestimate  each candidate estimates its own noise, p and λ, and labels again
+//   climb       improves the best few, each under its own estimates
+//   judge       ranks them by their evidence
 
 #include "kernels/missions/minefield/optimizer/fitter.hpp"
 #include "kernels/missions/minefield/selection/blind_problem.hpp"
+#include "kernels/missions/minefield/selection/tuning.hpp"
 #include "kernels/missions/minefield/selection/verdict.hpp"
 
 namespace sortie::minefield {
@@ -34,7 +35,7 @@ struct BlindMemory {
         rival_fits(arena, kRivals, most_points) {}
 
   BlindProblem* problem;
-  Survey* searching;  // What the fitter is told.
+  Survey* searching;  // The survey that the fitter is working under.
   Edge* hull;
   Candidate* candidates;
   FitPool fits;
@@ -87,31 +88,25 @@ class BlindFitter {
   using Stage = BlindProgress::Stage;
   using Candidate = BlindMemory::Candidate;
   static constexpr int kCandidates = BlindMemory::kCandidates;
-  static constexpr int kReestimationRounds = 3;
-  static constexpr int kClimbers = 4;
-  // Real rows stray from any model. So the ellipses allow for more noise than was seen, and the map
-  // takes a rival's deficit as this many times smaller.
-  static constexpr double kMargin = 1.15;
-  static constexpr double kMarginAcrossRows = 1.4;
-  static constexpr double kTempering = 4;
 
   SORTIE_INLINE void enter(Stage stage) {
     progress_.stage = stage;
     progress_.step = 0;
   }
 
-  /// Tight rows, rough ones, and rough ones that start anywhere.
+  /// Begins the search for tight rows, for rough ones, or for ones that start anywhere.
   SORTIE_STAGE void begin_search() {
-    const std::array<double, BlindMemory::kGuesses> sizes{0.04, 0.1, 0.06};
+    const std::array<double, BlindMemory::kGuesses> sizes{
+        tuning::kTightPlacement, tuning::kRoughPlacement, tuning::kLoosePlacement};
     const double size = sizes[progress_.step];
     const double d = problem_.scale;
-    const Noise noise{.step = 0.7 * size * d,
-                      .turn = 0.3 * size,
+    const Noise noise{.step = tuning::kStepPerPlacement * size * d,
+                      .turn = tuning::kTurnPerPlacement * size,
                       .placement = size * d,
-                      .start = 0.3 * d,
-                      .heading = 0.02,
-                      .gap = 0.1 * d,
-                      .slip = 0.02 * d};
+                      .start = tuning::kStartNoise * d,
+                      .heading = tuning::kHeadingNoise,
+                      .gap = tuning::kGapNoise * d,
+                      .slip = tuning::kSlipNoise * d};
     team_.once([&]() SORTIE_LAMBDA {
       *memory_.searching = problem_.survey_with(noise, progress_.step == 2);
     });
@@ -146,7 +141,8 @@ class BlindFitter {
     candidate.score = kNoFit;
     settle(problem_of(candidate), fit, scratch, kRoughStep);
     if (!fit.exists()) return;
-    estimate_noise(candidate.survey, fit, scratch, problem_.known, problem_.scale, 3);
+    estimate_noise(candidate.survey, fit, scratch, problem_.known, problem_.scale,
+                   tuning::kNoiseRoundsToScore);
     estimate_detection(candidate.survey, fit, scratch, problem_.known);
     settle(problem_of(candidate), fit, scratch, kRoughStep);
     if (fit.exists())
@@ -154,17 +150,18 @@ class BlindFitter {
                         only_if(candidate.extended, price_of_extending(candidate.survey.noise));
   }
 
-  /// Odds of 7 to 1 against, and half of Occam's factor for the further terms of noise.
+  /// The extended model pays its prior log-odds, and half the log of Occam's factor for its further
+  /// noise terms.
   [[nodiscard]] SORTIE_INLINE double price_of_extending(const Noise& noise) const {
     double share = 1;
     for (int term = Noise::kPlainTerms; term < Noise::kTerms; ++term) {
       if (problem_.known.noise[term] == kUnknown)
         share *= noise[term] / largest_noise(problem_.scale)[term];
     }
-    return 2 - math::log(share) / 2;
+    return tuning::kLogOddsAgainstExtended - math::log(share) / 2;
   }
 
-  /// The best that passes `test`, or -1.
+  /// The index of the best candidate that passes `test`, or -1 if none does.
   template <class Test>
   [[nodiscard]] SORTIE_INLINE int best_candidate(const Test& test) const {
     int best = -1;
@@ -180,13 +177,14 @@ class BlindFitter {
     return best_candidate([](const Candidate&) SORTIE_LAMBDA { return true; });
   }
 
-  /// Those that copy a better one, and those too far behind to catch up.
+  /// Drops the candidates that repeat a better one's labels, or are too far behind to catch up.
   SORTIE_STAGE void prune() const {
     team_.once([&]() SORTIE_LAMBDA {
       const double top = memory_.candidates[max(best_candidate(), 0)].score;
       for (int index = 0; index < kCandidates; ++index) {
         Candidate& candidate = memory_.candidates[index];
-        if (candidate.score < top - 25 - ::fabs(top) / 5) candidate.score = kNoFit;
+        if (candidate.score < top - tuning::kPruneMargin - ::fabs(top) / tuning::kPruneDivisor)
+          candidate.score = kNoFit;
         for (int other = 0; other < kCandidates && candidate.score > kNoFit; ++other) {
           const Candidate& rival = memory_.candidates[other];
           if (other != index && rival.score >= candidate.score &&
@@ -198,7 +196,8 @@ class BlindFitter {
     });
   }
 
-  /// After the first round, it refines the candidate.
+  /// A candidate is scored in the first two rounds, and later only if it has gained. From the
+  /// second round on, this call also refines it.
   SORTIE_STAGE bool needs_scoring(int index, FitWorkspace& scratch) const {
     const Candidate& candidate = memory_.candidates[index];
     return candidate.score != kNoFit &&
@@ -213,7 +212,7 @@ class BlindFitter {
                                              score_candidate(index, scratch);
                                          });
     prune();
-    if (++progress_.step <= kReestimationRounds) return;
+    if (++progress_.step <= tuning::kReestimationRounds) return;
     enter(Stage::kClimb);
     begin_climb();
   }
@@ -221,12 +220,15 @@ class BlindFitter {
   SORTIE_STAGE void begin_climb() {
     progress_.climber =
         best_candidate([](const Candidate& candidate) SORTIE_LAMBDA { return !candidate.climbed; });
-    if (progress_.climber < 0 || progress_.step++ == kClimbers) return enter(Stage::kJudge);
+    if (progress_.climber < 0 || progress_.step++ == tuning::kClimbedCandidates)
+      return enter(Stage::kJudge);
     team_.once([&]() SORTIE_LAMBDA {
       memory_.candidates[progress_.climber].climbed = true;
       *memory_.searching = memory_.candidates[progress_.climber].survey;
     });
-    fitter_.start_from(memory_.fits[progress_.climber], problem_.survey.count > 300 ? 1 : 4);
+    fitter_.start_from(memory_.fits[progress_.climber], problem_.survey.count > tuning::kManyPoints
+                                                            ? tuning::kClimbsWithManyPoints
+                                                            : tuning::kClimbs);
   }
 
   SORTIE_STAGE void end_climb() {
@@ -248,16 +250,18 @@ class BlindFitter {
           Rival& rival = finding.rivals[place];
           Survey survey = problem_.survey_of(rival, rival.noise, true);
           estimate_noise(survey, memory_.rival_fits[place], scratch, problem_.known, problem_.scale,
-                         rival.weight > 0 ? 12 : 0);
+                         rival.weight > 0 ? tuning::kNoiseRoundsToMap : 0);
           rival.straightness = chance_of_no_turn(survey, rival.pattern, scratch);
           for (int term = 0; term < Noise::kTerms; ++term)
-            rival.map_noise[term] =
-                (term < Noise::kPlainTerms ? kMargin : kMarginAcrossRows) * survey.noise[term];
+            rival.map_noise[term] = (term < Noise::kPlainTerms ? tuning::kNoiseMargin
+                                                               : tuning::kNoiseMarginAcrossRows) *
+                                    survey.noise[term];
         });
     enter(Stage::kDone);
   }
 
-  /// The same labels in the other model are no rival.
+  /// Lists the candidates as rivals, best first, and gives the verdict. A candidate that has a
+  /// better one's labels in the other model is left out.
   SORTIE_STAGE void rank(Finding& finding) const {
     bool contested = false;
     bool reversible = false;
@@ -268,7 +272,7 @@ class BlindFitter {
       const double score = candidate.score;
       candidate.score = kNoFit;
       const double deficit = finding.count == 0 ? 0 : finding.rivals[0].score - score;
-      if (finding.count > 0 && deficit < kClearLead) {
+      if (finding.count > 0 && deficit < tuning::kClearLead) {
         contested = contested || !is_same_lattice(memory_.rival_fits[0], fit);
         reversible = reversible || !is_same_direction(finding.rivals[0].pattern, fit.pattern);
       }
@@ -276,7 +280,8 @@ class BlindFitter {
       for (int place = 0; place < finding.count; ++place)
         is_new = is_new && !fit.has_labels_of(memory_.rival_fits[place]);
       if (!is_new) continue;
-      const double weight = deficit < 3 * kTempering ? math::exp(-deficit / kTempering) : 0;
+      const double weight =
+          deficit < tuning::kMaxDeficit ? math::exp(-deficit / tuning::kTempering) : 0;
       total += weight;
       memory_.rival_fits.store(finding.count, fit);
       finding.rivals[finding.count++] = {

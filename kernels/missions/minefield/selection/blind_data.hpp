@@ -12,18 +12,23 @@ namespace sortie::minefield {
 
 inline constexpr double kUnknown = -1;
 
+// These defaults are judgements, whose measured effect is in docs/fit.md. Raising either admits
+// more patterns, and more false ones.
+inline constexpr double kDefaultMaxTurn = 4.5 * math::kDegree;
+inline constexpr int kDefaultLogOddsOfAlternating = -4;
+
 struct Knowledge {
   Noise noise{kUnknown, kUnknown, kUnknown, kUnknown, kUnknown, kUnknown, kUnknown};
   double position_error = 0;  // The placement noise, as it is seen, is at least this.
   double detection_probability = kUnknown, clutter_density = kUnknown;
   double min_spacing = kUnknown, max_spacing = kUnknown;
-  double max_turn = 4.5 * math::kDegree;
+  double max_turn = kDefaultMaxTurn;
   Prior prior;
   Outline searched{};  // With no edges, the points' hull is taken.
 
   SORTIE_INLINE Knowledge() {
     prior.precision(kShear) = Prior::kRidge;
-    prior.log_odds_of_alternating = -4;
+    prior.log_odds_of_alternating = kDefaultLogOddsOfAlternating;
   }
 };
 
@@ -36,10 +41,10 @@ inline constexpr int kRivals = 6;
 struct Rival {
   Pattern pattern;
   Noise noise;      // As estimated.
-  Noise map_noise;  // With every term in play, and a margin.
+  Noise map_noise;  // Estimated in the extended model, and raised by the map's margins.
   double detection_probability, clutter_density;
   double score;
-  double weight;        // In the map.
+  double weight;        // Its share of the map.
   double straightness;  // The chance that its rows do not turn at all.
   std::int32_t mines;
   std::int32_t extended;  // 1 if it needs more than the paper's model.
@@ -52,7 +57,8 @@ struct Finding {
   std::array<Rival, kRivals> rivals;  // The best first.
 };
 
-/// The limits of a blind search, for a workspace.
+/// The limits of a blind search, which size its workspace. The counts are judgements that trade
+/// time against the chance of missing the best fit; docs/fit.md gives the measured rates.
 SORTIE_INLINE FitSettings blind_limits(int max_rows, int max_columns) {
   return {.min_spacing = 0,
           .max_spacing = 0,

@@ -1,10 +1,11 @@
 #pragma once
 
-// The surveys that a blind fit makes up for itself, and the map that it draws with one.
+// The surveys that a blind fit assumes, since it is given none, and the map that follows from each.
 
 #include "kernels/missions/minefield/prediction/forecast.hpp"
 #include "kernels/missions/minefield/selection/hull.hpp"
 #include "kernels/missions/minefield/selection/noise_estimate.hpp"
+#include "kernels/missions/minefield/selection/tuning.hpp"
 
 namespace sortie::minefield {
 
@@ -18,12 +19,14 @@ struct BlindProblem {
   FitSettings settings;
   double scale;  // The points' typical distance.
 
-  /// With the noise terms that are known put in. Unless `extended`, it is the paper's model.
+  /// The survey with this noise, except that known terms keep their values. Unless `extended`, it
+  /// is in the paper's model.
   [[nodiscard]] SORTIE_INLINE Survey survey_with(Noise noise, bool extended) const {
     Survey guess = survey;
     for (int term = 0; term < Noise::kTerms; ++term) {
       if (!extended && term >= Noise::kPlainTerms) noise[term] = 0;
-      if (extended && noise[term] == 0) noise[term] = largest_noise(scale)[term] / 8;
+      if (extended && noise[term] == 0)
+        noise[term] = largest_noise(scale)[term] / tuning::kFirstNoiseDivisor;
       if (known.noise[term] != kUnknown) noise[term] = known.noise[term];
     }
     noise.placement = max(noise.placement, known.position_error);
@@ -43,7 +46,7 @@ struct BlindProblem {
   /// The model that a rival is best described by.
   [[nodiscard]] SORTIE_INLINE Survey simplest_survey(const Rival& rival) const {
     Survey own = survey_of(rival, rival.noise, rival.extended != 0);
-    if (rival.straightness > 0.75) own.prior.pin(kTurn, 0);
+    if (rival.straightness > tuning::kStraightChance) own.prior.pin(kTurn, 0);
     return own;
   }
 
@@ -58,65 +61,73 @@ struct BlindProblem {
     const Rival& rival = finding.rivals[part / 2];
     MapPart own{
         .rival = part / 2,
-        .weight = rival.weight * (part % 2 == 0 ? 1.0 / 3 : 2.0 / 3),
+        .weight = rival.weight * (part % 2 == 0 ? tuning::kCautiousShare : tuning::kSimplestShare),
         .survey = part % 2 == 0 ? survey_of(rival, rival.map_noise, true) : simplest_survey(rival)};
     own.survey.window = surely_searched;
     return own;
   }
 };
 
-/// `edges` has room for two hulls.
+/// Sets the window, the priors and the search's limits from the points. `edges` has room for two
+/// hulls.
 SORTIE_OUTLINED BlindProblem pose(const Knowledge& known, const Vec* points, int count,
                                   double scale, FitSettings settings, Edge* edges) {
-  constexpr int kManyPoints = 300;  // Which leave so little doubt that fewer starts will do.
   const auto known_or = [](double value, double guess)
                             SORTIE_LAMBDA { return value == kUnknown ? guess : value; };
   const bool has_outline = known.searched.count > 0;
-  const Window window =
-      Window::around(has_outline ? known.searched : padded_hull(points, count, scale / 2, edges));
-  settings.min_spacing = known_or(known.min_spacing, 0.7 * scale);
-  settings.max_spacing = known_or(known.max_spacing, 8 * scale);
+  const Window window = Window::around(
+      has_outline ? known.searched
+                  : padded_hull(points, count, scale / tuning::kWindowPaddingDivisor, edges));
+  settings.min_spacing = known_or(known.min_spacing, tuning::kMinSpacing * scale);
+  settings.max_spacing = known_or(known.max_spacing, tuning::kMaxSpacing * scale);
   for (const Parameter spacing : {kSpacing, kRowSpacing}) {
     if (!known.prior.pins(spacing)) continue;
-    settings.min_spacing = min(settings.min_spacing, 0.8 * known.prior.value(spacing));
-    settings.max_spacing = max(settings.max_spacing, 1.25 * known.prior.value(spacing));
+    settings.min_spacing =
+        min(settings.min_spacing, tuning::kBelowKnownSpacing * known.prior.value(spacing));
+    settings.max_spacing =
+        max(settings.max_spacing, tuning::kAboveKnownSpacing * known.prior.value(spacing));
   }
   settings.max_turn = known.max_turn;
-  if (has_outline) settings.min_columns = 3;
-  if (count > kManyPoints) settings.refined = settings.climbed;
+  if (has_outline) settings.min_columns = tuning::kMinColumnsWithOutline;
+  if (count > tuning::kManyPoints) settings.refined = settings.climbed;
 
   Prior prior = known.prior;
   for (int k = 0; k < kParameters; ++k) {
     double spread = k == kHeading ? 1 : scale;
-    if (k == kTurn) spread = 3 * math::kDegree;
+    if (k == kTurn) spread = tuning::kTurnPrior;
     if (!prior.pins(k)) prior.precision(k) = 1 / math::square(spread);
   }
   return {.known = known,
           .survey = {.window = window,
                      .noise = {},
-                     .detection_probability = known_or(known.detection_probability, 0.8),
-                     .clutter_density =
-                         known_or(known.clutter_density, min(0.1 * count, 12.0) / window.area()),
+                     .detection_probability =
+                         known_or(known.detection_probability, tuning::kGuessedDetection),
+                     .clutter_density = known_or(
+                         known.clutter_density,
+                         min(tuning::kGuessedClutterShare * count, tuning::kMostGuessedClutter) /
+                             window.area()),
                      .points = points,
                      .count = count,
                      .prior = prior},
-          .surely_searched = has_outline
-                                 ? window
-                                 : Window::around(padded_hull(points, count, scale / 100,
-                                                              edges + most_hull_edges(count))),
+          .surely_searched =
+              has_outline ? window
+                          : Window::around(padded_hull(points, count,
+                                                       scale / tuning::kSearchedPaddingDivisor,
+                                                       edges + most_hull_edges(count))),
           .settings = settings,
           .scale = scale};
 }
 
-/// A blind map goes on to all four sides.
+/// A blind map extends past the fitted slots on all four sides.
 SORTIE_INLINE Reach open_reach(const Capacity& capacity) {
   return {.columns = capacity.settings.max_columns,
           .spare_rows = capacity.spare_rows,
           .behind = capacity.behind,
-          .goes_on = 0.95};
+          .goes_on = tuning::kFieldGoesOn};
 }
 
-/// False if it has no solution, and is then as the rival's.
+/// Solves a rival's pattern under `survey`, into `fit`. If there is no solution, it returns false
+/// and `fit` is a copy of the rival.
 template <class Team>
 SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const Fit& rival, Fit& fit,
                                  Information& information, const FitWorkspaces& workspaces) {
@@ -129,8 +140,8 @@ SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const F
   return team.sum(solved) > 0;
 }
 
-/// A part of the map, in `fit`, which all members share. Its pattern is solved again, under the
-/// part's own survey.
+/// Forecasts one part of the map. The rival's pattern is solved again under that part's survey,
+/// into `fit`, which the whole team shares.
 template <class Team>
 SORTIE_INLINE Forecast forecast_of(const Team& team, const Survey& survey, const Fit& rival,
                                    Fit& fit, Information& information, const Reach& reach,

@@ -1,6 +1,6 @@
 #pragma once
 
-// What points alone say of their scale, and of the ground that was searched.
+// Estimates of the points' scale and of the searched ground, from the points alone.
 
 #include "kernels/missions/minefield/model/point_index.hpp"
 

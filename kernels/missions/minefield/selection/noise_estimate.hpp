@@ -6,6 +6,7 @@
 #include "kernels/missions/minefield/likelihood/least_squares.hpp"
 #include "kernels/missions/minefield/likelihood/likelihood.hpp"
 #include "kernels/missions/minefield/selection/blind_data.hpp"
+#include "kernels/missions/minefield/selection/tuning.hpp"
 
 namespace sortie::minefield {
 
@@ -15,7 +16,7 @@ struct Deviance {
   double misfit, volume;
 };
 
-/// Of the fit that is laid out on the workspace.
+/// The deviance of the fit that is laid out on the workspace.
 SORTIE_OUTLINED Deviance deviance(const Survey& survey, const Pattern& pattern,
                                   const FitWorkspace& scratch) {
   const NormalEquations equations = normal_equations(survey, pattern, scratch);
@@ -29,34 +30,33 @@ SORTIE_OUTLINED Deviance deviance(const Survey& survey, const Pattern& pattern,
 
 /// Each term is uniform a priori, up to this. `scale` is the points' typical distance.
 SORTIE_INLINE Noise largest_noise(double scale) {
-  return {.step = 0.25 * scale,
-          .turn = 5 * math::kDegree,
-          .placement = 0.25 * scale,
-          .start = 0.5 * scale,
-          .heading = 10 * math::kDegree,
-          .gap = 0.3 * scale,
-          .slip = 0.3 * scale};
+  return {.step = tuning::kMaxStepNoise * scale,
+          .turn = tuning::kMaxTurnNoise,
+          .placement = tuning::kMaxPlacementNoise * scale,
+          .start = tuning::kMaxStartNoise * scale,
+          .heading = tuning::kMaxHeadingNoise,
+          .gap = tuning::kMaxGapNoise * scale,
+          .slip = tuning::kMaxSlipNoise * scale};
 }
-
-inline constexpr double kNoiseNudge = 0.01;
 
 /// What one round of MacKay's iteration multiplies a term by.
 SORTIE_OUTLINED double noise_factor(const Deviance& here, const Deviance& nudged) {
-  const double seen = max(here.misfit - nudged.misfit, 0.0) / (2 * kNoiseNudge) + 1;
-  const double expected = max(nudged.volume - here.volume, 1e-9) / (2 * kNoiseNudge);
-  return min(max(::sqrt(seen / expected), 0.3), 2.0);
+  const double seen = max(here.misfit - nudged.misfit, 0.0) / (2 * tuning::kNoiseNudge) + 1;
+  const double expected = max(nudged.volume - here.volume, 1e-9) / (2 * tuning::kNoiseNudge);
+  return min(max(::sqrt(seen / expected), tuning::kMinNoiseFactor), tuning::kMaxNoiseFactor);
 }
 
 /// Moves the noise by a round's factors. False once it has settled.
 SORTIE_OUTLINED bool rescale_noise(Noise& noise, const Noise& factors, const Knowledge& known,
                                    double scale) {
-  constexpr double kSettled = 1.08;
   const Noise largest = largest_noise(scale);
   bool moved = false;
   for (int term = 0; term < Noise::kTerms; ++term) {
     if (factors[term] == 0) continue;
-    const double next = min(max(factors[term] * noise[term], 1e-3 * largest[term]), largest[term]);
-    moved = moved || next >= kSettled * noise[term] || noise[term] >= kSettled * next;
+    const double next = min(
+        max(factors[term] * noise[term], tuning::kMinNoiseShare * largest[term]), largest[term]);
+    moved = moved || next >= tuning::kSettledNoiseFactor * noise[term] ||
+            noise[term] >= tuning::kSettledNoiseFactor * next;
     noise[term] = next;
   }
   noise.placement = max(noise.placement, known.position_error);
@@ -74,7 +74,7 @@ SORTIE_OUTLINED void estimate_noise(Survey& survey, const Fit& fit, FitWorkspace
     for (int term = 0; term < Noise::kTerms; ++term) {
       const double own = survey.noise[term];
       if (known.noise[term] != kUnknown || own == 0) continue;
-      survey.noise[term] = own * (1 + kNoiseNudge);
+      survey.noise[term] = own * (1 + tuning::kNoiseNudge);
       factors[term] = noise_factor(here, deviance(survey, fit.pattern, scratch));
       survey.noise[term] = own;
     }
@@ -82,7 +82,8 @@ SORTIE_OUTLINED void estimate_noise(Survey& survey, const Fit& fit, FitWorkspace
   }
 }
 
-/// At even odds beforehand, by the Savage-Dickey ratio. The fit is laid out on the workspace.
+/// The posterior chance that α = 0, from even prior odds and the Savage-Dickey ratio. The fit must
+/// be laid out on the workspace.
 SORTIE_OUTLINED double chance_of_no_turn(const Survey& survey, const Pattern& pattern,
                                          const FitWorkspace& scratch) {
   Information information;
@@ -93,7 +94,7 @@ SORTIE_OUTLINED double chance_of_no_turn(const Survey& survey, const Pattern& pa
       pattern.turn + information.solve(equations.sums.col(0).tail<kParameters>())(kTurn);
   const double odds = math::exp(-min(turn * turn / (2 * variance), 50.0)) /
                       ::sqrt(variance * survey.prior.precision(kTurn));
-  return only_if(odds > 0.01, odds / (1 + odds));
+  return only_if(odds > tuning::kNegligibleStraightOdds, odds / (1 + odds));
 }
 
 /// Estimates p and λ, unless they are known.
@@ -116,7 +117,7 @@ SORTIE_OUTLINED double evidence_of_labels(const Survey& survey, const Fit& fit,
   const Likelihoods terms = likelihoods(survey, fit, scratch);
   const double of_scatter = survey.count * (math::log(survey.count / survey.window.area()) - 1);
   return terms.of_all_rows - terms.gaussian - of_scatter -
-         mines * (0.5 + math::log(2 * math::kPi)) -
+         mines * (tuning::kChargePerMine + math::log(2 * math::kPi)) -
          only_if(fit.pattern.far_end > 0, max(survey.prior.log_odds_of_alternating, 0.0));
 }
 
