@@ -34,7 +34,7 @@ def test_examples(page, shell):
             sources = [*ROOT.glob("examples/cpp/*"), *ROOT.glob("kernels/missions/search/policies/*")]
             assert any(squeezed(text) in squeezed(file.read_text()) for file in sources)
         else:
-            assert language == "bash"
+            assert language in ("bash", "mermaid")
 
 
 def squeezed(text):
