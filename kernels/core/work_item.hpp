@@ -34,9 +34,9 @@ SORTIE_INLINE CurveSample fraction_sample(double fraction) {
 }
 
 struct Needs {
-  std::size_t workspace_bytes = 0;  // Of one work item; a multiple of 16.
-  int cells_per_step = 0;           // How much there is for a team's lanes to share.
-  int curve_samples = 0;            // Of one mission: points × curves.
+  std::size_t workspace_bytes = 16;  // Of one work item; a multiple of 16, and never 0.
+  int cells_per_step = 0;            // How much there is for a team's lanes to share.
+  int curve_samples = 0;             // Of one mission: points × curves.
 };
 
 /// A run of consecutive missions, and where their outcomes go: a row of each array per mission.

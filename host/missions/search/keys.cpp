@@ -7,7 +7,7 @@
 #include <iterator>
 
 #include "host/missions/risk/thresholds.hpp"
-#include "host/missions/search/policy_parameters.hpp"
+#include "host/missions/search/policies.hpp"
 #include "host/missions/search/terrain.hpp"
 #include "kernels/missions/search/policies/all.hpp"
 

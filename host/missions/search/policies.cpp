@@ -7,12 +7,10 @@
 #include "host/base/cache.hpp"
 #include "host/missions/search/budget.hpp"
 #include "host/missions/search/decisions.hpp"
-#include "host/missions/search/policy_parameters.hpp"
 #include "host/missions/search/sectors.hpp"
 #include "host/missions/search/sensors.hpp"
 #include "host/missions/search/sweep_route.hpp"
 #include "host/missions/search/waypoints.hpp"
-#include "kernels/missions/search/policies/all.hpp"
 
 namespace sortie::search {
 namespace {

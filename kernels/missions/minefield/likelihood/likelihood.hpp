@@ -1,6 +1,6 @@
 #pragma once
 
-// The log-likelihood of labelled points: eq. 18 of Zhang et al., with Poisson clutter.
+// The log-likelihood of labelled points: equation (18) of Zhang et al., with Poisson clutter.
 
 #include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 

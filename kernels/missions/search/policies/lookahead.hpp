@@ -24,9 +24,9 @@ struct Lookahead : Policy {
         const auto open = abs(belief) < view.params().decision.open_below;
         const auto found =
             belief >= view.params().decision.found_from && unsettled(kind, view.uncertainty());
-        strip.store(view.cell_weights(Task::kSearch, strip.x, y),
+        strip.store(view.template cell_weights<Lookahead>(Task::kSearch, strip.x, y),
                     float_bits(only_if(open, weight_at(belief))));
-        strip.store(view.cell_weights(Task::kClassify, strip.x, y),
+        strip.store(view.template cell_weights<Lookahead>(Task::kClassify, strip.x, y),
                     float_bits(only_if(found, weight_at(kind))));
       }
     });
@@ -76,7 +76,8 @@ struct Lookahead : Policy {
   template <class Team>
   SORTIE_INLINE static Team::Float weight(PolicyView<Team> view, Task task,
                                           const Strip<Team>& strip, int y) {
-    return float_from_bits(only_if(strip.live, Team::load(view.cell_weights(task, strip.x, y))));
+    return float_from_bits(
+        only_if(strip.live, Team::load(view.template cell_weights<Lookahead>(task, strip.x, y))));
   }
 
   /// What a look from `place` removes in each of a row's cells.

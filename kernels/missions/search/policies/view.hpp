@@ -75,15 +75,20 @@ class PolicyView {
     return search_->random_cell(Purpose::kDestination, step());
   }
 
-  /// A word of the policy's own for each cell and task, if it `chooses_its_task`.
+  /// A word of the policy's own for each cell and task. The host makes room for these only if the
+  /// policy `chooses_its_task`.
+  template <class Owner>
+    requires(Owner::kTraits.chooses_its_task)
   [[nodiscard]] SORTIE_INLINE std::int32_t* cell_weights(Task task, int x, int y) const {
     const Layout& layout = params().world.layout;
+    assert(layout.weights > 0);
     const int plane = layout.flags;
     return search_->world.belief(x, y) + layout.weights + only_if(task == Task::kClassify, plane);
   }
   /// A word of the policy's own for each tile and vehicle, if it `notices_looks`.
   [[nodiscard]] SORTIE_INLINE std::int32_t* tile_score(int vehicle, int tile_x, int tile_y) const {
     const WorldParams& world = params().world;
+    assert(world.layout.tile_scores > 0);
     return search_->world.template array<std::int32_t>(
         world.layout.tile_scores + (vehicle * world.tiles.height + tile_y) * world.tiles.width +
         tile_x);

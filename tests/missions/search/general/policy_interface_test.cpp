@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "host/base/error.hpp"
-#include "host/missions/search/policy_parameters.hpp"
+#include "host/missions/search/policies.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
 
 namespace sortie::search {
@@ -17,6 +17,11 @@ concept LetsTheVehicleJump = requires(const Seen& seen) { seen.state.vehicle.jum
 static_assert(ShowsTheTruth<GeneralSearch<SoloTeam>> && !ShowsTheTruth<PolicyView<SoloTeam>>);
 static_assert(LetsTheVehicleJump<GeneralSearch<SoloTeam>> &&
               !LetsTheVehicleJump<PolicyView<SoloTeam>>);
+
+template <class Owner>
+concept HasCellWeights =
+    requires(PolicyView<SoloTeam> view) { view.template cell_weights<Owner>(Task::kSearch, 0, 0); };
+static_assert(HasCellWeights<Lookahead> && !HasCellWeights<Random>);
 
 struct Counting : Policy {
   static constexpr const char* kName = "counting";
