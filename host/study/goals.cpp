@@ -53,7 +53,7 @@ std::string why_undecided(const Evidence& evidence, const MeanBounds& bounds, do
     return "too few missions carry the estimate, and nothing limits what a rare one could have; "
            "give the missions a budget, such as vehicle.max_distance, or fly many more";
   }
-  const std::string between =
+  std::string between =
       fmt::format("the mean may lie anywhere from {:.6g} to {:.6g}; fly more missions", bounds.low,
                   bounds.high);
   if (bounds.method != "distribution-free") return between;

@@ -31,7 +31,10 @@ def test_examples(page, shell):
         elif language == "python":
             exec(text, variables)
         elif language in ("cpp", "cmake"):
-            sources = [*ROOT.glob("examples/cpp/*"), *ROOT.glob("kernels/missions/search/policies/*")]
+            sources = [
+                *ROOT.glob("examples/cpp/*"),
+                *ROOT.glob("kernels/missions/search/policies/*"),
+            ]
             assert any(squeezed(text) in squeezed(file.read_text()) for file in sources)
         else:
             assert language in ("bash", "mermaid")

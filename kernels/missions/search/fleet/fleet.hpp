@@ -121,7 +121,7 @@ class Fleet {
   template <class Visit>
   SORTIE_INLINE void for_each_vehicle(const Visit& visit) const {
     if (lead_.general.vehicles == 1) return visit(lead_);
-    VehicleState* vehicle_states =
+    auto* vehicle_states =
         lead_.world.template array<VehicleState>(lead_.params.world.layout.vehicle_states);
     for (int index = 0; index < lead_.general.vehicles; ++index) {
       load(vehicle_states[index]);
