@@ -14,10 +14,10 @@ namespace {
 struct Ellipse {
   double major, minor, angle;
 
-  explicit Ellipse(const minefield::Matrix<2>& covariance)
+  explicit Ellipse(const Matrix<2>& covariance)
       : angle(std::atan2(2 * covariance(0, 1), covariance(0, 0) - covariance(1, 1)) / 2) {
     const double excess = std::hypot(2 * covariance(0, 1), covariance(0, 0) - covariance(1, 1));
-    const double rim = minefield::chi_square_holding(0.95);
+    const double rim = chi_square_holding(0.95);
     major = std::sqrt(rim * (covariance.trace() + excess) / 2);
     minor = std::sqrt(rim * (covariance.trace() - excess) / 2);
   }
@@ -56,12 +56,9 @@ const char* Standing::of(const PredictedMine& place) const {
 
 std::string next_csv(const std::vector<PredictedMine>& places, const Frame& frame,
                      const Standing& standing) {
-  const Json example = fields_of(0,
-                                 {.row = 0,
-                                  .column = 0,
-                                  .mine = {Vec::Zero(), minefield::Matrix<2>::Identity()},
-                                  .probability = 0},
-                                 frame, standing);
+  const Json example = fields_of(
+      0, {.row = 0, .column = 0, .mine = {Vec::Zero(), Matrix<2>::Identity()}, .probability = 0},
+      frame, standing);
   Csv csv;
   for (const auto& field : example.items()) csv.cells(field.key());
   csv.end_row();
@@ -83,10 +80,10 @@ std::string next_geojson(const std::vector<PredictedMine>& places, const Frame& 
     const Ellipse ellipse(places[index].mine.covariance);
     Json ring;
     for (int corner = 0; corner <= kCorners; ++corner) {
-      const Vec round = minefield::unit(2 * math::kPi * (corner % kCorners) / kCorners) /
-                        std::cos(math::kPi / kCorners);
-      const Vec offset = minefield::from_frame(
-          minefield::unit(ellipse.angle), {ellipse.major * round.x(), ellipse.minor * round.y()});
+      const Vec round =
+          unit(2 * math::kPi * (corner % kCorners) / kCorners) / std::cos(math::kPi / kCorners);
+      const Vec offset =
+          from_frame(unit(ellipse.angle), {ellipse.major * round.x(), ellipse.minor * round.y()});
       const Vec position =
           rounded(frame.to_geojson(places[index].mine.mean + offset), frame.crs().on_earth());
       ring.push_back({position.x(), position.y()});

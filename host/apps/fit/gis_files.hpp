@@ -12,7 +12,7 @@ namespace sortie::fitting {
 
 /// The ground that a place lies in, for its reader.
 struct Standing {
-  const minefield::Window& searched;
+  const Window& searched;
   bool confirmed_beyond;  // By the self-check.
 
   [[nodiscard]] const char* of(const PredictedMine& place) const;

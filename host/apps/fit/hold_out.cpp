@@ -39,7 +39,7 @@ Json hide_side(const Question& question, const Solution& solution, std::size_t s
       places =
           MineMap(smaller, refit, region_of(question.problem().survey.window.padded(0))).places();
   }
-  const double rim = minefield::chi_square_holding(0.95);
+  const double rim = chi_square_holding(0.95);
   const auto is_hit = [&](const Vec& point) {
     return std::ranges::any_of(
         places, [&](const PredictedMine& place) { return place.mine.chi_square(point) <= rim; });

@@ -12,7 +12,7 @@ namespace sortie::fitting {
 
 struct PredictedMine {
   int row, column;
-  minefield::Gaussian mine;
+  Gaussian mine;
   double probability;  // That its slot holds an undetected mine.
 };
 

@@ -51,7 +51,7 @@ Region searched_ground(const FitOptions& options, const Detections& detections) 
 
 /// By default, the searched ground and as much again as a fit can speak for.
 Region area_to_map(const FitOptions& options, const Question& question, const Frame& frame) {
-  const minefield::Window& searched = question.problem().survey.window;
+  const Window& searched = question.problem().survey.window;
   const double scale = question.problem().scale;
   if (options.area.empty())
     return region_of(searched.padded(

@@ -26,7 +26,7 @@ class Question {
   std::vector<Vec> points_;
   Region searched_;
   Boundary boundary_;
-  std::vector<minefield::Edge> hull_;
+  std::vector<Edge> hull_;
   minefield::BlindProblem problem_;
   Plan plan_;
 };

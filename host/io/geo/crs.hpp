@@ -5,11 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/missions/minefield/model/algebra.hpp"
+#include "kernels/core/algebra.hpp"
 
 namespace sortie {
-
-using minefield::Vec;
 
 /// A coordinate system: WGS84 as (longitude, latitude), a UTM zone, Web Mercator, or metres on a
 /// plane.

@@ -50,7 +50,7 @@ Region from_boost(const BoostRegion& region) {
 
 }  // namespace
 
-Region region_of(const minefield::Window& window) {
+Region region_of(const Window& window) {
   const auto& [low, high, outline] = window;
   if (outline.count == 0)
     return {{.outline = {low, {high.x(), low.y()}, high, {low.x(), high.y()}}}};

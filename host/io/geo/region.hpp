@@ -2,11 +2,9 @@
 
 #include <vector>
 
-#include "kernels/missions/minefield/model/window.hpp"
+#include "kernels/core/window.hpp"
 
 namespace sortie {
-
-using minefield::Vec;
 
 /// The corners of a simple polygon, in either direction.
 using Ring = std::vector<Vec>;
@@ -20,7 +18,7 @@ struct Polygon {
 using Region = std::vector<Polygon>;
 
 /// Of a box, or of an outline that is one ring.
-Region region_of(const minefield::Window& window);
+Region region_of(const Window& window);
 
 /// All that any of them covers. Throws InputError for one that crosses itself, or covers nothing.
 Region united(const std::vector<Polygon>& polygons);
@@ -33,14 +31,14 @@ class Boundary {
  public:
   explicit Boundary(const Region& region);
 
-  [[nodiscard]] const std::vector<minefield::Edge>& edges() const { return edges_; }
-  [[nodiscard]] minefield::Outline outline() const {
+  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
+  [[nodiscard]] Outline outline() const {
     return {.edges = edges_.data(), .count = static_cast<int>(edges_.size()), .area = area_};
   }
-  [[nodiscard]] minefield::Window window() const { return minefield::Window::around(outline()); }
+  [[nodiscard]] Window window() const { return Window::around(outline()); }
 
  private:
-  std::vector<minefield::Edge> edges_;
+  std::vector<Edge> edges_;
   double area_;
 };
 

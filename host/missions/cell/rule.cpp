@@ -13,7 +13,7 @@ Json describe(const RiskLine& line) {
 }
 
 /// The paper's Figure 2: every plan of up to two looks.
-Json short_plans(const StoppingRule& rule, double accuracy, double cost) {
+Json short_plans(const RiskEnvelope& rule, double accuracy, double cost) {
   constexpr int kLooks = 2;
   Json plans = Json::array();
   const auto add = [&](const RiskLine& line, int looks) {
@@ -30,23 +30,23 @@ Json short_plans(const StoppingRule& rule, double accuracy, double cost) {
 
 }  // namespace
 
-std::unique_ptr<StoppingRule> stopping_rule(const Settings& scenario) {
+std::unique_ptr<RiskEnvelope> risk_envelope(const Settings& scenario) {
   const double accuracy = scenario.number("accuracy");
   const double cost = scenario.number("cost");
   if (scenario.word("rule") == "sprt")
     throw InputError("rule is sprt, which weighs no costs; give risk or optimal");
   if (scenario.word("rule") == "risk")
-    return fixed_sample_rule(accuracy, cost, scenario.whole("lookahead"));
+    return fixed_sample_envelope(accuracy, cost, scenario.whole("lookahead"));
   if (accuracy < kLeastOptimalAccuracy) {
     throw InputError("accuracy is {}; give at least {} for the optimal rule", accuracy,
                      kLeastOptimalAccuracy);
   }
-  return optimal_rule(accuracy, cost);
+  return optimal_envelope(accuracy, cost);
 }
 
 Test test_of(const Settings& scenario) {
   if (scenario.word("rule") != "sprt") {
-    const double lower = logit(stopping_rule(scenario)->lower_threshold());
+    const double lower = logit(risk_envelope(scenario)->lower_threshold());
     return {.looking = {.lower = lower, .upper = -lower}, .present_above = 0};
   }
   const double prior = logit(scenario.number("prior"));
@@ -56,7 +56,7 @@ Test test_of(const Settings& scenario) {
 }
 
 Json describe_risk(const Settings& scenario) {
-  const std::unique_ptr<StoppingRule> rule = stopping_rule(scenario);
+  const std::unique_ptr<RiskEnvelope> rule = risk_envelope(scenario);
   Json lines = Json::array();
   Json envelope = Json::array();
   for (int step = 0; step <= kEnvelopeSteps; ++step) {

@@ -3,13 +3,13 @@
 #include <memory>
 
 #include "host/config/settings.hpp"
-#include "host/missions/risk/stopping_rule.hpp"
+#include "host/missions/risk/risk_envelope.hpp"
 #include "host/missions/risk/thresholds.hpp"
 
 namespace sortie::cell {
 
 /// The rule that a `cell` scenario names.
-std::unique_ptr<StoppingRule> stopping_rule(const Settings& scenario);
+std::unique_ptr<RiskEnvelope> risk_envelope(const Settings& scenario);
 
 /// When a `cell` mission stops, and what it then says, in log-odds.
 struct Test {

@@ -76,7 +76,7 @@ class Recorder {
       const Vec last = path_.back() - path_[path_.size() - 2];
       const Vec next = here - path_.back();
       if (path_.size() == kMostCorners ||
-          (std::abs(minefield::left(last).dot(next)) < 1e-6 && last.dot(next) >= 0))
+          (std::abs(left(last).dot(next)) < 1e-6 && last.dot(next) >= 0))
         path_.pop_back();
     }
     path_.push_back(here);

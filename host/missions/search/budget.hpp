@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "host/missions/search/terrain.hpp"
+#include "host/missions/search/ground/terrain.hpp"
 #include "host/model/kind.hpp"
 
 namespace sortie::search {

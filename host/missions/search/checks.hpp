@@ -2,8 +2,8 @@
 
 // Refuses scenarios that would fly, but give a misleading answer.
 
+#include "host/missions/search/ground/terrain.hpp"
 #include "host/missions/search/sensor_model.hpp"
-#include "host/missions/search/terrain.hpp"
 
 namespace sortie::search {
 

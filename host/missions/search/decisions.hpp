@@ -3,8 +3,8 @@
 // From a scenario's `decision` keys to thresholds and tables.
 
 #include "host/missions/risk/thresholds.hpp"
+#include "host/missions/search/ground/terrain.hpp"
 #include "host/missions/search/sensor_model.hpp"
-#include "host/missions/search/terrain.hpp"
 
 namespace sortie::search {
 

@@ -7,8 +7,8 @@
 #include <iterator>
 
 #include "host/missions/risk/thresholds.hpp"
+#include "host/missions/search/ground/terrain.hpp"
 #include "host/missions/search/policies.hpp"
-#include "host/missions/search/terrain.hpp"
 #include "kernels/missions/search/policies/all.hpp"
 
 namespace sortie::search {

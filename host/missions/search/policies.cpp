@@ -7,7 +7,7 @@
 #include "host/base/cache.hpp"
 #include "host/missions/search/budget.hpp"
 #include "host/missions/search/decisions.hpp"
-#include "host/missions/search/sectors.hpp"
+#include "host/missions/search/ground/sectors.hpp"
 #include "host/missions/search/sensors.hpp"
 #include "host/missions/search/sweep_route.hpp"
 #include "host/missions/search/waypoints.hpp"

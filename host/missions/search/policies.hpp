@@ -2,8 +2,8 @@
 
 // What the policies need worked out before a mission.
 
+#include "host/missions/search/ground/terrain.hpp"
 #include "host/missions/search/sensor_model.hpp"
-#include "host/missions/search/terrain.hpp"
 #include "kernels/missions/search/policies/all.hpp"
 
 namespace sortie::search {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/missions/search/lanes.hpp"
+#include "host/missions/search/ground/lanes.hpp"
 #include "host/missions/search/sensor_model.hpp"
 #include "kernels/missions/search/policies/policy.hpp"
 

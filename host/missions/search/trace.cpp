@@ -11,8 +11,8 @@
 #include "host/backend/traced_mission.hpp"
 #include "host/base/rounding.hpp"
 #include "host/missions/risk/belief.hpp"
+#include "host/missions/search/ground/terrain.hpp"
 #include "host/missions/search/prepare.hpp"
-#include "host/missions/search/terrain.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
 #include "kernels/missions/search/general/kernel.hpp"
 

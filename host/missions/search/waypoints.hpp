@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "host/missions/search/terrain.hpp"
+#include "host/missions/search/ground/terrain.hpp"
 
 namespace sortie::search {
 

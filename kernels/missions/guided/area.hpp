@@ -8,7 +8,6 @@
 
 namespace sortie::guided {
 
-using minefield::Vec;
 using search::GeneralSearch;
 
 /// The box around a field and its window, padded by half a spacing. The vehicle is told it.
@@ -56,7 +55,7 @@ struct Area {
 
 SORTIE_OUTLINED void outline_area(const search::GeneralParams& largest,
                                   const minefield::Field& field, Area& area) {
-  minefield::Window box = field.survey.window;
+  Window box = field.survey.window;
   for (int mine = 0; mine < field.mine_count(); ++mine) box.take_in(field.mines[mine].place);
   box = box.padded(field.truth.pattern.spacing / 2);
 

@@ -14,7 +14,7 @@ namespace sortie::guided {
 struct GuideMemory {
   SORTIE_INLINE GuideMemory(Arena& arena, const minefield::Capacity& capacity)
       : finds(arena.take<Vec>(capacity.points)),
-        outline(arena.take<minefield::Edge>(4)),
+        outline(arena.take<Edge>(4)),
         fitting(arena, capacity),
         blind(arena, capacity.points),
         survey(arena.take<minefield::Survey>(1)),
@@ -23,7 +23,7 @@ struct GuideMemory {
         forecast(arena, capacity) {}
 
   Vec* finds;
-  minefield::Edge* outline;  // Of the window.
+  Edge* outline;  // Of the window.
   minefield::FitMemory fitting;
   minefield::BlindMemory blind;
   minefield::Survey* survey;
@@ -101,8 +101,7 @@ class Guide {
         best_slot(forecast, [&](const minefield::Prediction& prediction) SORTIE_LAMBDA {
           const double chi_square = prediction.mine.chi_square(find);
           return chi_square < kFarthest
-                     ? kCostOffset + chi_square +
-                           math::log(minefield::determinant(prediction.mine.covariance))
+                     ? kCostOffset + chi_square + math::log(determinant(prediction.mine.covariance))
                      : kNever;
         });
     mission_.team.once([&]() SORTIE_LAMBDA {
@@ -152,7 +151,7 @@ class Guide {
 
   [[nodiscard]] SORTIE_INLINE minefield::Fit& fit() const { return memory_.fits[0]; }
 
-  [[nodiscard]] SORTIE_INLINE minefield::Window window() const {
+  [[nodiscard]] SORTIE_INLINE Window window() const {
     const Box& cells = area_.window;
     return {.low = area_.in_metres({cells.left - 0.5, cells.bottom - 0.5}),
             .high = area_.in_metres({cells.right - 0.5, cells.top - 0.5})};
@@ -199,7 +198,7 @@ class Guide {
     const double swath = kernel_.lane_spacing * area_.params.world.cell_size;
     return best_slot(forecast, [&](const minefield::Prediction& slot) SORTIE_LAMBDA {
       if (slot.presence < kLeastPresence) return kNever;
-      const double spread = ::sqrt(minefield::determinant(slot.mine.covariance));
+      const double spread = ::sqrt(determinant(slot.mine.covariance));
       return ((slot.mine.mean - here).norm() + kAreaWeight * spread / swath) / slot.presence;
     });
   }
@@ -214,9 +213,8 @@ class Guide {
     const Vec half = Vec(::sqrt(slot.mine.covariance(0, 0)), ::sqrt(slot.mine.covariance(1, 1))) *
                      ::sqrt(2 * log_lift);
     const Vec mean = area_.in_cells(slot.mine.mean);
-    const minefield::Matrix<2> precision =
-        minefield::inverse(slot.mine.covariance) *
-        (math::square(area_.params.world.cell_size) * kUnitsPerNat / 2);
+    const Matrix<2> precision = inverse(slot.mine.covariance) *
+                                (math::square(area_.params.world.cell_size) * kUnitsPerNat / 2);
     const auto xx = static_cast<float>(precision(0, 0));
     const auto xy = static_cast<float>(2 * precision(0, 1));
     const auto yy = static_cast<float>(precision(1, 1));

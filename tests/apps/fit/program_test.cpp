@@ -24,13 +24,12 @@ std::vector<Vec> straight_rows(int rows = 6, int columns = 8) {
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
       const Vec place{2 * column + 0.6 * (row % 2) + error(random), 3 * row + error(random)};
-      if (row != 2 || column != 3)
-        places.push_back(minefield::from_frame(minefield::unit(30 * math::kDegree), place));
+      if (row != 2 || column != 3) places.push_back(from_frame(unit(30 * math::kDegree), place));
     }
   }
   return places;
 }
-Vec missing_mine() { return minefield::from_frame(minefield::unit(30 * math::kDegree), {6, 6}); }
+Vec missing_mine() { return from_frame(unit(30 * math::kDegree), {6, 6}); }
 
 /// By the geodesic, which the product does not use.
 Vec at_53_north(const Vec& place) {

@@ -21,7 +21,7 @@ TEST(Cell, TheOptimalRuleReachesItsEnvelopeAndThePapersRuleBeatsItsOwn) {
         R"("accuracy": 0.95, "cost": 0.001, "prior": 0.9)"}) {
     const auto envelope = [](const Study& study) {
       const double prior = study.scenario().number("prior");
-      return cell::stopping_rule(study.scenario())->best_line(prior).at(prior);
+      return cell::risk_envelope(study.scenario())->best_line(prior).at(prior);
     };
     const Study optimal =
         study_of("cell", fmt::format(R"({{{}, "rule": "optimal"}})", keys), 300'000);

@@ -46,7 +46,7 @@ class DenseRow {
   }
 
   /// Given the row's points, for a pattern whose error has this covariance.
-  [[nodiscard]] minefield::Gaussian slot(int column, const Matrix& of_pattern) const {
+  [[nodiscard]] Gaussian slot(int column, const Matrix& of_pattern) const {
     const std::vector<int> slot{2 * column, 2 * column + 1};
     const Matrix gain = product(covariance_(slot, seen_), precision_);
     const Matrix slope = jacobian_(slot, Eigen::all) - product(gain, jacobian_(seen_, Eigen::all));
@@ -57,12 +57,12 @@ class DenseRow {
 
  private:
   static Matrix product(const Matrix& a, const Matrix& b) { return a.lazyProduct(b); }
-  static minefield::Vec toward(double angle) { return {std::cos(angle), std::sin(angle)}; }
+  static Vec toward(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
   static Vector means(const minefield::Pattern& p, int row) {
     Vector all(2 * p.columns);
-    minefield::Vec place = p.origin + (row % 2) * p.shift * toward(p.heading) +
-                           row * p.row_spacing * toward(p.heading + std::numbers::pi / 2);
+    Vec place = p.origin + (row % 2) * p.shift * toward(p.heading) +
+                row * p.row_spacing * toward(p.heading + std::numbers::pi / 2);
     for (int column = 0; column < p.columns; ++column) {
       if (column > 0) place += p.spacing * toward(p.heading + column * p.turn);
       all.segment<2>(2 * column) = place;
@@ -78,7 +78,7 @@ class DenseRow {
       for (int k = 1; k <= j; ++k) {
         response.block<2, 1>(2 * j, 2 * k) = noise.step * toward(p.heading + k * p.turn);
         response.block<2, 1>(2 * j, 2 * k + 1) =
-            noise.turn * minefield::left(arc.segment<2>(2 * j) - arc.segment<2>(2 * k - 2));
+            noise.turn * left(arc.segment<2>(2 * j) - arc.segment<2>(2 * k - 2));
       }
     }
     return product(response, response.transpose()) +
@@ -87,7 +87,7 @@ class DenseRow {
 
   /// By central differences.
   static Matrix slopes(const minefield::Pattern& pattern, int row) {
-    using Step = minefield::Matrix<minefield::kParameters, 1>;
+    using Step = Matrix<minefield::kParameters, 1>;
     constexpr double kStep = 1e-5;
     Matrix all(2 * pattern.columns, minefield::kParameters);
     for (int k = 0; k < minefield::kParameters; ++k) {

@@ -66,7 +66,7 @@ TEST(ExtendedMinefield, EqualsOneDenseGaussian) {
     const Eigen::LLT<Eigen::MatrixXd> of_seen(covariance(seen, seen));
     const Eigen::MatrixXd gain = of_seen.solve(covariance(seen, Eigen::all)).transpose();
 
-    workshop.at_bench([&](FitWorkspace& scratch) {
+    workshop.with_workspace([&](FitWorkspace& scratch) {
       scratch.lay_out(field.truth, pattern.columns);
       const NormalEquations equations = normal_equations(field.survey, pattern, scratch);
       EXPECT_NEAR(equations.sums(0, 0), offsets(seen).dot(of_seen.solve(offsets(seen))), 1e-8);

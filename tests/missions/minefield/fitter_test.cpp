@@ -79,7 +79,7 @@ TEST(MinefieldLabels, FollowARowThatDriftsPastItsNeighbours) {
                           .settings = workshop.settings(),
                           .index = workshop.memory().fit.index};
     problem.index.build(SoloTeam(), field.survey);
-    workshop.at_bench([&](FitWorkspace& scratch) {
+    workshop.with_workspace([&](FitWorkspace& scratch) {
       Fit fit = scratch.draft_of(field.truth);
       fit.clear_labels();
       label_points(problem, fit, scratch, 0, pattern.rows - 1);

@@ -71,7 +71,7 @@ void for_each_known_case(const Check& check) {
 
 TEST(MinefieldKnownCases, HaveTheirLikelihoods) {
   for_each_known_case([](Workshop& workshop, const KnownCase& given, const Json& known) {
-    workshop.at_bench([&](FitWorkspace& scratch) {
+    workshop.with_workspace([&](FitWorkspace& scratch) {
       EXPECT_NEAR(likelihoods(given.survey, given.fit, scratch).of_all_rows,
                   known["log_likelihood"], kExact);
       double gaussian = 0;
@@ -140,7 +140,7 @@ TEST(MinefieldRecursion, EqualsTheDenseGaussian) {
     for (int row = 0; row < truth.pattern.rows; ++row) {
       const DenseRow dense(survey, truth, row);
       RowTerms terms{};
-      workshop.at_bench([&](FitWorkspace& scratch) {
+      workshop.with_workspace([&](FitWorkspace& scratch) {
         terms = row_terms(scratch.lone_row(survey, truth, row, 0, truth.pattern.columns, true),
                           scratch);
       });
@@ -156,7 +156,7 @@ TEST(MinefieldRecursion, GivesTheDenseLaplaceCovariances) {
     const Field& field = workshop.lay(mission);
     Fit fit = field.truth;
     Information information;
-    workshop.at_bench([&](FitWorkspace& scratch) {
+    workshop.with_workspace([&](FitWorkspace& scratch) {
       ASSERT_TRUE(solve_pattern(field.survey, fit, scratch, 1e-20, information));
     });
     DenseRow::Matrix dense_information = field.survey.prior.precision.asDiagonal();

@@ -52,7 +52,7 @@ class Workshop {
   }
 
   template <class Work>
-  void at_bench(const Work& work) {
+  void with_workspace(const Work& work) {
     memory_.fit.workspaces.for_each_task(
         SoloTeam(), 1, [&](int, minefield::FitWorkspace& scratch) { work(scratch); });
   }

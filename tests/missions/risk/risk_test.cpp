@@ -7,8 +7,8 @@
 
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/risk/fixed_plans.hpp"
+#include "host/missions/risk/risk_envelope.hpp"
 #include "host/missions/risk/risk_table.hpp"
-#include "host/missions/risk/stopping_rule.hpp"
 #include "tests/support/paper.hpp"
 
 namespace sortie::testing {
@@ -19,7 +19,7 @@ double log_uniform(std::mt19937& random, double low, double high) {
 }
 
 TEST(RiskRule, GivesThePapersThresholds) {
-  const auto rule = fixed_sample_rule(0.8, 0.05, 32);
+  const auto rule = fixed_sample_envelope(0.8, 0.05, 32);
   EXPECT_NEAR(rule->lower_threshold(), 7.0 / 34, 1e-15);
   EXPECT_NEAR(rule->best_line(0.5).at(0.5), 0.25, 1e-15);
 }
@@ -31,7 +31,7 @@ TEST(RiskRule, LooksExactlyWhereEquation16SaysThatItPays) {
     const double cost = log_uniform(random, 1e-9, 0.6);
     const int lookahead = 1 + trial % 40;
     const paper::DecisionRules rules(beta, lookahead);
-    const auto rule = fixed_sample_rule(beta, cost, lookahead);
+    const auto rule = fixed_sample_envelope(beta, cost, lookahead);
     const double lower = rule->lower_threshold();
     const auto at = [](double p) { return paper::Belief{p, 1 - p}; };
     EXPECT_FALSE(rules.another_look_pays(at(lower * (1 - 1e-6)), cost));
@@ -84,18 +84,18 @@ double optimal_risk(double beta, double cost, double prior) {
   return risks[kReach];
 }
 
-TEST(OptimalRule, GivesTheKnownThresholds) {
-  const auto rule = optimal_rule(0.8, 0.05);
+TEST(OptimalEnvelope, GivesTheKnownThresholds) {
+  const auto rule = optimal_envelope(0.8, 0.05);
   EXPECT_NEAR(rule->lower_threshold(), 0.1348, 5e-5);
   EXPECT_NEAR(rule->best_line(0.5).at(0.5), 7.0 / 34, 1e-12);
 }
 
-TEST(OptimalRule, SolvesBellmansEquation) {
+TEST(OptimalEnvelope, SolvesBellmansEquation) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 60; ++trial) {
     const double beta = 1 / (1 + std::exp(-log_uniform(random, 0.3, 6)));
     const double cost = log_uniform(random, 1e-4, 0.5);
-    const auto rule = optimal_rule(beta, cost);
+    const auto rule = optimal_envelope(beta, cost);
     for (const double prior :
          {0.5, 0.83, rule->lower_threshold() * 0.99, rule->lower_threshold() * 1.01}) {
       EXPECT_NEAR(rule->best_line(prior).at(prior), optimal_risk(beta, cost, prior), 1e-9)
@@ -104,10 +104,10 @@ TEST(OptimalRule, SolvesBellmansEquation) {
   }
 }
 
-TEST(OptimalRule, StaysFiniteWithFreeOrPerfectLooks) {
-  EXPECT_LT(optimal_rule(kLeastOptimalAccuracy, 0)->best_line(0.5).at(0.5), 1e-20);
-  EXPECT_NEAR(optimal_rule(1, 0.05)->lower_threshold(), 0.05, 1e-12);
-  EXPECT_LT(optimal_rule(1, 0)->best_line(0.3).at(0.3), 1e-20);
+TEST(OptimalEnvelope, StaysFiniteWithFreeOrPerfectLooks) {
+  EXPECT_LT(optimal_envelope(kLeastOptimalAccuracy, 0)->best_line(0.5).at(0.5), 1e-20);
+  EXPECT_NEAR(optimal_envelope(1, 0.05)->lower_threshold(), 0.05, 1e-12);
+  EXPECT_LT(optimal_envelope(1, 0)->best_line(0.3).at(0.3), 1e-20);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "host/missions/risk/belief.hpp"
-#include "host/missions/risk/stopping_rule.hpp"
+#include "host/missions/risk/risk_envelope.hpp"
 
 namespace sortie {
 namespace {
@@ -17,10 +17,11 @@ TEST(Thresholds, OfASymmetricSensorAreTheClosedForms) {
     const auto optimal = optimal_thresholds(Rates::wrong_by(1 - accuracy), {}, costs);
     for (std::size_t index = 0; index < costs.size(); ++index) {
       EXPECT_NEAR(risk[index].lower,
-                  logit(fixed_sample_rule(accuracy, costs[index], 32)->lower_threshold()), 1e-9);
+                  logit(fixed_sample_envelope(accuracy, costs[index], 32)->lower_threshold()),
+                  1e-9);
       EXPECT_NEAR(risk[index].upper, -risk[index].lower, 1e-9);
       EXPECT_NEAR(optimal[index].lower,
-                  logit(optimal_rule(accuracy, costs[index])->lower_threshold()), 0.02);
+                  logit(optimal_envelope(accuracy, costs[index])->lower_threshold()), 0.02);
       EXPECT_NEAR(optimal[index].upper, -optimal[index].lower, 0.02);
     }
   }

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels/missions/minefield/model/algebra.hpp"
+#include "kernels/core/algebra.hpp"
 
 namespace sortie::minefield {
 

@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "kernels/core/window.hpp"
 #include "kernels/missions/minefield/model/pattern.hpp"
-#include "kernels/missions/minefield/model/window.hpp"
 
 namespace sortie::minefield {
 

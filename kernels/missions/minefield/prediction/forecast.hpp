@@ -72,7 +72,7 @@ struct ForecastMemory {
 };
 
 /// What a forecast is made from.
-struct Grounds {
+struct ForecastInput {
   const Survey& survey;
   const Fit& fit;
   const Information* information;  // Without it, the pattern is taken as exact.
@@ -125,9 +125,9 @@ SORTIE_OUTLINED void place_mines(const Row& row, int skipped, LinkedStart& start
 
 /// G M⁻¹ Gᵀ, the uncertainty of the pattern itself (Laplace's method), where G is how the slot's
 /// conditional mean moves with the pattern.
-SORTIE_OUTLINED Matrix<2> doubt_of_pattern(const Row& row, int column,
-                                           const Matrix<2, kWithJacobian>& drift,
-                                           const Information& information) {
+SORTIE_OUTLINED Matrix<2> pattern_covariance(const Row& row, int column,
+                                             const Matrix<2, kWithJacobian>& drift,
+                                             const Information& information) {
   const Matrix<2, kParameters> slope = row.jacobian(column) - drift.rightCols<kParameters>();
   Matrix<kParameters, 2> spread;
   spread.col(0) = information.whiten(slope.row(0).transpose());
@@ -149,8 +149,8 @@ SORTIE_OUTLINED void finish_slots(const Row& row, int skipped, const Information
       continue;
     }
     if (information != nullptr)
-      slot.mine.covariance +=
-          doubt_of_pattern(row, column, scratch.steps<kWithJacobian>()[order].drift, *information);
+      slot.mine.covariance += pattern_covariance(
+          row, column, scratch.steps<kWithJacobian>()[order].drift, *information);
     slot.miss_chance = row.survey.miss_chance(slot.mine);
   }
 }
@@ -165,9 +165,9 @@ SORTIE_INLINE void predict_row(const Row& row, int skipped, LinkedStart& start,
 
 /// Predicts a row's slots on both sides of its start. Behind the start, the same drift is taken to
 /// run in the opposite direction.
-SORTIE_OUTLINED void predict_both_ways(const Grounds& grounds, const Forecast& forecast, int index,
-                                       const FitWorkspace& scratch) {
-  const auto& [survey, fit, information, workspaces, memory] = grounds;
+SORTIE_OUTLINED void predict_both_ways(const ForecastInput& input, const Forecast& forecast,
+                                       int index, const FitWorkspace& scratch) {
+  const auto& [survey, fit, information, workspaces, memory] = input;
   const Reach& reach = forecast.reach;
   Prediction* slots = &forecast.at(index, 0);
   const Row row =
@@ -223,18 +223,18 @@ SORTIE_OUTLINED void weigh_spare_slots(const Forecast& forecast, int columns) {
 }
 
 template <class Team>
-SORTIE_OUTLINED void predict_slots(const Team& team, const Grounds& grounds,
+SORTIE_OUTLINED void predict_slots(const Team& team, const ForecastInput& input,
                                    const Forecast& forecast) {
-  if (grounds.survey.noise.links_rows())
-    grounds.workspaces.once(team, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
-      link_starts(grounds.survey, grounds.fit, scratch, grounds.memory);
+  if (input.survey.noise.links_rows())
+    input.workspaces.once(team, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
+      link_starts(input.survey, input.fit, scratch, input.memory);
     });
-  grounds.workspaces.for_each_task(team, forecast.rows + 2 * forecast.reach.spare_rows,
-                                   [&](int task, FitWorkspace& scratch) SORTIE_LAMBDA {
-                                     predict_both_ways(grounds, forecast,
-                                                       task - forecast.reach.spare_rows, scratch);
-                                   });
-  team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, grounds.fit.pattern.columns); });
+  input.workspaces.for_each_task(team, forecast.rows + 2 * forecast.reach.spare_rows,
+                                 [&](int task, FitWorkspace& scratch) SORTIE_LAMBDA {
+                                   predict_both_ways(input, forecast,
+                                                     task - forecast.reach.spare_rows, scratch);
+                                 });
+  team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, input.fit.pattern.columns); });
 }
 
 template <class Team>

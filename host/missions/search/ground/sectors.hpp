@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "host/missions/search/terrain.hpp"
+#include "host/missions/search/ground/terrain.hpp"
 #include "kernels/missions/search/policies/policy.hpp"
 
 namespace sortie::search {

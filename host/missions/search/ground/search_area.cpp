@@ -1,4 +1,4 @@
-#include "host/missions/search/search_area.hpp"
+#include "host/missions/search/ground/search_area.hpp"
 
 #include <algorithm>
 #include <ranges>

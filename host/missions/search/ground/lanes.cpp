@@ -1,4 +1,4 @@
-#include "host/missions/search/lanes.hpp"
+#include "host/missions/search/ground/lanes.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "host/missions/search/sectors.hpp"
+#include "host/missions/search/ground/sectors.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -24,9 +24,9 @@ struct RiskLine {
 /// Of one of the paper's plans.
 RiskLine line_of_plan(const FixedPlans& plans, double cost, int looks, int needed);
 
-class StoppingRule {
+class RiskEnvelope {
  public:
-  virtual ~StoppingRule() = default;
+  virtual ~RiskEnvelope() = default;
 
   /// π_L: another look pays while π_L < p < 1 - π_L.
   [[nodiscard]] virtual double lower_threshold() const = 0;
@@ -39,10 +39,10 @@ class StoppingRule {
 };
 
 /// The paper's rule: look while some plan with a fixed number of looks beats deciding now.
-std::unique_ptr<StoppingRule> fixed_sample_rule(double accuracy, double cost, int lookahead);
+std::unique_ptr<RiskEnvelope> fixed_sample_envelope(double accuracy, double cost, int lookahead);
 
 /// The Bayes-optimal sequential test.
-std::unique_ptr<StoppingRule> optimal_rule(double accuracy, double cost);
+std::unique_ptr<RiskEnvelope> optimal_envelope(double accuracy, double cost);
 inline constexpr double kLeastOptimalAccuracy = 0.5001;  // Below it, the sums cancel too badly.
 
 /// The least whole k with `from` + k·`evidence` ≥ `to`. Sums equal but for rounding count as equal.

@@ -1,4 +1,4 @@
-#include "host/missions/search/terrain.hpp"
+#include "host/missions/search/ground/terrain.hpp"
 
 #include <algorithm>
 #include <cmath>

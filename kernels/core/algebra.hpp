@@ -6,7 +6,7 @@
 #include "kernels/core/outlined.hpp"
 #include "kernels/core/special.hpp"
 
-namespace sortie::minefield {
+namespace sortie {
 
 template <int kRows, int kColumns = kRows>
 using Matrix = Eigen::Matrix<double, kRows, kColumns>;
@@ -121,4 +121,4 @@ struct Gaussian {
   }
 };
 
-}  // namespace sortie::minefield
+}  // namespace sortie

@@ -8,7 +8,7 @@
 
 #include "host/config/settings.hpp"
 #include "host/io/raster/raster.hpp"
-#include "host/missions/search/search_area.hpp"
+#include "host/missions/search/ground/search_area.hpp"
 #include "host/model/plan.hpp"
 #include "kernels/missions/search/general/params.hpp"
 

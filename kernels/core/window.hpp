@@ -2,9 +2,9 @@
 
 // The ground that was surveyed: a box along the axes, its edges included, or polygons within one.
 
-#include "kernels/missions/minefield/model/algebra.hpp"
+#include "kernels/core/algebra.hpp"
 
-namespace sortie::minefield {
+namespace sortie {
 
 struct Edge {
   Vec from, to;
@@ -116,4 +116,4 @@ struct Window {
   }
 };
 
-}  // namespace sortie::minefield
+}  // namespace sortie

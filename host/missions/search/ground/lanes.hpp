@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/missions/search/search_area.hpp"
+#include "host/missions/search/ground/search_area.hpp"
 
 namespace sortie::search {
 

@@ -1,4 +1,4 @@
-#include "host/missions/risk/stopping_rule.hpp"
+#include "host/missions/risk/risk_envelope.hpp"
 
 #include <fmt/format.h>
 
@@ -19,9 +19,9 @@ RiskLine unnamed_line(const FixedPlans& plans, double cost, int looks, int neede
           .if_present = plans.false_alarm(looks, looks - needed + 1) + looks * cost};
 }
 
-class FixedSampleRule final : public StoppingRule {
+class FixedSampleEnvelope final : public RiskEnvelope {
  public:
-  FixedSampleRule(double accuracy, double cost, int lookahead)
+  FixedSampleEnvelope(double accuracy, double cost, int lookahead)
       : plans_(Rates::wrong_by(1 - accuracy), lookahead),
         cost_(cost),
         lookahead_(lookahead),
@@ -47,9 +47,9 @@ class FixedSampleRule final : public StoppingRule {
 };
 
 /// The optimal test looks until positive looks lead or trail by some margin: a gambler's ruin.
-class OptimalRule final : public StoppingRule {
+class OptimalEnvelope final : public RiskEnvelope {
  public:
-  OptimalRule(double accuracy, double cost)
+  OptimalEnvelope(double accuracy, double cost)
       : evidence_(logit(accuracy)), drift_(2 * accuracy - 1), cost_(cost) {
     // At π_L, one negative look ends the test. The best margin the other way gives π_L itself.
     for (std::int64_t lead = 1; static_cast<double>(lead - 2) * evidence_ < 2 * kSaturationNats;
@@ -102,7 +102,7 @@ RiskLine line_of_plan(const FixedPlans& plans, double cost, int looks, int neede
   return line;
 }
 
-RiskLine StoppingRule::best_line(double prior) const {
+RiskLine RiskEnvelope::best_line(double prior) const {
   if (prior <= lower_threshold())
     return {.plan = "say absent at once", .if_absent = 0, .if_present = 1};
   if (prior >= 1 - lower_threshold())
@@ -110,12 +110,12 @@ RiskLine StoppingRule::best_line(double prior) const {
   return best_line_with_looks(prior);
 }
 
-std::unique_ptr<StoppingRule> fixed_sample_rule(double accuracy, double cost, int lookahead) {
-  return std::make_unique<FixedSampleRule>(accuracy, cost, lookahead);
+std::unique_ptr<RiskEnvelope> fixed_sample_envelope(double accuracy, double cost, int lookahead) {
+  return std::make_unique<FixedSampleEnvelope>(accuracy, cost, lookahead);
 }
 
-std::unique_ptr<StoppingRule> optimal_rule(double accuracy, double cost) {
-  return std::make_unique<OptimalRule>(accuracy, cost);
+std::unique_ptr<RiskEnvelope> optimal_envelope(double accuracy, double cost) {
+  return std::make_unique<OptimalEnvelope>(accuracy, cost);
 }
 
 std::int64_t looks_to_reach(double from, double to, double evidence) {
