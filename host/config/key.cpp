@@ -13,14 +13,16 @@ namespace {
 
 using Admitted = std::optional<Json>;
 
-template <class Test>
-Domain numbers(std::string description, Test allowed, Json schema) {
-  return {std::move(description),
-          [allowed](const Json& value) -> Admitted {
-            if (!value.is_number() || !allowed(value.get<double>())) return std::nullopt;
+Domain numbers(std::string description, NumberRange range) {
+  return {.description = std::move(description),
+          .admit = [range](const Json& value) -> Admitted {
+            if (!value.is_number() || !range.contains(value.get<double>())) return std::nullopt;
             return Json(value.get<double>() + 0.0);  // Adding zero turns -0 into 0.
           },
-          std::move(schema)};
+          .schema = {{"type", "number"},
+                     {range.excludes_least ? "exclusiveMinimum" : "minimum", range.least},
+                     {"maximum", range.most}},
+          .range = range};
 }
 
 /// 1e6 and 20.0 are whole numbers too.
@@ -36,24 +38,25 @@ std::optional<std::uint64_t> as_whole(const Json& value) {
 
 Domain number_from(double least, double most) {
   return numbers(fmt::format("a number from {:g} to {:g}", least, most),
-                 [=](double value) { return value >= least && value <= most; },
-                 {{"type", "number"}, {"minimum", least}, {"maximum", most}});
+                 {.least = least, .most = most});
 }
 
 Domain number_above(double low, double most) {
   return numbers(fmt::format("a number above {:g} and at most {:g}", low, most),
-                 [=](double value) { return value > low && value <= most; },
-                 {{"type", "number"}, {"exclusiveMinimum", low}, {"maximum", most}});
+                 {.least = low, .most = most, .excludes_least = true});
 }
 
 Domain whole_number(std::uint64_t least, std::uint64_t most) {
-  return {fmt::format("a whole number from {} to {}", least, most),
-          [=](const Json& value) -> Admitted {
+  return {.description = fmt::format("a whole number from {} to {}", least, most),
+          .admit = [=](const Json& value) -> Admitted {
             const auto whole = as_whole(value);
             if (!whole || *whole < least || *whole > most) return std::nullopt;
             return Json(*whole);
           },
-          {{"type", "integer"}, {"minimum", least}, {"maximum", most}}};
+          .schema = {{"type", "integer"}, {"minimum", least}, {"maximum", most}},
+          .range = {{.least = static_cast<double>(least),
+                     .most = static_cast<double>(most),
+                     .is_whole = true}}};
 }
 
 Domain one_of(const std::vector<std::string>& words) {
@@ -122,7 +125,8 @@ Domain or_null(const Domain& domain, const std::string& meaning) {
       fmt::format("{}, or null for {}", domain.description, meaning),
       [=](const Json& value) { return value.is_null() ? Admitted(value) : domain.admit(value); },
       {{"anyOf", Json::array({domain.schema, {{"type", "null"}}})}},
-      domain.names_a_file};
+      domain.names_a_file,
+      domain.range};
 }
 
 Condition with_value(const std::string& name, const std::vector<Json>& values) {

@@ -13,13 +13,25 @@
 
 namespace sortie {
 
+/// The bounds of a key that is a number.
+struct NumberRange {
+  double least, most;
+  bool excludes_least = false;
+  bool is_whole = false;
+
+  [[nodiscard]] bool contains(double value) const {
+    return (excludes_least ? value > least : value >= least) && value <= most;
+  }
+};
+
 /// The values that a key takes.
 struct Domain {
   std::string description;  // Completes "give ...".
   /// The value in its one canonical form, or nothing if it is not allowed.
   std::function<std::optional<Json>(const Json&)> admit;
-  Json schema;                // The same, as far as JSON Schema can say it.
-  bool names_a_file = false;  // Where its value is text.
+  Json schema;                         // The same, as far as JSON Schema can say it.
+  bool names_a_file = false;           // Where its value is text.
+  std::optional<NumberRange> range{};  // Where its value is a number.
 };
 
 Domain number_from(double least, double most);

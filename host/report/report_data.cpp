@@ -102,7 +102,7 @@ Json describe_keys(const Study& study) {
 Json example_of(const Study& study, bool is_finished) {
   const MissionKind& kind = study.kind();
   const std::size_t index =
-      kind.shows_last_variant ? study.design().cases() - study.design().points() : 0;
+      kind.shows_last_variant ? study.design().variant_spans().back().first : 0;
   const auto [name, parameters, scenario] = study.case_at(index);
   Json example{{"case", index},
                {"name", name},

@@ -1,15 +1,15 @@
 #pragma once
 
-// A study's cases: its variants, which change slowest, crossed with its sweep's keys in the order
-// written.
+// A study's cases, as a table. Each column is a factor, such as the variant or one swept key, and
+// each row is a case, with one level of every factor. sweep.hpp makes such a table.
 
-#include <algorithm>
 #include <cstddef>
-#include <optional>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "host/model/kind.hpp"
+#include "host/config/settings.hpp"
 
 namespace sortie {
 
@@ -21,47 +21,52 @@ struct Case {
   Settings scenario;
 };
 
+struct Level {
+  std::string label;  // Its part of a case's name.
+  Json values;        // What it changes in the scenario, by dotted key.
+};
+
+struct Factor {
+  std::string key;  // The one that every level sets. It is empty for a study's variants.
+  std::vector<Level> levels;
+};
+
 class Design {
  public:
-  Design(const MissionKind& kind, const Json& variants, const Json& sweep, const Json& compare);
+  /// No two factors may set the same key. `resolved` holds the keys of a study that describe it.
+  Design(std::vector<Factor> factors, Json resolved);
 
-  [[nodiscard]] std::size_t cases() const {
-    return std::max<std::size_t>(variants_.size(), 1) * points_;
-  }
-  /// Each variant has this many cases in a row.
-  [[nodiscard]] std::size_t points() const { return points_; }
+  /// `levels` has an index for each factor, and `baseline` is the case to compare this one with.
+  void add_case(std::span<const std::uint32_t> levels, std::size_t baseline);
+
+  [[nodiscard]] std::size_t cases() const { return baselines_.size(); }
   [[nodiscard]] Case case_at(std::size_t index, const Settings& base) const;
   /// The case that this one is compared with. A baseline is its own.
-  [[nodiscard]] std::size_t baseline_of(std::size_t index) const;
+  [[nodiscard]] std::size_t baseline_of(std::size_t index) const { return baselines_.at(index); }
+
+  struct Span {
+    std::size_t first, last;
+  };
+  /// The first and the last case of each variant, or of the whole study if it has no variants.
+  [[nodiscard]] std::vector<Span> variant_spans() const;
 
   [[nodiscard]] std::vector<std::string> swept_keys() const;
-  /// Every value that a variant or the sweep gives to `key`.
+  /// Every value that some level gives to `key`.
   [[nodiscard]] std::vector<Json> values_of(const std::string& key) const;
-  /// Whether a variant or the sweep gives `key` its value in that case.
+  /// Whether one of that case's levels gives `key` its value.
   [[nodiscard]] bool sets(const std::string& key, std::size_t index) const;
   /// Whether no case takes `key` from the scenario.
   [[nodiscard]] bool always_sets(const std::string& key) const;
 
-  /// `variants`, `sweep` and `compare`, in canonical form.
-  [[nodiscard]] Json resolved() const;
+  [[nodiscard]] const Json& resolved() const { return resolved_; }
 
  private:
-  struct Variant {
-    std::string name;
-    Json values;  // By dotted key.
-  };
-  struct Axis {
-    std::string key;
-    std::vector<Json> values;
-  };
+  [[nodiscard]] const Level& level_of(std::size_t index, std::size_t factor) const;
 
-  void add_axes(const MissionKind& kind, const std::string& key, const Json& values);
-  void choose_baseline(const Json& compare);
-
-  std::vector<Variant> variants_;
-  std::vector<Axis> axes_;
-  std::size_t points_ = 1;               // Of the sweep.
-  std::optional<std::size_t> baseline_;  // A variant's index; none for no comparisons.
+  std::vector<Factor> factors_;
+  std::vector<std::uint32_t> levels_;  // Row by row.
+  std::vector<std::size_t> baselines_;
+  Json resolved_;
 };
 
 /// A value as it stands in a case's name or in a table.

@@ -7,6 +7,7 @@
 #include "host/base/error.hpp"
 #include "host/config/json_text.hpp"
 #include "host/study/bundled.hpp"
+#include "host/study/sweep.hpp"
 
 namespace sortie {
 namespace {
@@ -94,7 +95,7 @@ Study::Study(const Json& document, InputFiles files, std::optional<int> model_ve
       kind_(&mission_kind(top_.word("mission"))),
       model_version_(model_version.value_or(kind_->model_version)),
       scenario_(kind_->keys),
-      design_(*kind_, top_["variants"], top_["sweep"], top_["compare"]),
+      design_(read_sweep(kind_->keys, top_["variants"], top_["sweep"], top_["compare"])),
       stop_(read_stop_rule(*kind_, top_["stop"])),
       requirements_(read_requirements(*kind_, top_["require"])),
       files_(std::move(files)) {
@@ -209,9 +210,8 @@ Settings Study::resolved_scenario() const {
 
 std::vector<Settings> Study::sample_scenarios() const {
   std::vector<Settings> samples;
-  for (std::size_t first = 0; first < design_.cases(); first += design_.points()) {
-    for (const std::size_t index : {first, first + design_.points() - 1})
-      samples.push_back(case_at(index).scenario);
+  for (const auto [first, last] : design_.variant_spans()) {
+    for (const std::size_t index : {first, last}) samples.push_back(case_at(index).scenario);
   }
   return samples;
 }

@@ -27,6 +27,40 @@ TEST(Design, CrossesVariantsWithTheSweepInTheOrderWritten) {
   EXPECT_EQ(Study(study.resolved()).resolved().dump(), study.resolved().dump());
 }
 
+TEST(Design, HoldsAnyTableOfCases) {
+  const auto level = [](double cost) { return Level{fmt::format("c{}", cost), {{"cost", cost}}}; };
+  Design design({{.key = "cost", .levels = {level(0.1), level(0.2)}},
+                 {.key = "", .levels = {{"plain", Json::object()}, {"sure", {{"accuracy", 0.9}}}}}},
+                Json::object());
+  for (const auto& levels : {std::array{1U, 0U}, {0U, 1U}, {1U, 1U}}) design.add_case(levels, 2);
+
+  const Case second = design.case_at(1, Settings(mission_kind("cell").keys));
+  EXPECT_EQ(second.name, "c0.1, sure");
+  EXPECT_EQ(second.parameters.dump(), R"({"cost":0.1})");
+  EXPECT_EQ(second.scenario["accuracy"], 0.9);
+  EXPECT_EQ(design.baseline_of(0), 2);
+  EXPECT_TRUE(design.always_sets("cost"));
+  EXPECT_FALSE(design.always_sets("accuracy") || design.sets("accuracy", 0));
+  EXPECT_EQ(design.variant_spans().back().first, 1);
+  EXPECT_EQ(design.variant_spans().back().last, 2);
+}
+
+TEST(Keys, AdmitJustTheNumbersOfTheirRanges) {
+  int ranges = 0;
+  for (const MissionKind* kind : mission_kinds()) {
+    for (const Key& key : kind->keys) {
+      if (!key.domain.range) continue;
+      const auto [least, most, excludes_least, is_whole] = *key.domain.range;
+      const auto admits = [&](double value) { return key.domain.admit(value).has_value(); };
+      EXPECT_EQ(admits(least), !excludes_least) << key.name;
+      EXPECT_FALSE(admits(least - 1) || admits(2 * std::abs(most) + 1)) << key.name;
+      EXPECT_FALSE(is_whole && admits(least + 0.5)) << key.name;
+      ++ranges;
+    }
+  }
+  EXPECT_GT(ranges, 80);
+}
+
 TEST(Design, AllowsAHundredThousandCasesAndNoMore) {
   const auto sweeping = [](std::size_t widths) {
     std::vector<int> values(1000);

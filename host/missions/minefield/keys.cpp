@@ -31,7 +31,9 @@ Domain drawn(const Domain& domain) {
         if (!range || range->at(0) > range->at(1)) return std::nullopt;
         return uniform(range->at(0), range->at(1));
       },
-      {{"anyOf", Json::array({domain.schema, range_schema})}}};
+      {{"anyOf", Json::array({domain.schema, range_schema})}},
+      /*names_a_file=*/false,
+      domain.range};
 }
 
 Domain box_of(const Domain& edge) { return list_of(4, edge, "[xmin, ymin, xmax, ymax]"); }
