@@ -32,17 +32,23 @@ set(page_folder ${PROJECT_SOURCE_DIR}/host/report/page)
 file(GLOB modules CONFIGURE_DEPENDS ${page_folder}/*.js)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules} ${page_folder}/page.html ${page_folder}/style.css)
 
-# The modules become one, so their top-level names must differ.
-set(script "")
+# Each module becomes a data: URL in the page's import map, so the browser links them, and no bundler is needed.
+set(imports "{}")
 foreach(module IN LISTS modules)
   file(READ ${module} text)
-  string(REGEX REPLACE "import {[^}]*} from [^\n]*\n" "" text "${text}")
-  string(APPEND script "${text}")
+  string(REPLACE "from \"./" "from \"sortie/" text "${text}")
+  foreach(code 25 0A 22 23 3C 5C)  # The characters that would end the URL, its JSON string or its element.
+    math(EXPR number 0x${code})
+    string(ASCII ${number} character)
+    string(REPLACE "${character}" "%${code}" text "${text}")
+  endforeach()
+  cmake_path(GET module FILENAME name)
+  string(JSON imports SET "${imports}" sortie/${name} "\"data:text/javascript,${text}\"")
 endforeach()
 file(READ ${page_folder}/style.css style)
 file(READ ${page_folder}/page.html page)
 string(REPLACE "/* style.css */" "${style}" page "${page}")
-string(REPLACE "/* main.js */" "${script}" page "${page}")
+string(REPLACE "\"@MODULES@\"" "${imports}" page "${page}")
 string(REPLACE "/* plotly.js */" "/* ${plotly_licence} */\n${plotly}" page "${page}")
 
 set(SORTIE_PAGE_FILE ${PROJECT_BINARY_DIR}/page.html)

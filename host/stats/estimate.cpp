@@ -29,9 +29,10 @@ Shape shape_of(const std::vector<BinSummary>& bins, double n, double mean, doubl
   return shape;
 }
 
-/// A t interval's coverage error grows as skewness²/n, and is small once n > 28 + 25·skewness².
-/// Where k missions carry the estimate, the squared skewness is about n/k, so this asks for k > 25.
-/// So is the kurtosis, even where those missions lie on both sides and cancel in the skewness.
+/// A t interval's coverage error grows as skewness²/n, and is small once n > 28 + 25·skewness²,
+/// which is Cochran's rule as Sugden, Smith and Jones (2000) extended it. Where k missions carry
+/// the estimate, the squared skewness is about n/k, so this asks for k > 25. So is the kurtosis,
+/// even where those missions lie on both sides and cancel in the skewness.
 bool t_interval_holds(Shape shape, double n) {
   return n > 28 + 25 * std::max(shape.skewness * shape.skewness, shape.excess_kurtosis);
 }

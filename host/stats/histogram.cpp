@@ -7,13 +7,15 @@ namespace sortie {
 
 Histogram histogram_of(const Distribution& distribution) {
   constexpr double kMostBars = 48;
+  constexpr double kWidestLinearRatio = 1000;  // Values further apart get a logarithmic axis.
   const std::vector<BinSummary> bins = distribution.bins();
   if (bins.empty()) return {};
-  Histogram histogram{
-      .logarithmic = bins.front().least > 0 && bins.back().most > 1000 * bins.front().least,
-      .whole = std::ranges::all_of(bins, [](const BinSummary& bin) {
-        return bin.least == std::floor(bin.least) && bin.most == std::floor(bin.most);
-      })};
+  Histogram histogram{.logarithmic = bins.front().least > 0 &&
+                                     bins.back().most > kWidestLinearRatio * bins.front().least,
+                      .whole = std::ranges::all_of(bins, [](const BinSummary& bin) {
+                        return bin.least == std::floor(bin.least) &&
+                               bin.most == std::floor(bin.most);
+                      })};
   const auto place = [&](const BinSummary& bin) {
     return histogram.logarithmic ? std::logb(bin.mean) : bin.mean;
   };

@@ -4,6 +4,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
+#include <cassert>
 #include <cmath>
 #include <numeric>
 #include <ranges>
@@ -35,6 +36,7 @@ std::uint64_t lower_rank(double level, std::uint64_t n) {
 }  // namespace
 
 double t_multiplier(std::uint64_t n, double tail) {
+  assert(n >= 2 && tail > 0 && tail < 1);
   return portable(quantile(boost::math::students_t(static_cast<double>(n - 1)), 1 - tail));
 }
 
@@ -44,10 +46,18 @@ double t_p_value(double t, std::uint64_t n) {
 }
 
 Interval clopper_pearson(std::uint64_t events, std::uint64_t n, double tail) {
+  assert(events <= n);
   const auto yes = static_cast<double>(events);
   const auto no = static_cast<double>(n - events);
   return {.low = events == 0 ? 0 : portable(boost::math::ibeta_inv(yes, no + 1, tail)),
           .high = events == n ? 1 : portable(boost::math::ibetac_inv(yes + 1, no, tail))};
+}
+
+Interval unpaired_difference(double mean, Interval interval, double base_mean,
+                             Interval base_interval) {
+  const double difference = mean - base_mean;
+  return {.low = difference - std::hypot(mean - interval.low, base_interval.high - base_mean),
+          .high = difference + std::hypot(interval.high - mean, base_mean - base_interval.low)};
 }
 
 double poisson_p_value(double events, double mean) {
@@ -64,6 +74,7 @@ double poisson_p_value(double events, double mean) {
 }
 
 Ranks quantile_ranks(double level, std::uint64_t n) {
+  assert(level > 0 && level < 1);
   return {.low = lower_rank(level, n), .high = n + 1 - lower_rank(1 - level, n)};
 }
 

@@ -20,6 +20,11 @@ double t_p_value(double t, std::uint64_t n);
 
 Interval clopper_pearson(std::uint64_t events, std::uint64_t n, double tail = kTail);
 
+/// For the difference of two independent estimates, from their own intervals, which need not be
+/// symmetric: the method of variance estimates recovery (Zou and Donner, 2008).
+Interval unpaired_difference(double mean, Interval interval, double base_mean,
+                             Interval base_interval);
+
 /// Two-sided, of so many events under a Poisson law with this mean.
 double poisson_p_value(double events, double mean);
 

@@ -1,5 +1,7 @@
 #include "host/stats/tally.hpp"
 
+#include <cassert>
+
 namespace sortie {
 
 void Tally::add_rows(std::uint64_t first, std::span<const double> metric_rows,
@@ -22,6 +24,7 @@ void Tally::add_rows(std::uint64_t first, std::span<const double> metric_rows,
 }
 
 void Tally::merge(const Tally& other) {
+  assert(other.metrics.size() == metrics.size() && other.curves.size() == curves.size());
   missions += other.missions;
   for (std::size_t column = 0; column < metrics.size(); ++column)
     metrics[column].merge(other.metrics[column]);

@@ -231,6 +231,7 @@ TEST_F(Page, ComparesFolders) {
   output_of(folder, "report paper best");
   EXPECT_THAT(open("comparison.html"), Contains("Mean risk"));
   EXPECT_THAT(text_of("#what-differs"), ContainsRegex("rule.risk.optimal"));
+  EXPECT_THAT(text_of("#every-metric tbody td:last-child"), ContainsRegex("[0-9] to "));
   output_of(folder, "report other paper --out unlike.html");
   open("unlike.html");
 }

@@ -35,6 +35,13 @@ bool covers(const Estimate& estimate, double truth) {
   return estimate.ci95.value().low <= truth && truth <= estimate.ci95.value().high;
 }
 
+// Newcombe (1998), table II: 56/70 less 48/80, from their Wilson intervals.
+TEST(UnpairedDifference, MatchesThePublishedExample) {
+  const auto [low, high] = unpaired_difference(0.8, {0.6918, 0.8770}, 0.6, {0.4905, 0.7004});
+  EXPECT_NEAR(low, 0.0524, 2e-4);
+  EXPECT_NEAR(high, 0.3339, 2e-4);
+}
+
 TEST(Distribution, MergesToTheSameBitsInAnyOrder) {
   std::mt19937 random(1);
   std::vector<double> values = sample_of(std::lognormal_distribution(0.0, 20.0), 10'000, random);

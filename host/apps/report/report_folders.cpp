@@ -5,6 +5,7 @@
 #include "host/apps/bench/bench.hpp"
 #include "host/backend/allowance.hpp"
 #include "host/base/error.hpp"
+#include "host/report/folder_comparison.hpp"
 #include "host/report/page.hpp"
 #include "host/report/report_data.hpp"
 #include "host/results/folder.hpp"
@@ -45,6 +46,7 @@ std::filesystem::path report_folders(const std::vector<std::filesystem::path>& f
   if (are_benchmarks) {
     write_page(path, "bench", reports);
   } else {
+    if (!alone) compare_folders(reports);
     write_page(path, alone ? "study" : "comparison", alone ? reports.front() : reports);
   }
   return path;

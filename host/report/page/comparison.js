@@ -30,26 +30,16 @@ import {
   warningsNote,
 } from "./words.js";
 
-/** Cases are matched by name or, where a folder has one case, with that. */
-const matching = (results, each) =>
-  results.case_count === 1
-    ? results.cases[0]
-    : results.cases.find(({ name }) => name === each.name);
-
 function estimateIn(results, each, { name }) {
-  const [own, metric] = [matching(results, each), results.metric(name)];
+  const [own, metric] = [results.cases[results.matches[each.index]], results.metric(name)];
   return own && metric && { ...results.figure(own, metric), missions: own.missions };
 }
 
-/** As if the two were independent. */
-function unpaired(estimate, base) {
-  if (!estimate?.ci95 || !base?.ci95) return "–";
-  const difference = estimate.mean - base.mean;
-  const reach = (figure, end) => figure.ci95[end] - figure.mean;
-  const ends = [
-    difference - Math.hypot(reach(estimate, 0), reach(base, 1)),
-    difference + Math.hypot(reach(estimate, 1), reach(base, 0)),
-  ];
+function differenceCell(results, first, each, metric) {
+  const found = results.from_first[each.index][metric.name];
+  if (!found) return "–";
+  const [difference, ends] = found;
+  const [estimate, base] = [results, first].map((folder) => estimateIn(folder, each, metric));
   if (estimate.ci_method === "chance-of-any" && base.ci_method === "chance-of-any") return "0";
   if (estimate.censored > 0 || base.censored > 0)
     return stacked(signed(difference, ends), "censored");
@@ -111,8 +101,7 @@ export function comparisonPage(data) {
         ...others.map((results) => ({
           title: `${others.length > 1 ? results.folder : "the second"}, less the first`,
           kind: "number",
-          cell: (metric) =>
-            unpaired(estimateIn(results, each, metric), estimateIn(first, each, metric)),
+          cell: (metric) => differenceCell(results, first, each, metric),
         })),
       ],
       metrics,

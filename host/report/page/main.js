@@ -17,6 +17,7 @@ import { differencesSection, sweepsSection } from "./sweeps.js";
 import { tablesSection, worstSection } from "./tables.js";
 import { counted, meaning, number, spaced } from "./words.js";
 
+// A kind of mission that is not here gets every section but its own figures.
 const kinds = {
   search: { figures: searchFigures, replay: searchReplay },
   cell: { figures: cellFigures, replay: cellReplay },
@@ -26,6 +27,7 @@ const kinds = {
 
 function papersSection(results) {
   const kind = kinds[results.study.mission];
+  if (!kind) return false;
   const which =
     results.case_count > 1 ? `Of case ${results.example.case}, ${results.example.name}. ` : "";
   const example = results.example.why_no_trace ?? "Figures of one mission are of mission 0.";
@@ -67,26 +69,23 @@ function replayPage(replay) {
       `Mission ${replay.mission} of case ${replay.case}`,
       `${replay.name}, with seed ${replay.seed}`,
     ),
-    kinds[replay.kind].replay(replay),
+    kinds[replay.kind]?.replay(replay),
     section("How it ended", table(columns, replay.about)),
   ];
 }
 
-// Once every module has run.
-queueMicrotask(() => {
-  const { view, version, data } = JSON.parse(document.getElementById("data").textContent);
-  const views = {
-    study: studyPage,
-    comparison: comparisonPage,
-    replay: replayPage,
-    risk: riskPage,
-    fit: fitPage,
-    bench: benchPage,
-  };
-  const footer = h(
-    "footer",
-    {},
-    `Written by Sortie ${version}, and drawn with plotly.js. The camera above a chart saves it as SVG.`,
-  );
-  document.body.append(h("main", {}, views[view](data), footer));
-});
+const { view, version, data } = JSON.parse(document.getElementById("data").textContent);
+const views = {
+  study: studyPage,
+  comparison: comparisonPage,
+  replay: replayPage,
+  risk: riskPage,
+  fit: fitPage,
+  bench: benchPage,
+};
+const footer = h(
+  "footer",
+  {},
+  `Written by Sortie ${version}, and drawn with plotly.js. The camera above a chart saves it as SVG.`,
+);
+document.body.append(h("main", {}, views[view](data), footer));
