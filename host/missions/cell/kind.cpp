@@ -5,15 +5,12 @@
 #include "host/missions/cell/rule.hpp"
 #include "host/missions/cell/trace.hpp"
 #include "host/missions/risk/belief.hpp"
-#include "host/missions/risk/fixed_plans.hpp"
 #include "kernels/missions/cell/kernel.hpp"
 
 namespace sortie {
 namespace cell {
 
 namespace {
-
-bool is_walds(const Settings& scenario) { return scenario["rule"] == "sprt"; }
 
 Kernel kernel_for(const Settings& scenario) {
   const double accuracy = scenario.number("accuracy");
@@ -53,6 +50,7 @@ void narrow_ranges(const Settings& scenario, MetricRanges& ranges) {
 
 const MissionKind& cell_kind() {
   using enum cell::Metric;
+  static const StoppingKeys stopping("");
   static const MissionKind kind{
       .name = "cell",
       .help =
@@ -66,14 +64,10 @@ const MissionKind& cell_kind() {
                "The cost of a look, where a wrong answer costs 1"},
               {"prior", 0.5, number_from(0, 1), "",
                "The chance of an object, and the first belief"},
-              {"rule", "risk", one_of({"risk", "optimal", "sprt"}), "",
-               "The paper's rule, the optimal sequential test, or Wald's test"},
-              {"miss_rate", 0.05, number_above(0, kMostWaldRate), "",
-               "With `sprt`: the chance of a miss that it aims at", with_value("rule", {"sprt"})},
-              {"false_alarm_rate", 0.05, number_above(0, kMostWaldRate), "",
-               "Likewise, of a false alarm", with_value("rule", {"sprt"})},
-              {"lookahead", 32, whole_number(1, kLongestLookahead), "looks",
-               "The most looks that the paper's rule plans for", with_value("rule", {"risk"})},
+              stopping.rule,
+              stopping.miss_rate,
+              stopping.false_alarm_rate,
+              stopping.lookahead,
               {"max_looks", 1'000'000, whole_number(1, 1'000'000), "looks",
                "The cap on a mission's looks"},
           },
@@ -94,7 +88,9 @@ const MissionKind& cell_kind() {
       .prepare = cell::prepare,
       .trace = cell::trace,
       .illustrate = [](const Settings& scenario) {
-        return Json{{"risk", cell::is_walds(scenario) ? Json() : cell::describe_risk(scenario)}};
+        return Json{{"risk", StoppingRule(scenario, "").is_walds()
+                                 ? Json()
+                                 : cell::describe_risk(scenario)}};
       }};
   return kind;
 }

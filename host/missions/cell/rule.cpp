@@ -32,26 +32,24 @@ Json short_plans(const RiskEnvelope& rule, double accuracy, double cost) {
 
 std::unique_ptr<RiskEnvelope> risk_envelope(const Settings& scenario) {
   const double accuracy = scenario.number("accuracy");
-  const double cost = scenario.number("cost");
-  if (scenario.word("rule") == "sprt")
+  const StoppingRule rule(scenario, "");
+  if (rule.is_walds())
     throw InputError("rule is sprt, which weighs no costs; give risk or optimal");
-  if (scenario.word("rule") == "risk")
-    return fixed_sample_envelope(accuracy, cost, scenario.whole("lookahead"));
-  if (accuracy < kLeastOptimalAccuracy) {
+  if (rule.is_optimal() && accuracy < kLeastOptimalAccuracy) {
     throw InputError("accuracy is {}; give at least {} for the optimal rule", accuracy,
                      kLeastOptimalAccuracy);
   }
-  return optimal_envelope(accuracy, cost);
+  return rule.envelope(accuracy, scenario.number("cost"));
 }
 
 Test test_of(const Settings& scenario) {
-  if (scenario.word("rule") != "sprt") {
+  const StoppingRule rule(scenario, "");
+  if (!rule.is_walds()) {
     const double lower = logit(risk_envelope(scenario)->lower_threshold());
     return {.looking = {.lower = lower, .upper = -lower}, .present_above = 0};
   }
   const double prior = logit(scenario.number("prior"));
-  const auto [lower, upper] =
-      wald_thresholds(scenario.number("miss_rate"), scenario.number("false_alarm_rate"));
+  const auto [lower, upper] = rule.thresholds({}, {}, {0}).front();
   return {.looking = {.lower = prior + lower, .upper = prior + upper}, .present_above = prior};
 }
 

@@ -3,12 +3,11 @@
 #include <memory>
 
 #include "host/config/settings.hpp"
-#include "host/missions/risk/risk_envelope.hpp"
-#include "host/missions/risk/thresholds.hpp"
+#include "host/missions/risk/stopping_rule.hpp"
 
 namespace sortie::cell {
 
-/// The rule that a `cell` scenario names.
+/// The envelope of the rule that a `cell` scenario names.
 std::unique_ptr<RiskEnvelope> risk_envelope(const Settings& scenario);
 
 /// When a `cell` mission stops, and what it then says, in log-odds.

@@ -123,7 +123,8 @@ Plan prepare(const Settings& scenario) {
                 .scattered_fraction = scenario.number("pattern.scattered_fraction"),
                 .is_guided = scenario["policy.name"] == "guided",
                 .sweeps_once = !scenario.has("vehicle.max_distance")};
-  kernel.capacity.points = 2 * field.most_mines + 32;
+  constexpr int kSpareFinds = 32;  // Room for false alarms, besides one for each mine.
+  kernel.capacity.points = 2 * field.most_mines + kSpareFinds;
   kernel.capacity.spare_rows = 2;
   const search::SweepRules rules = sweep_rules(scenario);
   kernel.lane_spacing = rules.spacing_for(true);

@@ -32,9 +32,12 @@ class Recorder {
     const Vec here = area_.in_metres(state.search.vehicle.position);
     if (!path_.empty()) since_frame_ += (here - path_.back()).norm();
     extend_path(here);
-    const double between_frames =
-        area_.params.world.cells * area_.params.world.cell_size / kernel_.lane_spacing / 60;
-    const int finds_between = 1 + kernel_.most_mines / 200;
+    // A replay gets about this many frames for one sweep of the area, and this many for its finds.
+    constexpr int kFramesPerSweep = 60;
+    constexpr int kFramesForFinds = 200;
+    const double between_frames = area_.params.world.cells * area_.params.world.cell_size /
+                                  kernel_.lane_spacing / kFramesPerSweep;
+    const int finds_between = 1 + kernel_.most_mines / kFramesForFinds;
     const bool is_due = frames_.empty() || state.finds >= finds_ + finds_between ||
                         since_frame_ > between_frames || task_of(state) != task_;
     const bool is_thinking = state.phase == Kernel::State::Phase::kFit || state.steering.is_stale;

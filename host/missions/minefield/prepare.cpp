@@ -29,11 +29,18 @@ void fill_in_nulls(const Settings& settings, Scenario& scenario) {
   const auto fix = [&](Setting setting, double value) {
     scenario[setting] = {.low = value, .high = value, .is_whole = true};
   };
+  // A fit gets room beyond the true field, so that its limits do not give the field away.
+  constexpr double kUsualColumns = 24;
+  constexpr double kSpareColumns = 9;
+  constexpr double kUsualRows = 44;
+  constexpr double kTurnCellDeg = 4.5;  // One start reaches a turn about this far from its own.
   if (settings["fit.max_columns"].is_null())
-    fix(kMaxColumns, std::max({24.0, scenario[kColumns].high + 9, scenario[kMinColumns].high}));
-  if (settings["fit.max_rows"].is_null()) fix(kMaxRows, std::max(44.0, 2 * scenario[kRows].high));
+    fix(kMaxColumns, std::max({kUsualColumns, scenario[kColumns].high + kSpareColumns,
+                               scenario[kMinColumns].high}));
+  if (settings["fit.max_rows"].is_null())
+    fix(kMaxRows, std::max(kUsualRows, 2 * scenario[kRows].high));
   if (settings["fit.turn_cells"].is_null())
-    fix(kTurnCells, std::max(1.0, std::ceil(scenario[kMaxTurnDeg].high / 4.5)));
+    fix(kTurnCells, std::max(1.0, std::ceil(scenario[kMaxTurnDeg].high / kTurnCellDeg)));
 }
 
 void check_window(const Settings& settings, const Scenario& scenario) {
@@ -155,8 +162,9 @@ int most_cells(const Scenario& scenario) {
 
 double longest_side(const Scenario& scenario) {
   using enum Setting;
+  constexpr double kDriftSds = 12;  // Six standard deviations on each side.
   const double field = largest_extent(scenario, scenario[kColumns].high).norm() +
-                       12 * largest_drift(scenario) + 2 * scenario[kSpacing].high;
+                       kDriftSds * largest_drift(scenario) + 2 * scenario[kSpacing].high;
   if (scenario.window == WindowRule::kAroundSlot)
     return field + scenario[kWindowSide].high * scenario[kSpacing].high;
   if (scenario.window == WindowRule::kFirstColumns) return field;

@@ -1,6 +1,7 @@
 #include "host/missions/risk/fixed_plans.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 #include "kernels/missions/search/belief/log_odds.hpp"
@@ -37,6 +38,7 @@ std::vector<double> FixedPlans::binomial_tails(double yes, double no) const {
 
 std::vector<double> FixedPlans::lower_thresholds(const std::vector<double>& costs,
                                                  double false_alarm_cost) const {
+  assert(std::ranges::is_sorted(costs));
   std::vector<double> thresholds(costs.size(), std::numeric_limits<double>::max());
   for (int looks = 1; looks <= lookahead_; ++looks) {
     // Equation (16) meets the line r = p at (a + L·c)/(a + b), which is a line in c.

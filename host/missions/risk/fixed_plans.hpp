@@ -2,6 +2,7 @@
 
 // The paper's plans (section V): take L looks, and say "present" on at least v positive ones.
 
+#include <cassert>
 #include <vector>
 
 namespace sortie {
@@ -50,7 +51,10 @@ class FixedPlans {
                                                      double false_alarm_cost = 1) const;
 
  private:
-  [[nodiscard]] static int index(int looks, int needed) { return looks * (looks + 3) / 2 + needed; }
+  [[nodiscard]] static int index(int looks, int needed) {
+    assert(needed >= 0 && needed <= looks + 1);
+    return looks * (looks + 3) / 2 + needed;
+  }
   [[nodiscard]] std::vector<double> binomial_tails(double yes, double no) const;
 
   int lookahead_;

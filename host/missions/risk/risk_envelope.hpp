@@ -1,6 +1,6 @@
 #pragma once
 
-// When to stop looking at one cell, at a fixed accuracy and cost.
+// The least Bayes risk of deciding about one cell, at a fixed accuracy and cost of a look.
 
 #include <cstdint>
 #include <memory>

@@ -48,6 +48,8 @@ class OptimalTest {
   }
 
  private:
+  // The grid, in nats. With these, the thresholds lie within 0.02 of the closed form where there is
+  // one.
   static constexpr double kNodesPerLook = 4, kCoarsestStep = 0.25, kMostNodesEachWay = 512;
 
   /// One answer of the sensor, which lands between two nodes.
@@ -84,10 +86,11 @@ class OptimalTest {
 
   /// Sweeps up and down the range where looking pays. False once nothing changes.
   bool improve() {
+    constexpr double kSettled = 0.9999;  // A risk that falls by less than 0.01% has converged.
     bool changed = false;
     const auto update = [&](int node) {
       const double risk = risk_of_looking(node);
-      changed = changed || risk < 0.9999 * risks_[node];
+      changed = changed || risk < kSettled * risks_[node];
       risks_[node] = std::min(risks_[node], risk);
     };
     for (int node = first_; node <= last_; ++node) update(node);
@@ -114,6 +117,7 @@ class OptimalTest {
 /// The thresholds below which "absent" is said at once.
 std::vector<double> absent_below(Rates rates, ErrorCosts costs, std::vector<double> look_costs,
                                  int lookahead) {
+  // Where no look pays the thresholds cross. This cap, which is odds of 9 to 1, keeps them finite.
   constexpr double kFarthestCrossed = 2.2;
   for (double& cost : look_costs) cost /= costs.miss;
   std::vector<double> lower =
@@ -144,7 +148,8 @@ std::vector<Thresholds> optimal_thresholds(Rates rates, ErrorCosts costs,
   // Every fixed plan is a sequential test too, and they say how far off looking is where none pays.
   constexpr int kLookahead = 32;
   std::vector<Thresholds> thresholds = risk_thresholds(rates, costs, look_costs, kLookahead);
-  if (rates.evidence_of_yes() < 1e-6 || rates.evidence_of_no() < 1e-6) return thresholds;
+  constexpr double kNoEvidence = 1e-6;  // In nats. Such a look is too fine for the grid.
+  if (std::min(rates.evidence_of_yes(), rates.evidence_of_no()) < kNoEvidence) return thresholds;
   OptimalTest test(rates, costs, look_costs.front());
   for (std::size_t index = look_costs.size(); index-- > 0;)
     test.widen(thresholds[index], look_costs[index]);

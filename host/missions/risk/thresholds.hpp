@@ -24,11 +24,11 @@ struct ErrorCosts {
 std::vector<Thresholds> risk_thresholds(Rates rates, ErrorCosts costs,
                                         const std::vector<double>& look_costs, int lookahead);
 
-/// Likewise, the Bayes-optimal sequential test.
+/// The Bayes-optimal sequential test, for each of `look_costs`, which must be ascending.
 std::vector<Thresholds> optimal_thresholds(Rates rates, ErrorCosts costs,
                                            const std::vector<double>& look_costs);
 
-/// Wald's, which are on the evidence alone, without the prior.
+/// The thresholds of Wald's test, which are on the evidence alone, without the prior.
 Thresholds wald_thresholds(double miss_rate, double false_alarm_rate);
 inline constexpr double kMostWaldRate = 0.49;
 

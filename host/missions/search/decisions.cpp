@@ -7,6 +7,7 @@
 #include "host/base/error.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/risk/risk_table.hpp"
+#include "host/missions/risk/stopping_rule.hpp"
 #include "host/missions/search/sensors.hpp"
 
 namespace sortie::search {
@@ -51,20 +52,6 @@ std::vector<float> unsettled_bounds(const Settings& scenario, OctaveAxis<4> floo
   });
 }
 
-std::vector<Thresholds> thresholds_of(const Settings& scenario, Rates rates, ErrorCosts costs,
-                                      const std::vector<double>& look_costs) {
-  const std::string rule = scenario.word("decision.rule");
-  if (rule == "risk")
-    return risk_thresholds(rates, costs, look_costs, scenario.whole("decision.lookahead"));
-  if (rule == "sprt")
-    return {look_costs.size(), wald_thresholds(scenario.number("decision.miss_rate"),
-                                               scenario.number("decision.false_alarm_rate"))};
-  static Cache<std::array<double, 6>, std::vector<Thresholds>> known(1024);
-  return *known.get({rates.miss, rates.false_alarm, costs.miss, costs.false_alarm,
-                     look_costs.front(), look_costs.back()},
-                    [&] { return optimal_thresholds(rates, costs, look_costs); });
-}
-
 }  // namespace
 
 ErrorCosts error_costs(const Settings& scenario, Task task) {
@@ -76,7 +63,8 @@ ErrorCosts error_costs(const Settings& scenario, Task task) {
 bool follows_the_paper(const Settings& scenario, const SensorPair& pair, Task task) {
   const ErrorCosts costs = error_costs(scenario, task);
   return !pair.truth.is_measured() && pair.truth == pair.assumed &&
-         scenario["decision.rule"] == "risk" && costs.miss == 1 && costs.false_alarm == 1;
+         StoppingRule(scenario, "decision.").is_papers() && costs.miss == 1 &&
+         costs.false_alarm == 1;
 }
 
 void check_entropies(const Settings& scenario, const Terrain& terrain) {
@@ -105,9 +93,10 @@ DecisionParams prepare_decision(const Settings& scenario, const GeneralParams& p
   decision.open_below = certainty_for(done_entropy);
   decision.found_from = std::max(
       {certainty_for(scenario.number("decision.found_entropy")), params.present_above + 1, 1});
+  constexpr double kUnderOneUnit = 0.99;  // A smaller entropy is stored as zero.
   decision.entropy_below = params.world.layout.has_fine_entropy()
                                ? kSaturation + 1
-                               : certainty_for(0.99 / kEntropyUnitsPerNat);
+                               : certainty_for(kUnderOneUnit / kEntropyUnitsPerNat);
   decision.floors_per_entropy_unit =
       static_cast<float>(1 / (done_entropy * kEntropyUnitsPerNat * params.world.cells));
   decision.least_cost = static_cast<float>(scenario.number("decision.gamma") * floor_of(scenario));
@@ -128,11 +117,12 @@ RuleTable tabulate_rule(const Settings& scenario, const SensorModel& assumed, Ta
   const double gate =
       std::min(std::sqrt(double{params.sensor(task).gate.most_squared}), assumed.range);
   const double node_width = farthest_look(gate, params.world.extent) / (kNodes - 1);
+  const StoppingRule rule(scenario, "decision.");
   std::vector<float> lower(look_costs.size() * kNodes);
   std::vector<float> upper(lower.size());
   for (int node = 0; node < kNodes; ++node) {
-    const auto thresholds = thresholds_of(scenario, assumed.at(node * node_width),
-                                          error_costs(scenario, task), look_costs);
+    const auto thresholds =
+        rule.thresholds(assumed.at(node * node_width), error_costs(scenario, task), look_costs);
     for (int row = 0; row < axis.nodes; ++row) {
       lower[row * kNodes + node] = static_cast<float>(thresholds[row].lower * kUnitsPerNat);
       upper[row * kNodes + node] = static_cast<float>(thresholds[row].upper * kUnitsPerNat);

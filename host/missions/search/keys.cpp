@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "host/missions/risk/stopping_rule.hpp"
 #include "host/missions/risk/thresholds.hpp"
 #include "host/missions/search/ground/terrain.hpp"
 #include "host/missions/search/policies.hpp"
@@ -138,21 +139,17 @@ Keys decision_keys() {
   constexpr double kLeastEntropy = 1e-12;
   const Domain entropy = number_from(kLeastEntropy, kVeryLarge);
   const Domain cost = number_from(1e-6, 1e6);
-  const Domain rate = number_above(0, kMostWaldRate);
+  const StoppingKeys stopping("decision.");
   return {
-      {"decision.rule", "risk", one_of({"risk", "optimal", "sprt"}), "",
-       "When to stop looking: the paper's rule, the optimal sequential test, or Wald's test"},
+      stopping.rule,
       {"decision.gamma", 0.05, number_from(0, kVeryLarge), "errors", "γ: a look costs γ·J",
        with_value("decision.rule", {"risk", "optimal"})},
       {"decision.miss_cost", 1, cost, "errors", "The cost of a miss"},
       {"decision.false_alarm_cost", 1, cost, "errors",
        "The cost of a false alarm. A wrong class costs 1"},
-      {"decision.lookahead", 32, whole_number(1, kLongestLookahead), "looks",
-       "The most looks that the risk rule plans for", with_value("decision.rule", {"risk"})},
-      {"decision.miss_rate", 0.05, rate, "", "With `sprt`: the chance of a miss that it aims at",
-       with_value("decision.rule", {"sprt"})},
-      {"decision.false_alarm_rate", 0.05, rate, "", "Likewise, of a false alarm",
-       with_value("decision.rule", {"sprt"})},
+      stopping.lookahead,
+      stopping.miss_rate,
+      stopping.false_alarm_rate,
       {"decision.gate", 0.95, probability(), "",
        "Decisions are made only where β is at least this share of the sensor's peak"},
       {"decision.classify", true, yes_or_no(), "", "False searches only, and classifies nothing"},

@@ -5,6 +5,7 @@
 
 #include "host/base/error.hpp"
 #include "host/missions/risk/belief.hpp"
+#include "host/missions/risk/stopping_rule.hpp"
 #include "host/missions/search/budget.hpp"
 #include "host/missions/search/checks.hpp"
 #include "host/missions/search/decisions.hpp"
@@ -88,7 +89,8 @@ double standoff_in(Extent world, const SensorModel& sensor, const Settings& scen
       distance_between({}, centre_of(cell_id(world.width - 1, world.height - 1))) / 2;
   const bool chases_cells = scenario["policy.name"] != "waypoints" &&
                             (task == Task::kSearch || scenario["decision.classify"] == true);
-  if (chases_cells && sensor.peak_contrast(farthest) <= sensor.peak_contrast(sensor.range) / 10) {
+  if (chases_cells &&
+      sensor.peak_contrast(farthest) <= sensor.peak_contrast(sensor.range) / kBlindDivisor) {
     throw InputError(
         "{}_sensor.curve is blind at every range up to half of the world's diagonal, so some cells "
         "could never be seen; give a larger world, with NODATA around the area",
@@ -112,7 +114,7 @@ Plan prepare_on(const Settings& scenario, bool is_real) {
   GeneralParams params;
   params.vehicles = scenario.whole("vehicle.count");
   params.present_above = present_above(scenario);
-  params.rule_ignores_prior = scenario["decision.rule"] == "sprt";
+  params.rule_ignores_prior = StoppingRule(scenario, "decision.").is_walds();
   is_real = is_real || !terrain.is_the_papers() || params.vehicles > 1 ||
             policy_index(scenario) != Policies::kPapers || scenario.has("vehicle.max_distance");
   for (const Task task : {Task::kSearch, Task::kClassify}) {

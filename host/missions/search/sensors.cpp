@@ -94,8 +94,7 @@ SensorTable tabulate_looks(const SensorPair& pair, Extent world, Tables& tables)
   const double bin_width = farthest_look(pair.assumed.range, world) / (kBins - 1);
   std::vector<std::int32_t> error_below(2 * kBins);
   std::vector<LogOdds> ratios(2 * kBins);
-  // A tenth of the contrast is about a hundredth of the information.
-  const double least_contrast = pair.assumed.peak_contrast(bin_width * (kBins - 1)) / 10;
+  const double least_contrast = pair.assumed.peak_contrast(bin_width * (kBins - 1)) / kBlindDivisor;
   std::vector<std::int32_t> informs(kBins);
   for (int bin = 0; bin < kBins; ++bin) {
     const Rates truth = pair.truth.at(bin * bin_width);

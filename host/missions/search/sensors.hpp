@@ -7,6 +7,10 @@
 
 namespace sortie::search {
 
+/// A sensor counts as blind where its contrast, pd - pfa, is below its peak over this. A tenth of
+/// the contrast is about a hundredth of the information.
+inline constexpr double kBlindDivisor = 10;
+
 Disc footprint_of(const SensorModel& assumed);
 
 /// Its footprint and its gate, as the vehicle believes them to be.

@@ -149,7 +149,8 @@ void add_within(Box box, Segment segment, std::vector<Point>& corners) {
 /// A route that spans two blind radii has a place outside each cell's blind zone. A shorter one
 /// goes on towards the world's farthest corner, and if that is too near, towards the opposite one.
 void add_run_out(std::vector<Point>& corners, double blind_radius, Extent world) {
-  const double span = 2.5 * blind_radius;
+  constexpr double kRadii = 2.5;  // Two, with room for the rounding of places to cells.
+  const double span = kRadii * blind_radius;
   const Point first = corners.front();
   if (std::ranges::any_of(corners,
                           [&](Point corner) { return distance_between(first, corner) >= span; }))
@@ -164,6 +165,7 @@ void add_run_out(std::vector<Point>& corners, double blind_radius, Extent world)
 
 }  // namespace
 
+/// The blind zone reaches to where the sensor first has half of its peak contrast.
 SweepRules::SweepRules(const Settings& scenario, const SensorModel& sensor, double cell_size)
     : range(std::sqrt(std::min<double>(footprint_of(sensor).most_squared, 1e12))),
       sweep_width(sensor.sweep_width()),

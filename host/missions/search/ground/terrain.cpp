@@ -77,7 +77,8 @@ void adopt(Terrain& terrain, const Raster& raster, const Raster* other) {
   const double apart =
       std::hypot(centre[0] - terrain.first_centre.x, centre[1] - terrain.first_centre.y) +
       raster.width * std::abs(size - terrain.cell_size);
-  if (other != nullptr && other->placement && apart > size / 100)
+  const double rounding = size / 100;  // Files round their corners and cell sizes.
+  if (other != nullptr && other->placement && apart > rounding)
     throw InputError(
         "world.truth.file and world.prior.file differ in their origin or cellsize; put both on one "
         "grid");
