@@ -116,6 +116,11 @@ Demand::Demand(const Study& study)
       missions(study.missions()),
       at_once(std::min(missions, study.stop() ? study.stop()->min_missions : kMostMissions)) {}
 
+void BackendOptions::check_name() const {
+  if (backend != "auto" && backend != "cpu" && backend != "cuda")
+    throw InputError("--backend is {}; give auto, cpu or cuda", backend);
+}
+
 unsigned BackendOptions::cpu_threads() const {
   if (threads && (*threads < 1 || *threads > kMostThreads))
     throw InputError("--threads is {}; give from 1 to {}", *threads, kMostThreads);
@@ -123,8 +128,7 @@ unsigned BackendOptions::cpu_threads() const {
 }
 
 Backend choose_backend(const BackendOptions& options, const Demand& demand, const Plan& largest) {
-  if (options.backend != "auto" && options.backend != "cpu" && options.backend != "cuda")
-    throw InputError("--backend is {}; give auto, cpu or cuda", options.backend);
+  options.check_name();
   const InstructionSet& isa = instruction_set(options.isa);
   const unsigned threads = options.cpu_threads();
   const std::uint64_t items = largest.items_for(demand.missions) * demand.cases;

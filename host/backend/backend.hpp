@@ -30,6 +30,8 @@ struct BackendOptions {
   [[nodiscard]] bool wants_cpu() const {
     return backend != "cuda" && devices.empty() && (backend == "cpu" || threads || !isa.empty());
   }
+  /// Throws InputError unless `backend` names one.
+  void check_name() const;
   /// Throws InputError past the limits.
   [[nodiscard]] unsigned cpu_threads() const;
 };
@@ -68,7 +70,6 @@ struct Demand {
   std::size_t cases = 1;
   std::uint64_t missions = 1, at_once = 1;  // Of each case: in all, and before a test of `stop`.
 
-  explicit Demand(const MissionKind& kind) : kind(kind) {}
   Demand(const Study& study);
 };
 

@@ -100,7 +100,7 @@ const InstructionSet& instruction_set(std::string_view name) {
     if (name.empty() || name == isa.name) return isa;
     usable.push_back(isa.name);
   }
-  throw InputError("--isa is {}, which this processor does not have; give {}", name,
+  throw InputError("--isa is {}, which this processor or this build lacks; give {}", name,
                    fmt::join(usable, " or "));
 }
 

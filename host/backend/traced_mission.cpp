@@ -9,13 +9,18 @@
 namespace sortie {
 
 TracedMission::TracedMission(Plan plan, const TraceRequest& request)
+    : TracedMission(std::move(plan), instruction_set("").isa, request.seed, request.mission) {
+  impatient_ = request.sketch;
+}
+
+TracedMission::TracedMission(Plan plan, cpu::Isa isa, std::uint64_t seed, std::uint64_t mission)
     : plan_(std::move(plan)),
-      impatient_(request.sketch),
+      isa_(isa),
       workspace_(static_cast<std::byte*>(std::calloc(plan_.needs().workspace_bytes, 1)), std::free),
       metrics_(plan_.metrics()),
       curves_(plan_.needs().curve_samples),
-      batch_{.key = PhiloxKey(request.seed),
-             .first_mission = request.mission,
+      batch_{.key = PhiloxKey(seed),
+             .first_mission = mission,
              .missions = 1,
              .tables = plan_.tables.bytes().data(),
              .shared_tables = plan_.shared.bytes().data(),
@@ -42,7 +47,7 @@ void TracedMission::fly_watched(const std::function<bool(const void*)>& watch) {
     bool impatient;
     Timer timer;
   } relay(watch, impatient_);
-  plan_.kernel.launch(instruction_set("").isa, batch_, workspace_.get(), &relay);
+  plan_.kernel.launch(isa_, batch_, workspace_.get(), &relay);
 }
 
 }  // namespace sortie

@@ -13,6 +13,7 @@ namespace sortie {
 class TracedMission {
  public:
   TracedMission(Plan plan, const TraceRequest& request);
+  TracedMission(Plan plan, cpu::Isa isa, std::uint64_t seed = 0, std::uint64_t mission = 0);
   TracedMission(const TracedMission&) = delete;
   TracedMission& operator=(const TracedMission&) = delete;
 
@@ -25,9 +26,9 @@ class TracedMission {
     fly_watched([](const void* /*state*/) { return true; });
   }
 
-  template <class Kind>
-  [[nodiscard]] const Kind& kernel() const {
-    return plan_.kernel.get<Kind>();
+  template <MissionKernel Kernel>
+  [[nodiscard]] const Kernel& kernel() const {
+    return plan_.kernel.get<Kernel>();
   }
   [[nodiscard]] WorkItem item() const { return first_item_of(batch_, workspace_.get()); }
 
@@ -35,7 +36,8 @@ class TracedMission {
   void fly_watched(const std::function<bool(const void*)>& watch);
 
   Plan plan_;
-  bool impatient_;
+  cpu::Isa isa_;
+  bool impatient_ = false;
   std::unique_ptr<std::byte, void (*)(void*)> workspace_;  // Zeros, which cost nothing until used.
   std::vector<double> metrics_;
   std::vector<CurveSample> curves_;

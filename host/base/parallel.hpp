@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <deque>
 #include <future>
@@ -15,6 +16,7 @@ using Indices = std::ranges::iota_view<std::size_t, std::size_t>;
 template <class Produce, class Consume>
 void in_ordered_runs(std::size_t count, unsigned threads, const Produce& produce,
                      const Consume& consume) {
+  assert(threads > 0);
   const std::size_t length = std::clamp<std::size_t>(count / threads, 1, 32);
   const auto policy = threads == 1 || count == 1 ? std::launch::deferred : std::launch::async;
   std::deque<std::future<decltype(produce(Indices()))>> ahead;

@@ -80,8 +80,12 @@ class Crew {
 
   void work(std::size_t index) {
     // With many executors, longer tasks keep them from queueing to hand in their sums.
-    const double pace = std::max(executors_[index]->pace(),
-                                 std::min(0.01 * static_cast<double>(executors_.size()), 2.0));
+    constexpr double kSecondsPerExecutor = 0.01;
+    constexpr double kLongestTaskSeconds = 2;
+    const double pace =
+        std::max(executors_[index]->pace(),
+                 std::min(kSecondsPerExecutor * static_cast<double>(executors_.size()),
+                          kLongestTaskSeconds));
     std::unique_lock lock(mutex_);
     for (;;) {
       std::optional<Scheduler::Assignment> assignment;
@@ -126,6 +130,7 @@ class Crew {
     constexpr double kFirstGap = 0.25;
     constexpr double kShortestGap = 1;
     constexpr double kLongestGap = 8;
+    constexpr double kGapPerSaving = 200;  // So checkpoints take half a percent of the time.
     const Watchers& watchers = campaign_.watchers;
     double gap = kFirstGap;
     for (Timer since_saving;;) {
@@ -143,7 +148,7 @@ class Crew {
       since_saving = Timer();
       save();
       stats_.checkpoint_seconds += since_saving.seconds();
-      gap = std::clamp(200 * since_saving.seconds(), kShortestGap, kLongestGap);
+      gap = std::clamp(kGapPerSaving * since_saving.seconds(), kShortestGap, kLongestGap);
     }
   }
 

@@ -90,10 +90,12 @@ double writing_bytes(const Study& study, const ExecutorPool& pool) {
   constexpr double kCasesInHand = 64;
   const auto cases = static_cast<double>(study.design().cases());
   const auto metrics = static_cast<double>(study.kind().metrics.size());
+  constexpr double kLeanShare =
+      0.75;  // A report of many cases leaves out quantiles and worst missions.
   const double shown = cases <= ReportData::kMostWholeCases
                            ? cases * metrics
                            : std::min<double>(cases, ReportData::kMostShownCases) *
-                                 static_cast<double>(study.headline_metrics().size()) * 0.75;
+                                 static_cast<double>(study.headline_metrics().size()) * kLeanShare;
   return kOfAnyReport + kOfAFigure * shown + kOfADifference * cases * metrics +
          kOfACurvePoint * pool.memory.front().curve_samples *
              std::min(cases, kCasesInHand * static_cast<double>(pool.local_executors));

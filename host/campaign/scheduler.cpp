@@ -1,6 +1,7 @@
 #include "host/campaign/scheduler.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace sortie {
@@ -54,6 +55,7 @@ void Scheduler::note_stops(std::size_t group, const GroupSums& sums) {
 }
 
 std::optional<Scheduler::Assignment> Scheduler::assign(std::size_t executor) {
+  assert(executor < executors_);
   if (!returned_.empty()) {
     Assignment assignment = std::move(returned_.back());
     returned_.pop_back();
@@ -135,6 +137,7 @@ void Scheduler::complete(std::size_t executor, const Assignment& assignment, Out
 
 void Scheduler::take_in(std::size_t group, GroupSums& sums, const Task& task,
                         const Outcome& outcome) {
+  assert(task.missions.first == sums.frontier && outcome.sums.size() == task.cases.size());
   // Records go first: if they cannot be written, the sums must not claim them.
   for (std::size_t place = 0; place < outcome.records.size(); ++place)
     records_(task.cases[place], outcome.records[place]);

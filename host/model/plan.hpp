@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -16,6 +17,7 @@ class Tables {
  public:
   template <class T>
   Table<T> add(const std::vector<T>& values) {
+    assert(bytes_.size() + values.size() * sizeof(T) <= UINT32_MAX);
     const std::size_t offset = (bytes_.size() + alignof(T) - 1) / alignof(T) * alignof(T);
     bytes_.resize(offset + values.size() * sizeof(T));
     std::ranges::copy(std::as_bytes(std::span(values)), bytes_.data() + offset);

@@ -55,7 +55,10 @@ std::size_t stage_of(const Study& study, std::uint64_t mission) {
 std::uint64_t stage_end(const Study& study, std::size_t stage) {
   if (study.stop()) return study.stop()->min_missions << stage;
   // Each stage takes memory. Checkpoints of format 1 depend on these numbers.
-  return std::uint64_t{study.design().cases() <= 100 ? 128U : 8192U} << stage;
+  constexpr std::size_t kFewCases = 100;
+  constexpr std::uint64_t kFirstOfFew = 128;
+  constexpr std::uint64_t kFirstOfMany = 8192;
+  return (study.design().cases() <= kFewCases ? kFirstOfFew : kFirstOfMany) << stage;
 }
 
 void CaseSums::add(std::size_t stage, const Sums& sums) {

@@ -22,10 +22,19 @@ struct KernelType {
 };
 
 template <MissionKernel Kernel>
+constexpr decltype(KernelType::cuda_launcher) cuda_launcher_of() {
+#ifdef SORTIE_WITH_CUDA
+  if constexpr (!requires { requires Kernel::kIsForCpuAlone; })
+    return cuda::Launcher<Kernel>::launch;
+#endif
+  return nullptr;
+}
+
+template <MissionKernel Kernel>
 inline constexpr KernelType kKernelType{
     .metrics = kMetricCount<Kernel>,
     .missions_per_item = Kernel::kMissionsPerItem,
-    .is_large = LargeKind<Kernel>,
+    .is_large = LargeKernel<Kernel>,
     .team_state_bytes = sizeof(cuda::TeamState<Kernel>),
     .cpu_launchers =
         {
@@ -36,9 +45,7 @@ inline constexpr KernelType kKernelType{
             nullptr, nullptr,
 #endif
             cpu::Launcher<Kernel, cpu::Isa::kPortable>::launch},
-#ifdef SORTIE_WITH_CUDA
-    .cuda_launcher = cuda::Launcher<Kernel>::launch,
-#endif
+    .cuda_launcher = cuda_launcher_of<Kernel>(),
 };
 
 /// A kernel of any type. Code that holds one needs no header of any mission, so a change to one

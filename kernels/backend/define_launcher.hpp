@@ -9,5 +9,5 @@
 #else
 #include "kernels/backend/cpu/launcher_body.hpp"
 #define SORTIE_DEFINE_LAUNCHER(Kernel) \
-  template struct sortie::cpu::Launcher<Kernel, sortie::cpu::Isa::SORTIE_ISA_ENUMERATOR>
+  template struct sortie::cpu::Launcher<Kernel, sortie::cpu::SORTIE_ISA::kCompiledFor>
 #endif

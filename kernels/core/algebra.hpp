@@ -2,6 +2,8 @@
 
 // Small fixed-size Eigen types, and the one factorisation that Eigen lacks on a GPU.
 
+#include <cassert>
+
 #include "kernels/core/eigen.hpp"
 #include "kernels/core/outlined.hpp"
 #include "kernels/core/special.hpp"
@@ -104,7 +106,10 @@ class Cholesky {
 };
 
 /// The χ² of the ellipse that holds a share of a Gaussian.
-SORTIE_INLINE double chi_square_holding(double share) { return -2 * math::log(1 - share); }
+SORTIE_INLINE double chi_square_holding(double share) {
+  assert(share >= 0 && share < 1);
+  return -2 * math::log(1 - share);
+}
 
 struct Gaussian {
   Vec mean;

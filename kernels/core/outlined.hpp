@@ -9,6 +9,9 @@
 #ifdef __CUDACC__
 #define SORTIE_OUTLINED [[maybe_unused]] static __host__ __device__ __noinline__
 #define SORTIE_STAGE __host__ __device__ __noinline__
+#elif !defined(__OPTIMIZE__)  // Otherwise every file that includes one would compile it.
+#define SORTIE_OUTLINED static inline
+#define SORTIE_STAGE
 #else
 #define SORTIE_OUTLINED [[maybe_unused, gnu::noinline, gnu::flatten]] static
 #define SORTIE_STAGE [[gnu::noinline, gnu::flatten]]

@@ -2,6 +2,8 @@
 
 // The ground that was surveyed: a box along the axes, its edges included, or polygons within one.
 
+#include <cassert>
+
 #include "kernels/core/algebra.hpp"
 
 namespace sortie {
@@ -48,6 +50,7 @@ struct Window {
 
   SORTIE_INLINE static Window at(const Vec& point) { return {.low = point, .high = point}; }
   SORTIE_INLINE static Window around(const Outline& outline) {
+    assert(outline.count > 0);
     Window window = at(outline.edges[0].from);
     for (int index = 0; index < outline.count; ++index) window.take_in(outline.edges[index].to);
     window.outline = outline;

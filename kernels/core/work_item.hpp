@@ -84,15 +84,15 @@ concept RunsOn =
 
 /// A kernel with much code and a large workspace may set `kIsLarge`. On a GPU it is then built only
 /// for warps that work in global memory, and each of its threads gets twice the registers.
-template <class Kind>
-concept LargeKind = Kind::kIsLarge;
+template <class Kernel>
+concept LargeKernel = Kernel::kIsLarge;
 
-template <class Kind>
-inline constexpr int kMetricCount = static_cast<int>(Kind::Metric::kCount);
+template <MissionKernel Kernel>
+inline constexpr int kMetricCount = static_cast<int>(Kernel::Metric::kCount);
 
-template <class Kind>
+template <MissionKernel Kernel>
 SORTIE_INLINE std::uint32_t items_in(const Batch& batch) {
-  return (batch.missions + Kind::kMissionsPerItem - 1) / Kind::kMissionsPerItem;
+  return (batch.missions + Kernel::kMissionsPerItem - 1) / Kernel::kMissionsPerItem;
 }
 
 /// The batch's first mission alone.
@@ -108,16 +108,17 @@ SORTIE_INLINE WorkItem first_item_of(const Batch& batch, std::byte* workspace) {
           .stopwatch = batch.stopwatch};
 }
 
-template <class Kind>
-SORTIE_INLINE WorkItem item_of(const Kind& kind, const Batch& batch, std::uint32_t index,
+template <MissionKernel Kernel>
+SORTIE_INLINE WorkItem item_of(const Kernel& kernel, const Batch& batch, std::uint32_t index,
                                std::byte* workspace) {
-  assert(index < items_in<Kind>(batch));
-  const std::size_t row = std::size_t{index} * Kind::kMissionsPerItem;
+  assert(index < items_in<Kernel>(batch));
+  const std::size_t row = std::size_t{index} * Kernel::kMissionsPerItem;
   WorkItem item = first_item_of(batch, workspace);
   item.first_mission += row;
-  item.missions = static_cast<int>(min<std::size_t>(batch.missions - row, Kind::kMissionsPerItem));
-  item.metrics += row * kMetricCount<Kind>;
-  item.curves += row * kind.needs().curve_samples;
+  item.missions =
+      static_cast<int>(min<std::size_t>(batch.missions - row, Kernel::kMissionsPerItem));
+  item.metrics += row * kMetricCount<Kernel>;
+  item.curves += row * kernel.needs().curve_samples;
   return item;
 }
 

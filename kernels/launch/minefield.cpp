@@ -3,4 +3,6 @@
 #include "kernels/missions/minefield/mission.hpp"
 
 SORTIE_DEFINE_LAUNCHER(sortie::minefield::Kernel);
+#ifndef __CUDACC__
 SORTIE_DEFINE_LAUNCHER(sortie::minefield::FitKernel);
+#endif

@@ -8,7 +8,6 @@
 #include "kernels/missions/cell/kernel.hpp"
 #include "kernels/missions/draws/kernel.hpp"
 #include "kernels/missions/guided/mission.hpp"
-#include "kernels/missions/minefield/fit_kernel_body.hpp"
 #include "kernels/missions/minefield/mission.hpp"
 #include "kernels/missions/search/fleet/fleet.hpp"
 #include "tests/emulator/emulated_block.hpp"
@@ -62,7 +61,7 @@ void EmulatedGpu::launch(const AnyKernel& kernel, const cuda::LaunchShape& shape
     };
     run_block(block, cuda::threads_per_block(shape.team), order_, [&] {
       visit_as_one_of<cell::Kernel, DrawKernel, search::Kernel, search::GeneralKernel,
-                      minefield::Kernel, minefield::FitKernel, guided::Kernel>(kernel, run_thread);
+                      minefield::Kernel, guided::Kernel>(kernel, run_thread);
     });
   }
   Arena::remove_guards(arguments.workspaces, shape.teams() * kernel.needs().workspace_bytes);

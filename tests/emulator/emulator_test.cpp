@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "host/apps/fit/keys.hpp"
-#include "host/apps/fit/solution.hpp"
 #include "host/backend/backend.hpp"
 #include "host/backend/gpu_worker.hpp"
 #include "host/backend/launch_plan.hpp"
@@ -60,20 +58,6 @@ TEST(Emulator, MakesTheBenchmarksDrawsAsTheCpuDoes) {
   gpu_worker(gpu, gpu->limits())->fly(plan, 1, {.first = 0, .count = 3}, emulated);
   cpu_workers(1).front()->fly(plan, 1, {.first = 0, .count = 3}, expected);
   EXPECT_TRUE(emulated.tally == expected.tally);
-}
-
-TEST(Emulator, FitsGivenPointsAsTheCpuDoes) {
-  std::vector<Vec> points(16);
-  for (int index = 0; Vec& point : points) {
-    const auto [row, column] = std::div(index++, 4);
-    point = Vec(2 * column + 0.1 * (index % 3), 3 * row + 0.07 * (index % 5));
-  }
-  const fitting::Question question(points, {},
-                                   {{.outline = {{-1, -1}, {9, -1}, {7, 11}, {-1, 11}}}});
-  const auto gpu = std::make_shared<EmulatedGpu>();
-  EXPECT_EQ(first_difference(fitting::fit_kind(), question.plan(), 0, 1, *cpu_workers(1).front(),
-                             *gpu_worker(gpu, gpu->limits())),
-            std::nullopt);
 }
 
 TEST(Emulator, ShowsAMissingBarrier) {

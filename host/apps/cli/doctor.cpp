@@ -69,7 +69,7 @@ void doctor() {
   for (const InstructionSet& isa : instruction_sets()) {
     const std::string name = fmt::format("cpu {}", isa.name);
     if (!isa.is_available) {
-      rows.push_back({name, "not available: this processor does not have it"});
+      rows.push_back({name, "not available: this processor or this build lacks it"});
     } else {
       check(name, [&] { return cpu_worker(isa); });
     }

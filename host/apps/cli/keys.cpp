@@ -33,7 +33,7 @@ void print_kind(const MissionKind& kind) {
 
 void print_fit() {
   fmt::print("## `sortie fit`\n\nWhat is not given with `--set` is estimated from the points.\n");
-  print_keys(fitting::fit_kind().keys);
+  print_keys(fitting::fit_keys());
 }
 
 }  // namespace

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <future>
 
 #include "host/apps/fit/detections.hpp"
 #include "host/apps/fit/mine_map.hpp"
+#include "host/base/parallel.hpp"
 
 namespace sortie::fitting {
 namespace {
@@ -13,8 +13,7 @@ namespace {
 constexpr double kLeastShareHit = 0.85;
 constexpr std::array kSides{"west", "east", "south", "north"};
 
-Json hide_side(const Question& question, const Solution& solution, std::size_t side,
-               Worker& worker) {
+Json hide_side(const Question& question, const Solution& solution, std::size_t side, cpu::Isa isa) {
   const std::vector<Vec>& points = question.points();
   const auto outwards = [&](const Vec& point) {
     return (side % 2 == 0 ? -1 : 1) * point(static_cast<int>(side / 2));
@@ -34,7 +33,7 @@ Json hide_side(const Question& question, const Solution& solution, std::size_t s
   std::vector<PredictedMine> places;
   if (kept.size() >= kLeastPoints) {
     const Question smaller(kept, question.problem().known, {});
-    const Solution refit = solve(smaller, worker);
+    const Solution refit = solve(smaller, isa);
     if (refit.has_map())
       places =
           MineMap(smaller, refit, region_of(question.problem().survey.window.padded(0))).places();
@@ -51,17 +50,16 @@ Json hide_side(const Question& question, const Solution& solution, std::size_t s
 
 }  // namespace
 
-Json hold_out(const Question& question, const Solution& solution, const Workers& workers) {
+Json hold_out(const Question& question, const Solution& solution, cpu::Isa isa, unsigned threads) {
   std::array<Json, kSides.size()> sides;
-  std::vector<std::future<void>> shares;
-  shares.reserve(workers.size());
-  for (std::size_t first = 0; first < workers.size(); ++first) {
-    shares.push_back(std::async(std::launch::async, [&, first] {
-      for (std::size_t side = first; side < sides.size(); side += workers.size())
-        sides.at(side) = hide_side(question, solution, side, *workers[first]);
-    }));
-  }
-  for (auto& share : shares) share.get();
+  in_ordered_runs(
+      sides.size(), threads,
+      [&](Indices run) {
+        for (const std::size_t side : run)
+          sides.at(side) = hide_side(question, solution, side, isa);
+        return 0;
+      },
+      [](int /*nothing*/) {});
   int hidden = 0;
   int hit = 0;
   for (const Json& side : sides) {

@@ -5,12 +5,11 @@
 
 #include "host/base/error.hpp"
 #include "host/missions/minefield/keys.hpp"
-#include "kernels/missions/minefield/fit_kernel.hpp"
 
 namespace sortie::fitting {
 namespace {
 
-std::vector<Key> fit_keys() {
+std::vector<Key> make_keys() {
   constexpr double kLongest = 1e4;
   const Domain length = number_from(1e-3, kLongest);
   std::vector<Key> keys;
@@ -39,17 +38,9 @@ std::vector<Key> fit_keys() {
 
 }  // namespace
 
-const MissionKind& fit_kind() {
-  static const MissionKind kind{
-      .name = "fit",
-      .help = "",
-      .keys = fit_keys(),
-      .metrics = {{minefield::FitKernel::Metric::kScore, "score", Scale::kSigned, "nats", ""}},
-      .curves = {},
-      .headline = {},
-      .prepare = nullptr,
-      .trace = nullptr};
-  return kind;
+const std::vector<Key>& fit_keys() {
+  static const std::vector<Key> keys = make_keys();
+  return keys;
 }
 
 minefield::Knowledge knowledge_of(const Settings& settings, double position_error) {

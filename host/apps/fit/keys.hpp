@@ -1,12 +1,15 @@
 #pragma once
 
-#include "host/model/kind.hpp"
+#include "host/config/settings.hpp"
 #include "kernels/missions/minefield/selection/blind_data.hpp"
 
 namespace sortie::fitting {
 
-/// The keys of `sortie fit --set`. It is no mission of a study.
-const MissionKind& fit_kind();
+/// It rises whenever the same points would give another fit.
+inline constexpr int kFitModelVersion = 1;
+
+/// The keys of `sortie fit --set`.
+const std::vector<Key>& fit_keys();
 
 /// All but the searched ground. Throws InputError where keys contradict each other.
 minefield::Knowledge knowledge_of(const Settings& settings, double position_error);

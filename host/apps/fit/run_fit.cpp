@@ -11,6 +11,7 @@
 #include "host/apps/fit/hold_out.hpp"
 #include "host/apps/fit/keys.hpp"
 #include "host/apps/fit/summary.hpp"
+#include "host/backend/cpu.hpp"
 #include "host/base/error.hpp"
 #include "host/base/rounding.hpp"
 #include "host/base/timer.hpp"
@@ -156,7 +157,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
       options.position_error > 1e4)
     throw InputError("--position-error is {}; give metres, from 0 to 10000",
                      options.position_error);
-  Settings settings(fit_kind().keys);
+  Settings settings(fit_keys());
   for (const std::string& assignment : options.assignments)
     reading("--set", [&] { settings.assign(assignment); });
   const Timer timer;
@@ -177,9 +178,11 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
              {"position_error", options.position_error},
              {"set", settings.nested()}};
   const std::string fingerprint = fingerprint_of(question, reports, area, given);
-  Demand demand(fit_kind());
-  demand.cases = options.self_check ? 4 : 1;
-  const Backend backend = choose_backend(options.backend, demand, question.plan());
+  const InstructionSet& isa = instruction_set(options.backend.isa);
+  const unsigned threads = options.backend.cpu_threads();
+  options.backend.check_name();
+  if (options.backend.backend == "cuda" || !options.backend.devices.empty())
+    options.tell("A fit runs on the CPU, since one fit cannot fill a GPU.");
   const std::filesystem::path source(options.source);
   const ResultsFolder folder(
       options.folder.empty() ? default_folder(source.stem().string() + "-fit") : options.folder,
@@ -193,12 +196,12 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   const auto end_stage = [&] {
     if (options.between_stages) options.between_stages();
   };
-  const Solution solution = solve(question, *backend.workers.front());
+  const Solution solution = solve(question, isa.isa);
   Json run{{"version", kVersion},
-           {"backend", backend.platform.name},
-           {"hardware", backend.platform.hardware},
+           {"backend", "cpu"},
+           {"hardware", processor_name()},
            {"seconds", timer.seconds()}};
-  Json json{{"format", kFormat}, {"model_version", fit_kind().model_version},
+  Json json{{"format", kFormat}, {"model_version", kFitModelVersion},
             {"notice", kNotice}, {"fingerprint", fingerprint},
             {"input", given},    {"merged_reports", repeats}};
   json.update(describe_finding(question, solution, frame));
@@ -207,7 +210,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
 
   const Timer checking;
   if (solution.has_map() && options.self_check)
-    json["self_check"] = hold_out(question, solution, backend.workers);
+    json["self_check"] = hold_out(question, solution, isa.isa, threads);
   run["self_check_seconds"] = checking.seconds();
 
   end_stage();

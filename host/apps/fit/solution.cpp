@@ -1,9 +1,9 @@
 #include "host/apps/fit/solution.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
+#include "host/backend/traced_mission.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
 #include "kernels/missions/minefield/fit_kernel.hpp"
 #include "kernels/missions/minefield/fit_kernel_body.hpp"
@@ -39,15 +39,6 @@ Question::Question(std::vector<Vec> points, Knowledge known, const Region& searc
       hull_(2 * static_cast<std::size_t>(most_hull_edges(static_cast<int>(points_.size())))),
       problem_(problem_of(points_, std::move(known), boundary_, hull_)) {
   if (searched_.empty()) searched_ = region_of(problem_.surely_searched);
-  const Capacity capacity{
-      .points = problem_.survey.count,
-      .settings = blind_limits(problem_.settings.max_rows, problem_.settings.max_columns)};
-  plan_.kernel = FitKernel{.known = plan_.tables.add(std::vector{problem_.known}),
-                           .searched = plan_.tables.add(boundary_.edges()),
-                           .points = {plan_.tables.add(points_).offset},
-                           .capacity = capacity,
-                           .workspace_bytes = bytes_for<FitKernelMemory>(capacity),
-                           .result_words = result_words_for(capacity.points)};
 }
 
 Fit Solution::fit(int place) const {
@@ -58,23 +49,23 @@ Fit Solution::fit(int place) const {
           .points = static_cast<int>(own.size())};
 }
 
-Solution solve(const Question& question, Worker& worker) {
-  BatchResult result(question.plan());
-  worker.fly(question.plan(), 0, {.first = 0, .count = 1}, result);
-  std::vector<CurveSample> words;  // The sums of one work item are its own samples.
-  words.reserve(result.tally.curves.size());
-  for (const CurveSums& sums : result.tally.curves)
-    words.push_back(static_cast<CurveSample>(sums.samples));
-
-  Solution solution;
-  const std::byte* next = std::as_bytes(std::span(words)).data();
-  const auto take = [&](void* to, std::size_t bytes) {
-    std::memcpy(to, std::exchange(next, next + bytes), bytes);
-  };
-  take(&solution.finding, sizeof(Finding));
-  solution.labels.resize(solution.finding.count, std::vector<Label>(question.points().size()));
-  for (std::vector<Label>& labels : solution.labels)
-    take(labels.data(), labels.size() * sizeof(Label));
+Solution solve(const Question& question, cpu::Isa isa) {
+  const BlindProblem& problem = question.problem();
+  const Capacity capacity{
+      .points = problem.survey.count,
+      .settings = blind_limits(problem.settings.max_rows, problem.settings.max_columns)};
+  TracedMission fit({.kernel = FitKernel{.known = &problem.known,
+                                         .points = question.points().data(),
+                                         .capacity = capacity,
+                                         .workspace_bytes = bytes_for<FitKernelMemory>(capacity)}},
+                    isa);
+  fit.fly();
+  const BlindMemory memory = memory_in<FitKernelMemory>(fit.item().workspace, capacity).blind;
+  Solution solution{.finding = *memory.finding, .labels = {}};
+  for (int place = 0; place < solution.finding.count; ++place) {
+    const Label* labels = memory.rival_fits[place].labels;
+    solution.labels.emplace_back(labels, labels + capacity.points);
+  }
   return solution;
 }
 

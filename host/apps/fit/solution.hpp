@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "host/backend/worker.hpp"
 #include "host/io/geo/region.hpp"
+#include "kernels/backend/cpu/launcher.hpp"
 #include "kernels/missions/minefield/selection/blind_problem.hpp"
 
 namespace sortie::fitting {
@@ -20,7 +20,6 @@ class Question {
   [[nodiscard]] const std::vector<Vec>& points() const { return points_; }
   [[nodiscard]] const Region& searched() const { return searched_; }
   [[nodiscard]] const minefield::BlindProblem& problem() const { return problem_; }
-  [[nodiscard]] const Plan& plan() const { return plan_; }
 
  private:
   std::vector<Vec> points_;
@@ -28,7 +27,6 @@ class Question {
   Boundary boundary_;
   std::vector<Edge> hull_;
   minefield::BlindProblem problem_;
-  Plan plan_;
 };
 
 struct Solution {
@@ -40,7 +38,7 @@ struct Solution {
   [[nodiscard]] minefield::Fit fit(int place) const;
 };
 
-Solution solve(const Question& question, Worker& worker);
+Solution solve(const Question& question, cpu::Isa isa);
 
 /// The memory in which the host runs a part of the kernels: a `Memory` made from an arena and a
 /// capacity.

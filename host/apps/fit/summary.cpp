@@ -112,7 +112,7 @@ Json describe_finding(const Question& question, const Solution& solution, const 
   noise.placement =
       std::sqrt(std::max(math::square(noise.placement) - math::square(known.position_error), 0.0));
   json["pattern"] = describe_pattern(fit.pattern, frame);
-  json["pattern"]["direction_is_known"] = finding.direction_is_known != 0;
+  json["pattern"]["direction_is_known"] = finding.direction_is_known;
   json["noise"] = describe_noise(noise);
   json["survey"] = {{"detection_probability", to_digits(best.detection_probability)},
                     {"clutter_density", to_digits(best.clutter_density)},
@@ -121,7 +121,7 @@ Json describe_finding(const Question& question, const Solution& solution, const 
     json["rivals"].push_back({{"score", to_digits(rival.score)},
                               {"weight", to_digits(rival.weight, 3)},
                               {"on_pattern", rival.mines},
-                              {"model", rival.extended != 0 ? "extended" : "paper"},
+                              {"model", rival.extended ? "extended" : "paper"},
                               {"pattern", describe_pattern(rival.pattern, frame)}});
   }
   return json;
@@ -152,7 +152,7 @@ Json describe_place(const PredictedMine& place, const Frame& frame) {
 Json describe_starts(const Question& question, const Solution& solution) {
   if (solution.finding.count == 0) return nullptr;
   const Rival& best = solution.finding.rivals.front();
-  const Survey survey = question.problem().survey_of(best, best.noise, best.extended != 0);
+  const Survey survey = question.problem().survey_of(best, best.noise, best.extended);
   FitSettings settings = question.problem().settings;
   settings.heading_cells = 72;
   settings.turn_cells = 3;

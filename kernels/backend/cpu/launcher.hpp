@@ -10,6 +10,17 @@ namespace sortie::cpu {
 /// The instruction sets that kernels are compiled for, fastest first.
 enum class Isa : std::uint8_t { kAvx512, kAvx2, kPortable };
 
+// The build names the set that a file is compiled for, as the namespace SORTIE_ISA.
+namespace avx512 {
+inline constexpr Isa kCompiledFor = Isa::kAvx512;
+}
+namespace avx2 {
+inline constexpr Isa kCompiledFor = Isa::kAvx2;
+}
+namespace portable {
+inline constexpr Isa kCompiledFor = Isa::kPortable;
+}
+
 struct Watcher {
   bool stepwise = false;  // It must see every step, and not only the end of each slice of work.
 

@@ -109,7 +109,7 @@ SORTIE_INLINE void fly_items(const Kind& kind, const Launch& launch, std::byte* 
 }
 
 /// Calls `run.operator()<team, memory>()` for the shape's choice of each.
-template <LargeKind Kind, class Run>
+template <LargeKernel Kind, class Run>
 auto with_shape(const LaunchShape& /*shape*/, const Run& run) {
   return run.template operator()<TeamShape::kWarp, Memory::kGlobal>();
 }

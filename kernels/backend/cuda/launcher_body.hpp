@@ -9,7 +9,7 @@ namespace sortie::cuda {
 
 template <TeamShape kTeam, Memory kMemory, class Kind>
 __global__ void __launch_bounds__(threads_per_block(kTeam),
-                                  blocks_per_multiprocessor(kTeam, LargeKind<Kind>))
+                                  blocks_per_multiprocessor(kTeam, LargeKernel<Kind>))
     fly(const __grid_constant__ Kind kind, const __grid_constant__ Launch arguments) {
   extern __shared__ __align__(16) std::byte shared[];  // NOLINT(*-c-arrays): CUDA's syntax.
   fly_items<HardwareSimt, kTeam, kMemory>(kind, arguments, shared);

@@ -29,7 +29,7 @@ struct Kernel {
             .cells_per_step = kMissionsPerItem};
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& /*state*/) const {
     auto* outcomes = reinterpret_cast<std::int32_t*>(item.workspace);
     team.for_each_strip(
@@ -52,7 +52,7 @@ struct Kernel {
   }
 
   /// Returns each lane's outcome. `observe(truth, looking, net)` sees every look.
-  template <class Team, class Observe>
+  template <LaneTeam Team, class Observe>
   [[nodiscard]] SORTIE_INLINE Team::Int walk(const WorkItem& item, const Strip<Team>& strip,
                                              const Observe& observe) const {
     using Int = Team::Int;

@@ -20,7 +20,7 @@ struct DrawKernel {
     return {.workspace_bytes = 16, .cells_per_step = kSide};
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& /*state*/) const {
     typename Team::Int negative = 0;
     for_each_drawn_strip(team, Draws(*item.key, item.first_mission), Purpose::kSearchLook, 0,

@@ -73,7 +73,7 @@ SORTIE_OUTLINED void outline_area(const search::GeneralParams& largest,
 }
 
 /// Moves a share of the mines to random places. Mines that share a cell count as one.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void bury_mines(const GeneralSearch<Team>& mission, const Area& area,
                                 const minefield::FieldMemory& field, double scattered_fraction) {
   mission.team.once([&]() SORTIE_LAMBDA {
@@ -96,7 +96,7 @@ SORTIE_OUTLINED void bury_mines(const GeneralSearch<Team>& mission, const Area& 
 }
 
 /// Takes the window out of the domain, so that all that follows is about the rest.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void close_window(const GeneralSearch<Team>& mission, Box window) {
   search::EntropyChange change(mission);
   mission.team.for_each_strip(window, [&](const Strip<Team>& strip) SORTIE_LAMBDA {

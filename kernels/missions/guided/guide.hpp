@@ -53,7 +53,7 @@ SORTIE_OUTLINED void label_newest(minefield::Fit& fit, int row, int column,
   fit.pattern.columns = occupied(fit).columns;
 }
 
-template <class Team>
+template <LaneTeam Team>
 class Guide {
  public:
   SORTIE_INLINE Guide(const GeneralSearch<Team>& mission, const Area& area, const Kernel& kernel,
@@ -63,6 +63,7 @@ class Guide {
   /// The first fit knows which ground was searched. Later ones have only their points' hull.
   SORTIE_INLINE void begin_fit(minefield::BlindProgress& progress, int finds, bool is_first) const {
     minefield::Knowledge known;
+    // A find is placed at its cell's centre, so its error is uniform over the cell.
     known.position_error = area_.params.world.cell_size / ::sqrt(12.0);
     known.prior.log_odds_of_alternating = minefield::Prior::kNever;
     const auto [low, high, outline] = window();
@@ -135,6 +136,7 @@ class Guide {
     return search::PolicyView(mission_);
   }
 
+  // The margins below are judgements. docs/real-searches.md gives their measured effect as a whole.
   static constexpr double kNever = 1e30;
 
   // These are judgements, which trade the mines found by steering against the distance travelled.
@@ -263,12 +265,12 @@ class Guide {
   Steering& steering_;
 };
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED search::Action next_action(const Guide<Team>& guide) {
   return guide.next();
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void take_find(const Guide<Team>& guide) {
   guide.take_find();
 }

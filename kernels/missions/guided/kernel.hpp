@@ -89,7 +89,7 @@ struct Kernel {
             .curve_samples = search.curves.points};
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 

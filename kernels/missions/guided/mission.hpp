@@ -21,12 +21,12 @@ struct MissionMemory {
   GuideMemory guide;
 };
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED search::Score score_of(const GeneralSearch<Team>& mission) {
   return search::final_score(mission);
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const WorkItem& item,
                               const MissionMemory& memory) {
   const Draws draws(*item.key, item.first_mission);
@@ -35,7 +35,7 @@ SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const Work
                 SORTIE_LAMBDA { outline_area(kernel.search, *memory.field.field, *memory.area); });
 }
 
-template <class Team>
+template <LaneTeam Team>
 class Mission {
  public:
   SORTIE_STAGE Mission(const Team& team, const Kernel& kernel, const WorkItem& item,
@@ -69,14 +69,9 @@ class Mission {
 
   SORTIE_STAGE bool fly() {
     if (state_.phase == Phase::kLay) begin_survey();
-    for (int left = steps_per_slice(area_.params, search_.item);
-         left > 0 && state_.phase != Phase::kFit; --left) {
-      const search::Progress progress = step();
-      if (progress == search::Progress::kFlying) continue;
-      finish(progress);
-      return true;
-    }
-    return false;
+    return fly_slice(
+        search_, 1, [&]() SORTIE_LAMBDA { return step(); },
+        [&](search::Progress end) SORTIE_LAMBDA { finish(end); });
   }
 
   SORTIE_STAGE void fit_further() {
@@ -147,11 +142,9 @@ class Mission {
     look_at_ground(search_);
     ++state_.search.clock.steps;
     decide();
-    if (!surveying) {
-      note_milestones();
-      fit_if_due();
-    }
-    return search::Progress::kFlying;
+    if (surveying) return search::Progress::kFlying;
+    note_milestones();
+    return fit_if_due();
   }
 
   /// The vehicle dwells while a look pays at a cell whose belief has risen. If it then believes the
@@ -207,8 +200,7 @@ class Mission {
     state_.found_in_survey = rest.objects - rest.misses;
     state_.phase = Phase::kSearch;
     note_milestones();
-    fit_if_due();
-    return search::Progress::kFlying;
+    return fit_if_due();
   }
 
   SORTIE_STAGE void end_fit() {
@@ -217,14 +209,19 @@ class Mission {
     state_.phase = Phase::kSearch;
   }
 
-  /// After the survey, and whenever the finds have grown by half, or doubled under a pattern.
-  SORTIE_STAGE void fit_if_due() {
+  /// A fit is due after the survey, and whenever the finds have grown by half, or doubled once
+  /// there is a pattern. So all the fits together cost a few times the last one.
+  SORTIE_STAGE search::Progress fit_if_due() {
+    constexpr int kLeastNewFinds = 5;  // Fewer would hardly change a fit.
     const int due =
-        state_.finds_fitted + max(state_.finds_fitted / (state_.steering.has_pattern ? 1 : 2), 5);
-    if (!kernel_.is_guided || (state_.fits > 0 && state_.finds < due)) return;
+        state_.finds_fitted +
+        max(state_.finds_fitted / (state_.steering.has_pattern ? 1 : 2), int{kLeastNewFinds});
+    if (!kernel_.is_guided || (state_.fits > 0 && state_.finds < due))
+      return search::Progress::kFlying;
     guide_.begin_fit(state_.blind, state_.finds, state_.fits++ == 0 && area_.window.area() > 0);
     state_.finds_fitted = state_.finds;
     state_.phase = Phase::kFit;
+    return search::Progress::kPaused;
   }
 
   SORTIE_INLINE void report_milestone(double distance, bool reached) {
@@ -276,7 +273,7 @@ class Mission {
   Guide<Team> guide_;
 };
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const WorkItem& item, State& state) const {
   const auto memory = memory_in<MissionMemory>(item.workspace, *this);
   if (state.phase == State::Phase::kLay) lay_area(team, *this, item, memory);

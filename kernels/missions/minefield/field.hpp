@@ -2,6 +2,7 @@
 
 // Lays a field by the exact two-level model of Zhang et al., and surveys a window of it.
 
+#include <cassert>
 #include <cstdint>
 
 #include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
@@ -24,6 +25,7 @@ struct Field {
     return truth.pattern.rows * truth.pattern.columns;
   }
   [[nodiscard]] SORTIE_INLINE Label slot_of(int mine) const {
+    assert(mine >= 0 && mine < mine_count());
     return Label::of(mine / truth.pattern.columns, mine % truth.pattern.columns);
   }
 };
@@ -157,7 +159,7 @@ SORTIE_OUTLINED void plan_field(const Scenario& scenario, const Values& values, 
 }  // namespace laying
 
 /// Fills `memory.field`. Its points are the detected mines and the clutter, in a random order.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void lay_field(const Team& team, const Scenario& scenario, const Values& values,
                                const Draws& draws, const FieldMemory& memory) {
   team.once([&]() SORTIE_LAMBDA { laying::plan_field(scenario, values, draws, memory); });

@@ -1,40 +1,34 @@
 #pragma once
 
-// A blind fit of given points, as a kind of work item. Its code is in fit_kernel_body.hpp.
+// A blind fit of given points, on a CPU's vector lanes. The result stays in the workspace, where
+// the host reads it as a FitKernelMemory. The code is in fit_kernel_body.hpp.
 
 #include <cstddef>
 #include <cstdint>
 
 #include "kernels/core/work_item.hpp"
-#include "kernels/missions/minefield/model/fit_settings.hpp"
+#include "kernels/missions/minefield/selection/blind_data.hpp"
 
 namespace sortie::minefield {
 
-struct Knowledge;
-struct Edge;
-
 struct FitKernel {
-  enum class Metric : std::uint8_t { kScore, kCount };
+  enum class Metric : std::uint8_t { kCount };
   static constexpr int kMissionsPerItem = 1;
-  static constexpr bool kIsLarge = true;
+  static constexpr bool kIsForCpuAlone = true;  // One fit cannot fill a GPU.
 
   struct State {
     bool begun;
     BlindProgress progress;
   };
 
-  Table<Knowledge> known;
-  Table<Edge> searched;  // The edges of its outline.
-  Table<double> points;  // x and y of each.
-  Capacity capacity{};
-  std::size_t workspace_bytes = 0;
-  int result_words = 0;  // In place of curve samples: the Finding, and then each rival's labels.
+  const Knowledge* known;
+  const Vec* points;
+  Capacity capacity;
+  std::size_t workspace_bytes;
 
-  [[nodiscard]] SORTIE_INLINE Needs needs() const {
-    return {.workspace_bytes = workspace_bytes, .cells_per_step = 1, .curve_samples = result_words};
-  }
+  [[nodiscard]] SORTIE_INLINE Needs needs() const { return {.workspace_bytes = workspace_bytes}; }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 

@@ -88,7 +88,7 @@ struct Kernel {
     return {.workspace_bytes = workspace_bytes, .cells_per_step = 1, .curve_samples = curve_points};
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 

@@ -16,7 +16,7 @@ SORTIE_INLINE double share(int part, int whole) {
 
 /// The share of the undetected mines that lie in their own slot's ellipse of the `claimed` share. A
 /// mine whose slot the map lacks, or takes as filled, lies outside.
-template <class Team, class Ellipses>
+template <LaneTeam Team, class Ellipses>
 SORTIE_OUTLINED double coverage(const Team& team, const Field& field, const Ellipses& ellipses,
                                 const Renumbering& renumbering, double claimed = 0.95) {
   const double edge = chi_square_holding(claimed);
@@ -37,7 +37,7 @@ SORTIE_OUTLINED double coverage(const Team& team, const Field& field, const Elli
 /// Tests the Gaussian approximation against the exact generator, as in the paper's Figure 4: for
 /// each column, the share of the rows whose mine lies in the ellipse that the true pattern gives
 /// before any survey. `unsurveyed` is that pattern's forecast from no points.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE void sample_model_coverage(const Team& team, const Field& field,
                                          const Forecast& unsurveyed, int columns,
                                          CurveSample* samples) {
@@ -66,7 +66,7 @@ class Clearance {
 
   /// The ground is the mines' box along the true heading, padded by half a spacing. Its cells are
   /// coarser than `cell` only if there is no room for them.
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE void begin(const Team& team, const Field& field, double cell) const {
     team.once([&]() SORTIE_LAMBDA {
       const Pattern& pattern = field.truth.pattern;
@@ -97,7 +97,7 @@ class Clearance {
   [[nodiscard]] SORTIE_INLINE const DensityGrid& grid() const { return *grid_; }
 
   /// Begins to add one component of the map. Returns how many slots are left for `paint_further`.
-  template <class Team>
+  template <LaneTeam Team>
   [[nodiscard]] SORTIE_STAGE int add(const Team& team, const Field& field, const Forecast& forecast,
                                      double weight) const {
     team.once([&]() SORTIE_LAMBDA { *latest_ = {.forecast = forecast, .weight = weight}; });
@@ -110,7 +110,7 @@ class Clearance {
 
   /// Paints a slice of the `left` last slots, since each may cover the whole grid. Returns how many
   /// are left then.
-  template <class Team>
+  template <LaneTeam Team>
   [[nodiscard]] SORTIE_STAGE int paint_further(const Team& team, int left) const {
     constexpr int kCellsPerSlice = 1 << 26;
     const int count = min(left, kCellsPerSlice / grid_->cells());
@@ -120,7 +120,7 @@ class Clearance {
   }
 
   /// The share of the ground that is searched until 95% of its mines are found.
-  template <class Team>
+  template <LaneTeam Team>
   [[nodiscard]] SORTIE_INLINE double area_to_95(const Team& team, const Field& field) const {
     int mines = 0;
     team.for_each_index(field.mine_count(), [&](int mine) SORTIE_LAMBDA {

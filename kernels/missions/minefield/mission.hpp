@@ -56,7 +56,7 @@ SORTIE_OUTLINED void remove_drift(FitInput& input, const Fit& truth, FitWorkspac
   noise.placement *= ::sqrt(max(1.0, chi_square / freedom));
 }
 
-template <class Team>
+template <LaneTeam Team>
 class Mission {
  public:
   SORTIE_INLINE Mission(const Team& team, const Kernel& kernel, const WorkItem& item,
@@ -208,7 +208,8 @@ class Mission {
       state_.recovered =
           is_recovered(team_, field_.survey.window, {.pattern = truth, .arc = memory_.field.arc},
                        {.pattern = fit->pattern, .arc = memory_.fitted_arc});
-      report(Metric::kReversed, unit(fit->pattern.heading - truth.heading).x() < -0.5);
+      constexpr double kCos120Degrees = -0.5;  // A heading that is further off counts as reversed.
+      report(Metric::kReversed, unit(fit->pattern.heading - truth.heading).x() < kCos120Degrees);
     }
     if (fit != nullptr && !is_blind()) {
       weigh_components(team_, input_.survey, input_.settings, *fit,
@@ -298,7 +299,7 @@ class Mission {
   Fitter<Team> fitter_;
 };
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const WorkItem& item, State& state) const {
   const bool fitting = state.phase == State::Phase::kFit;
   const std::uint64_t start = nanoseconds();

@@ -34,9 +34,10 @@ struct Lattice {
 };
 
 /// Whether 80% of the slots of `from` in the window have one of `to` near them, laid the same way.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED bool mostly_matches(const Team& team, const Window& window, const Lattice& from,
                                     const Lattice& to, double radius) {
+  constexpr int kFifthsMatched = 4;  // This is part of the definition of the metric `recovered`.
   int inside = 0;
   int matched = 0;
   team.for_each_index(from.pattern.rows * from.pattern.columns, [&](int slot) SORTIE_LAMBDA {
@@ -49,11 +50,12 @@ SORTIE_OUTLINED bool mostly_matches(const Team& team, const Window& window, cons
   });
   inside = team.sum(inside);
   matched = team.sum(matched);
-  return inside > 0 && 5 * matched >= 4 * inside;
+  return inside > 0 && 5 * matched >= kFifthsMatched * inside;
 }
 
-/// It depends on neither the labels nor the numbering of the slots.
-template <class Team>
+/// A fit has recovered the field if each mostly matches the other, to within a third of the smaller
+/// spacing. That depends on neither the labels nor the numbering of the slots.
+template <LaneTeam Team>
 SORTIE_INLINE bool is_recovered(const Team& team, const Window& window, const Lattice& truth,
                                 const Lattice& fitted) {
   const double radius = min(truth.pattern.spacing, truth.pattern.row_spacing) / 3;
@@ -90,7 +92,7 @@ struct Renumbering {
 enum class Vote : std::uint8_t { kRows, kEvenColumns, kOddColumns };
 
 /// The commonest difference between fitted and true labels: the least, in a tie, and 0 if none.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED int commonest_difference(const Team& team, const Fit& truth, const Fit& fit,
                                          Vote vote) {
   constexpr int kAbstains = std::numeric_limits<int>::max();
@@ -118,7 +120,7 @@ SORTIE_OUTLINED int commonest_difference(const Team& team, const Fit& truth, con
   return team.least(most == most_of_all ? choice : kAbstains);
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE Renumbering renumbering(const Team& team, const Field& field, const Fit& fit) {
   const Fit& truth = field.truth;
   const bool loose = field.survey.noise.start > 0 || field.survey.noise.slip > 0 ||

@@ -20,7 +20,7 @@ struct ScoredCell {
 };
 
 /// The lowest score that the lanes are offered. A tie goes to the lowest cell index.
-template <class Team>
+template <LaneTeam Team>
 class Lowest {
  public:
   using Int = Team::Int;
@@ -43,7 +43,7 @@ class Lowest {
 };
 
 /// The cell of `box` with the lowest `score_row(strip, y)`.
-template <class Team, class ScoreRow>
+template <LaneTeam Team, class ScoreRow>
 SORTIE_INLINE ScoredCell lowest_scoring(const Team& team, Box box, const ScoreRow& score_row) {
   using Int = Team::Int;
   Lowest<Team> lowest;

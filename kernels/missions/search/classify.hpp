@@ -10,14 +10,14 @@
 
 namespace sortie::search {
 
-/// Condition (9b), H_c > H_d, of a cell's class word.
+/// Condition (9b): whether the entropy of a cell's class, H_c, is still above the desired H_d.
 template <class Int>
 SORTIE_INLINE auto unsettled(Int word, const Uncertainty& uncertainty) {
   return abs(word & class_word::kBelief) < uncertainty.unsettled_below;
 }
 
 /// Queues the cells inside the gate that meet conditions (9a) to (9c), nearest first.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_TEAM_FN void queue_found_cells(const Mission& mission) {
   const auto& team = mission.team;
   const auto& world = mission.world;
@@ -45,7 +45,8 @@ SORTIE_TEAM_FN void queue_found_cells(const Mission& mission) {
   team.sort(world.queue(), queue.size);
 }
 
-/// Makes the sign of its class belief a cell's standing class.
+/// Declares a cell to be of the class that its belief favours, and updates the count of wrong
+/// classes.
 SORTIE_INLINE void stand_by_class(std::int32_t& word, bool has_object, Counters& counters) {
   const bool is_f = (word & class_word::kIsF) != 0;
   const bool wrong = has_object && ((word & class_word::kBelief) > 0) != is_f;
@@ -55,7 +56,7 @@ SORTIE_INLINE void stand_by_class(std::int32_t& word, bool has_object, Counters&
 }
 
 /// One look at a cell's class. `ends(word)` says whether it is the last, for now.
-template <class Mission, class Ends>
+template <SearchMission Mission, class Ends>
 SORTIE_INLINE bool classify(const Mission& mission, CellId cell, const Ends& ends) {
   State& state = mission.state;
   std::int32_t& stored = *mission.world.classes(x_of(cell), y_of(cell));
@@ -77,8 +78,9 @@ SORTIE_INLINE bool classify(const Mission& mission, CellId cell, const Ends& end
   return ended;
 }
 
-/// The first cell of the queue, which leaves it on ceasing to be a candidate.
-template <class Mission>
+/// The first cell of the queue. It is taken off the queue once its class is settled, or another
+/// look no longer pays.
+template <SearchMission Mission>
 class Candidate {
  public:
   SORTIE_INLINE explicit Candidate(const Mission& mission)

@@ -23,7 +23,7 @@ struct FoundCurve {
 
   /// Turns the `noted` first points into shares. The rest keep the last value. `earlier` objects
   /// were found before the counters began.
-  template <class Mission>
+  template <SearchMission Mission>
   SORTIE_INLINE void finish(const Mission& mission, int noted, int objects, int earlier = 0) const {
     const Counters& counters = mission.world.counters();
     const CurveSample one_object = objects == 0 ? 0 : fraction_sample(1) / objects;
@@ -36,7 +36,7 @@ struct FoundCurve {
 };
 
 /// Counts a move, ahead of the look that follows it.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE void count_move(const Mission& mission, double length, FoundCurve curve) {
   const CurveParams& curves = mission.params.curves;
   const std::int64_t* steps = curves.steps.in(mission.item.tables);
@@ -63,7 +63,7 @@ SORTIE_INLINE void write_sample(const WorkItem& item, int point, double uncertai
   FoundCurve::of(item, Curve::kFoundByTime).note(point, counters);
 }
 
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE void sample_if_due(const Mission& mission) {
   Clock& clock = mission.state.clock;
   const CurveParams& curves = mission.params.curves;
@@ -76,14 +76,14 @@ SORTIE_INLINE void sample_if_due(const Mission& mission) {
   ++clock.samples;
 }
 
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE void count_step(const Mission& mission) {
   ++mission.state.clock.steps;
   sample_if_due(mission);
 }
 
 /// A mission that has ended keeps its last values.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE void finish_curves(const Mission& mission, double uncertainty, int objects) {
   const int noted = mission.state.clock.samples;
   const Counters& counters = mission.world.counters();

@@ -7,16 +7,17 @@
 namespace sortie::search {
 
 /// Whether a cell in range is open, and worth another look.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE bool undecided(const Mission& mission, int x, int y) {
   const LogOdds belief = *mission.world.belief(x, y);
   return abs(belief) < mission.params.decision.open_below &&
          mission.bounds(Task::kSearch, cell_id(x, y)).hold(belief);
 }
 
-/// Renews the standing decision of each cell inside the gate. Only its being right or wrong is
-/// kept, so the risk rule is asked only about the few cells where that would change.
-template <class Mission>
+/// Declares each cell inside the gate present or absent, unless another look at it would pay. A
+/// cell stores only whether its last decision was wrong. So the risk rule is evaluated only for the
+/// few cells where a new decision would change that.
+template <SearchMission Mission>
 SORTIE_TEAM_FN void decide(const Mission& mission) {
   using Int = Mission::Int;
   const auto& team = mission.team;

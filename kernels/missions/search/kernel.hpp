@@ -11,7 +11,7 @@
 
 namespace sortie::search {
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_TEAM_FN void start(const UniformSearch<Team>& mission) {
   const WorldParams& world = mission.params.world;
   State& state = mission.state;
@@ -29,7 +29,7 @@ SORTIE_TEAM_FN void start(const UniformSearch<Team>& mission) {
 }
 
 /// One search step, or up to `most_looks` of the looks that classify one cell.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE Progress proceed(const UniformSearch<Team>& mission, int most_looks) {
   State& state = mission.state;
   const VehicleParams& vehicle = mission.params.vehicle;
@@ -67,13 +67,21 @@ SORTIE_INLINE Needs needs_of(const Params& params) {
       .curve_samples = params.curves.points * kCurveCount};
 }
 
-/// How many steps of one vehicle make a slice of work.
-SORTIE_INLINE int steps_per_slice(const Params& params, const WorkItem& item) {
-  constexpr int kCellsPerSlice = 1 << 16;
+/// The step loop of every search. It calls `step()`, in which each of `vehicles` takes a turn, for
+/// one slice of work. If the mission ends, it calls `finish(progress)` and returns true.
+template <SearchMission Mission, class Step, class Finish>
+SORTIE_INLINE bool fly_slice(const Mission& mission, int vehicles, const Step& step,
+                             const Finish& finish) {
+  constexpr int kCellsPerSlice = 1 << 16;    // A slice then takes well under a millisecond.
   constexpr int kCellsPerStepBesides = 256;  // What a step costs beside its footprint.
-  return item.stepwise
-             ? 1
-             : kCellsPerSlice / (needs_of(params).cells_per_step + kCellsPerStepBesides) + 1;
+  const int cells_per_turn = needs_of(mission.params).cells_per_step + kCellsPerStepBesides;
+  Progress progress = Progress::kFlying;
+  for (int turns = mission.item.stepwise ? 1 : kCellsPerSlice / cells_per_turn + 1;
+       turns > 0 && progress == Progress::kFlying; turns -= vehicles)
+    progress = step();
+  if (progress == Progress::kFlying || progress == Progress::kPaused) return false;
+  finish(progress);
+  return true;
 }
 
 struct Kernel {
@@ -85,20 +93,17 @@ struct Kernel {
 
   [[nodiscard]] SORTIE_INLINE Needs needs() const { return needs_of(params); }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const {
     const UniformSearch<Team> mission{team, params, item, World<Team>(team, params.world, item),
                                       state};
     if (!state.started) start(mission);
 
     constexpr int kMostLooksAtOnce = 64;
-    Progress progress = Progress::kFlying;
-    for (int left = steps_per_slice(params, item); progress == Progress::kFlying; --left) {
-      if (left == 0) return false;
-      progress = proceed(mission, item.stepwise ? 1 : kMostLooksAtOnce);
-    }
-    finish(mission, progress);
-    return true;
+    return fly_slice(
+        mission, 1,
+        [&]() SORTIE_LAMBDA { return proceed(mission, item.stepwise ? 1 : kMostLooksAtOnce); },
+        [&](Progress end) SORTIE_LAMBDA { finish(mission, end); });
   }
 };
 

@@ -12,7 +12,7 @@ namespace sortie::search {
 
 /// Ahead of a look: counts the objects that it is the first to see, and that the prior had already
 /// declared present. They are not found until then.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_TEAM_FN void count_presumed_objects(const Mission& mission) {
   const Disc footprint = mission.params.search_sensor.footprint;
   const Box box = mission.box_of(footprint);
@@ -95,7 +95,7 @@ SORTIE_TEAM_FN void look_by(const Mission& mission) {
   change.apply();
 }
 
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE void look(const Mission& mission) {
   if (mission.params.search_sensor.stencil.tabulated && mission.state.vehicle.place.on_centre()) {
     look_by<StencilSensing<Mission>>(mission);

@@ -30,16 +30,17 @@ enum class Metric : std::uint8_t {
   kCount
 };
 
-enum class Progress : std::uint8_t { kFlying, kComplete, kOutOfBudget };
+/// How a mission stands after a step. One that is paused has other work to do before its next.
+enum class Progress : std::uint8_t { kFlying, kPaused, kComplete, kOutOfBudget };
 
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE double metres_flown(const Mission& mission) {
   const double metres = mission.world.counters().distance * mission.params.world.cell_size;
   return min(metres, mission.params.vehicle.max_metres);  // Rounding must not pass the budget.
 }
 
 /// Writes the outcomes of a mission that has ended.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_TEAM_FN void finish(const Mission& mission, Progress end) {
   const State& state = mission.state;
   const Score score = final_score(mission);

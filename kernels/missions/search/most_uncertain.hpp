@@ -7,7 +7,7 @@ namespace sortie::search {
 
 /// The open cell of highest entropy within one move, as in equation (19). The highest entropy is
 /// the lowest |ℓ|, and a tie goes to the lowest cell index.
-template <class Mission>
+template <SearchMission Mission>
 class MostUncertain {
  public:
   using Int = Mission::Int;

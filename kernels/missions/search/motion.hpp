@@ -2,6 +2,8 @@
 
 // The control law of section VII, equations (17) to (20).
 
+#include <cassert>
+
 #include "kernels/missions/search/pending.hpp"
 
 namespace sortie::search {
@@ -12,9 +14,10 @@ struct Course {
   double share = 1;
 };
 
-/// Equation (18): the nominal law, or else the perturbation law. No target: the mission is
-/// complete.
-template <class Mission>
+/// Equation (18). The nominal law heads for the most uncertain cell within one move. If there is
+/// none, the perturbation law heads for the nearest cell with work left. With no target, the
+/// mission is over.
+template <SearchMission Mission>
 SORTIE_INLINE Course choose_course(const Mission& mission) {
   const Params& params = mission.params;
   if (mission.state.vehicle.most_uncertain != kNoCell)
@@ -27,7 +30,7 @@ SORTIE_INLINE Course choose_course(const Mission& mission) {
 }
 
 /// The paper's law needs no margin while its moves are whole cells.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE double margin_of_the_law(const Mission& mission) {
   const VehicleParams& vehicle = mission.params.vehicle;
   return vehicle.moves_between_cells ? arrival_margin(mission.state.clock.steps, vehicle.max_speed)
@@ -38,6 +41,7 @@ SORTIE_INLINE double margin_of_the_law(const Mission& mission) {
 /// from there, and makes up the rest in its next move. Returns the length of the move.
 SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, double longest,
                               double margin) {
+  assert(share >= 0 && longest >= 0);
   constexpr double kRounding = 1 + 1e-9;  // Ten moves of a tenth arrive.
   const auto [x, y] = vehicle.position;
   const double dx = target.x - x;
@@ -51,7 +55,7 @@ SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, doub
   return move;
 }
 
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE void place_vehicle(const Mission& mission) {
   const CellId start = mission.params.vehicle.start;
   mission.state.vehicle.jump_to(

@@ -20,7 +20,7 @@ SORTIE_INLINE bool nearer_than(ScoredCell best, int distance) {
 }
 
 /// The vehicle's nearest own cell in `box` for which `wanted(strip, y)` holds.
-template <class Mission, class Wanted>
+template <SearchMission Mission, class Wanted>
 SORTIE_TEAM_FN ScoredCell nearest_in(const Mission& mission, Box box, const Wanted& wanted) {
   using Int = Mission::Int;
   const Place place = mission.state.vehicle.place;
@@ -33,7 +33,7 @@ SORTIE_TEAM_FN ScoredCell nearest_in(const Mission& mission, Box box, const Want
 }
 
 /// Improves on `best` with one tile's cells, unless its summary or its distance rules that out.
-template <class Mission, class Wanted>
+template <SearchMission Mission, class Wanted>
 SORTIE_INLINE void search_tile(const Mission& mission, const Wanted& wanted, int tile_x, int tile_y,
                                ScoredCell& best) {
   if (!wanted.may_be_in(tile_x, tile_y)) return;
@@ -49,7 +49,7 @@ SORTIE_INLINE void search_tile(const Mission& mission, const Wanted& wanted, int
 }
 
 /// `wanted` also says which tiles it `may_be_in`, and is told those that it `is_not_in`.
-template <class Mission, class Wanted>
+template <SearchMission Mission, class Wanted>
 SORTIE_INLINE ScoredCell nearest_cell(const Mission& mission, const Wanted& wanted,
                                       ScoredCell best = {}) {
   const Box tiles = tiles_under(mission.own(mission.params.world.extent.box()));

@@ -7,7 +7,7 @@
 
 namespace sortie::search {
 
-template <class Mission>
+template <SearchMission Mission>
 struct Pending {
   const Mission& mission;
 
@@ -33,7 +33,7 @@ struct Pending {
   }
 };
 
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_TEAM_FN ScoredCell nearest_pending(const Mission& mission) {
   const Pending<Mission> pending{mission};
   const State& state = mission.state;

@@ -17,7 +17,7 @@ struct Score {
 };
 
 /// Calls `visit(box, started)` for each tile.
-template <class Mission, class Visit>
+template <SearchMission Mission, class Visit>
 SORTIE_INLINE void for_each_tile(const Mission& mission, const Visit& visit) {
   const Extent tiles = mission.params.world.tiles;
   for (int y = 0; y < tiles.height; ++y) {
@@ -27,7 +27,7 @@ SORTIE_INLINE void for_each_tile(const Mission& mission, const Visit& visit) {
   }
 }
 
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_TEAM_FN void count_started_tiles(const Mission& mission, Score& score) {
   using Int = Mission::Int;
   const auto& team = mission.team;
@@ -74,7 +74,7 @@ SORTIE_TEAM_FN void count_started_tiles(const Mission& mission, Score& score) {
 }
 
 /// The chance that each of a row's cells holds an object, and that it does not.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE auto posterior_of(const Mission& mission, const typename Mission::Strip& strip, int y,
                                 typename Mission::Int belief, typename Mission::Float error) {
   using Float = Mission::Float;
@@ -90,7 +90,7 @@ SORTIE_INLINE auto posterior_of(const Mission& mission, const typename Mission::
 
 /// Sums the entropy and the chances of error. Each sum is scaled to its own largest term, so it
 /// keeps its relative accuracy even near 1e-28.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_TEAM_FN void sum_errors_and_entropy(const Mission& mission, Score& score) {
   using Float = Mission::Float;
   constexpr float kLargestTerm = 0x1p26F;
@@ -130,7 +130,7 @@ SORTIE_TEAM_FN void sum_errors_and_entropy(const Mission& mission, Score& score)
 }
 
 /// Adds the tiles that were never started. Their truth is drawn here, and never stored.
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_TEAM_FN void add_unstarted_tiles(const Mission& mission, Score& score) {
   const WorldParams& world = mission.params.world;
   const bool present = world.prior > 0;
@@ -174,7 +174,7 @@ SORTIE_TEAM_FN void add_unstarted_tiles(const Mission& mission, Score& score) {
   }
 }
 
-template <class Mission>
+template <SearchMission Mission>
 SORTIE_INLINE Score final_score(const Mission& mission) {
   Score score;
   count_started_tiles(mission, score);

@@ -14,7 +14,7 @@ SORTIE_INLINE void take_look(const Take& take, int row, Look<Int> look) {
 }
 
 /// Equation (2), from a cell's centre.
-template <class Mission>
+template <SearchMission Mission>
 class StencilSensing {
  public:
   SORTIE_INLINE explicit StencilSensing(const Mission& mission) {
@@ -43,7 +43,7 @@ class StencilSensing {
 };
 
 /// Equation (2), from anywhere.
-template <class Mission>
+template <SearchMission Mission>
 class FormulaSensing {
  public:
   SORTIE_INLINE explicit FormulaSensing(const Mission& mission)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cassert>
+#include <concepts>
 #include <cstdint>
 
 #include "kernels/core/fixed_sum.hpp"
@@ -56,6 +58,7 @@ struct State {
 
 /// A whole number below `count`, from a draw.
 SORTIE_INLINE int random_index(std::uint32_t draw, int count) {
+  assert(count > 0);
   return as_signed(high_half(full_product(draw, as_unsigned(count))));
 }
 
@@ -64,9 +67,29 @@ SORTIE_INLINE CellId random_cell_in(Box box, const PhiloxBlock<std::uint32_t>& d
                  box.bottom + random_index(draws.b, box.height()));
 }
 
-/// The paper's mission in flight, as the parts of a step see it. They are templates, which also
-/// take a GeneralSearch.
-template <class AnyTeam>
+/// A search in flight, as the parts of a step see it.
+template <class Mission>
+concept SearchMission = LaneTeam<typename Mission::Team> &&
+                        requires(const Mission& mission, Task task, CellId cell, Box box) {
+                          { mission.params } -> std::convertible_to<const Params&>;
+                          { mission.state } -> std::convertible_to<State&>;
+                          {
+                            mission.world
+                          } -> std::convertible_to<const World<typename Mission::Team>&>;
+                          {
+                            mission.own(box)
+                          } -> std::same_as<Box>;  // The part that is this vehicle's to search.
+                          {
+                            mission.outcome(task, cell, true, 0)
+                          } -> std::same_as<LogOdds>;  // The sensor.
+                          {
+                            mission.bounds(task, cell)
+                          } -> std::same_as<Bounds>;  // The stopping rule.
+                          { mission.present_above() } -> std::same_as<LogOdds>;
+                        };
+
+/// The SearchMission of the paper: one prior, one vehicle, and the sensors of equation (2).
+template <LaneTeam AnyTeam>
 struct UniformSearch {
   using Team = AnyTeam;
   using Int = Team::Int;

@@ -22,7 +22,7 @@ SORTIE_INLINE void update_look_cost(const DecisionParams& decision, const std::b
 }
 
 /// How one look has changed the entropy map.
-template <class Mission>
+template <SearchMission Mission>
 class EntropyChange {
  public:
   using Team = Mission::Team;

@@ -84,7 +84,7 @@ struct Counters {
   int f_given_g = 0, g_given_f = 0;
 };
 
-template <class Team>
+template <LaneTeam Team>
 class World {
  public:
   using Int = Team::Int;

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "host/apps/fit/solution.hpp"
+#include "host/backend/cpu.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {
@@ -47,15 +48,15 @@ std::vector<Vec> hard_core(std::size_t count, double cover, std::mt19937& random
 
 TEST(BlindFit, SeesNoPatternInRandomPoints) {
   std::mt19937 random(1);
-  const Workers workers = cpu_workers(1);
   int sets = 0;
   int patterns = 0;
   for (const double cover : {0.0, 0.25, 0.4}) {
     for (const auto& [count, times] : {std::pair{8, 30}, {15, 30}, {25, 20}, {60, 8}, {200, 2}}) {
       for (int time = 0; time < times; ++time, ++sets) {
         const fitting::Question question(hard_core(count, cover, random), {}, {});
-        patterns += static_cast<int>(fitting::solve(question, *workers.front()).finding.verdict ==
-                                     minefield::Verdict::kPattern);
+        patterns +=
+            static_cast<int>(fitting::solve(question, instruction_set("").isa).finding.verdict ==
+                             minefield::Verdict::kPattern);
       }
     }
   }

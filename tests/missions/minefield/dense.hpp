@@ -87,7 +87,7 @@ class DenseRow {
 
   /// By central differences.
   static Matrix slopes(const minefield::Pattern& pattern, int row) {
-    using Step = Matrix<minefield::kParameters, 1>;
+    using Step = sortie::Matrix<minefield::kParameters, 1>;
     constexpr double kStep = 1e-5;
     Matrix all(2 * pattern.columns, minefield::kParameters);
     for (int k = 0; k < minefield::kParameters; ++k) {

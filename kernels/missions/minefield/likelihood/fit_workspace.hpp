@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "kernels/core/arena.hpp"
+#include "kernels/core/team.hpp"
 #include "kernels/missions/minefield/likelihood/row_filter.hpp"
 #include "kernels/missions/minefield/model/fit.hpp"
 
@@ -129,7 +130,7 @@ class FitWorkspaces {
         memory_(arena.take<std::byte>(kCount * bytes_)) {}
 
   /// Shares `work(task, workspace)` for each task below `tasks` among the team's members.
-  template <class Team, class Work>
+  template <LaneTeam Team, class Work>
   SORTIE_INLINE void for_each_task(const Team& team, int tasks, const Work& work) const {
     // A team of vector lanes has one member, whose one workspace stays in the cache.
     const int used = Scalar<typename Team::Int> ? kCount : 1;
@@ -140,7 +141,7 @@ class FitWorkspaces {
   }
 
   /// One member does `work(workspace)`.
-  template <class Team, class Work>
+  template <LaneTeam Team, class Work>
   SORTIE_INLINE void once(const Team& team, const Work& work) const {
     team.once([&]() SORTIE_LAMBDA {
       auto scratch = memory_in<FitWorkspace>(memory_, capacity_);
@@ -148,12 +149,12 @@ class FitWorkspaces {
     });
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE void forget_evaluations(const Team& team) const {
     for_each_task(team, kCount,
                   [](int, FitWorkspace& scratch) SORTIE_LAMBDA { scratch.evaluations() = 0; });
   }
-  template <class Team>
+  template <LaneTeam Team>
   [[nodiscard]] SORTIE_INLINE int take_evaluations(const Team& team) const {
     std::uint32_t count = 0;
     for_each_task(team, kCount, [&](int, FitWorkspace& scratch) SORTIE_LAMBDA {

@@ -27,7 +27,8 @@ SORTIE_OUTLINED NormalEquations normal_equations(const Survey& survey, const Pat
   return equations;
 }
 
-/// False if it is not positive definite.
+/// Factors the information of the points and the prior together. It returns false if that is not
+/// positive definite.
 SORTIE_OUTLINED bool inform(const Prior& prior, const NormalEquations& equations,
                             Information& information) {
   Matrix<kParameters> curvature = equations.sums.bottomRightCorner<kParameters, kParameters>();
@@ -35,7 +36,8 @@ SORTIE_OUTLINED bool inform(const Prior& prior, const NormalEquations& equations
   return information.factor(curvature);
 }
 
-/// A heading is pinned only up to a half turn.
+/// Gives the parameters that the prior pins their known values. A known heading may be taken in
+/// either direction, so the nearer one is.
 SORTIE_INLINE void impose(const Prior& prior, Pattern& pattern) {
   ParameterVector step = prior.value - pattern.parameters();
   step(kHeading) = math::wrapped(step(kHeading), math::kPi);

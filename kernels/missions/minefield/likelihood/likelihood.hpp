@@ -6,11 +6,11 @@
 
 namespace sortie::minefield {
 
-/// One row's share.
+/// One row's terms of equation (18).
 struct RowTerms {
-  int mines;          // That were detected.
+  int mines;          // How many were detected.
   double gaussian;    // The log density of their positions.
-  double undetected;  // Σ log q over the other slots.
+  double undetected;  // Σ ln q over the empty slots, where q is the chance of a miss.
 };
 
 SORTIE_OUTLINED RowTerms row_terms(const Row& row, const FitWorkspace& scratch) {
@@ -29,7 +29,8 @@ SORTIE_OUTLINED RowTerms row_terms(const Row& row, const FitWorkspace& scratch) 
     const FilterStep<kResidualAlone>& step = steps[order];
     ++mines;
     chi_square += step.innovation.dot(step.precision * step.innovation);
-    precisions *= max(1e-90, determinant(step.precision)) * (1 / math::square(2 * math::kPi));
+    precisions *= max(double{kLeastDeterminant}, determinant(step.precision)) *
+                  (1 / math::square(2 * math::kPi));
   }
   return {.mines = mines,
           .gaussian = (precisions.value() - chi_square) / 2,
@@ -45,10 +46,11 @@ struct RowRun {
 struct Likelihoods {
   double of_all_rows;
   RowRun best_run;
-  double gaussian = 0, undetected = 0;  // Those terms of all rows.
+  double gaussian = 0, undetected = 0;  // The sums of those RowTerms over all rows.
 };
 
-/// At the fit's own number of columns.
+/// The log-likelihood of a fit, and of the run of consecutive rows that explains the points best.
+/// Points outside a run count as clutter. The fit's number of columns is taken as given.
 SORTIE_OUTLINED Likelihoods likelihoods(const Survey& survey, const Fit& fit,
                                         FitWorkspace& scratch) {
   const double log_stray = math::log(survey.stray_density());

@@ -4,10 +4,11 @@
 // layer's drift from the mean arc: two coordinates and a heading. The cost is linear in the
 // columns.
 //
-// Both are linear in their data, so the columns of the mean's Jacobian can ride along as further
-// data. Filtered, they give the normal equations; smoothed, how a prediction moves with the
-// pattern.
+// The filter and the smoother are linear in their data. So the columns of the mean's Jacobian are
+// passed through them beside the residuals. The filtered columns give the normal equations of least
+// squares, and the smoothed ones say how a prediction moves when the pattern does.
 
+#include <cassert>
 #include <cstdint>
 
 #include "kernels/missions/minefield/model/pattern.hpp"
@@ -21,7 +22,11 @@ inline constexpr int kWithJacobian = 1 + kParameters;
 
 inline constexpr std::int32_t kEmpty = -1;
 
-/// The law of the offset of a row's start, with a mean for each column of data.
+/// A floor on determinants, which keeps their logarithms finite.
+inline constexpr double kLeastDeterminant = 1e-90;
+
+/// The Gaussian distribution of how far a row starts from where the pattern puts it. It has one
+/// mean for each column of data.
 template <int kWidth>
 struct RowStart {
   Matrix<2, kWidth> mean = Matrix<2, kWidth>::Zero();
@@ -43,7 +48,10 @@ struct Row {
     return backward ? columns - 1 - order : first + order;
   }
 
-  [[nodiscard]] SORTIE_INLINE bool is_seen(int column) const { return occupants[column] != kEmpty; }
+  [[nodiscard]] SORTIE_INLINE bool is_seen(int column) const {
+    assert(column >= first && column < columns);
+    return occupants[column] != kEmpty;
+  }
 
   [[nodiscard]] SORTIE_INLINE Vec mean(int column) const {
     return pattern.slot(index, column, arc);
@@ -62,15 +70,17 @@ struct Row {
     return by;
   }
 
-  /// The line of the step into a column, and how far that step carries an error of heading.
+  /// The direction of the step that ends at a column.
   [[nodiscard]] SORTIE_INLINE const Vec& stride(int column) const {
     return arc[column + static_cast<int>(backward)].tangent;
   }
+  /// How far that step moves the layer for each radian by which the heading is wrong.
   [[nodiscard]] SORTIE_INLINE Vec lever(int column) const {
     return pattern.spacing * left(stride(column));
   }
 
-  /// Of errors along the row and across it.
+  /// The covariance of independent errors with these standard deviations along the row and across
+  /// it.
   [[nodiscard]] SORTIE_INLINE Matrix<2> covariance_of(double along, double across) const {
     const Vec first = along * arc[0].tangent;
     const Vec second = across * left(arc[0].tangent);
@@ -83,8 +93,9 @@ struct Row {
     return covariance_of(survey.noise.slip, survey.noise.gap);
   }
 
-  /// The search takes the rows as independent. The errors that add up between them then count for
-  /// as much as in the middle of a bridge from the first row to the last.
+  /// The start of a row when the rows are treated as independent, as the search does for speed. The
+  /// errors from row to row are a random walk. With both outer rows fixed, its variance in the
+  /// middle is a quarter of that over all the rows, and every row is given that much.
   [[nodiscard]] SORTIE_INLINE RowStart<kResidualAlone> lone_start() const {
     if (survey.noise.start == 0 && !survey.noise.links_rows()) return {};
     return {.covariance = own_start_covariance() + pattern.rows / 4.0 * link_covariance()};
@@ -97,16 +108,16 @@ struct Row {
 
 template <int kWidth>
 struct FilterStep {
-  // Given the earlier columns.
+  // The prediction for this column from the earlier ones, with the usual Kalman symbols.
   Matrix<2, kWidth> drift;  // H e
   Matrix<2, 3> covariance;  // H P
-  // Only where the column is seen.
+  // The update, which exists only where the column holds a point.
   Matrix<2, kWidth> innovation;  // r
   Matrix<2> precision;           // S⁻¹
   Matrix<3, 2> gain;             // K
 };
 
-/// `steps` are in the order laid.
+/// The forward pass. It fills `steps` in the order in which the mines were laid.
 template <int kWidth>
 SORTIE_OUTLINED void filter(const Row& row, const RowStart<kWidth>& start,
                             FilterStep<kWidth>* steps) {
@@ -157,10 +168,11 @@ SORTIE_OUTLINED void filter(const Row& row, const RowStart<kWidth>& start,
   }
 }
 
-/// After `filter`, calls `visit(column, mine)` for each unseen column, the last laid first: the
-/// law of its mine, given all of the row's points. Its step's drift is then given them all too.
-/// This is the Bryson-Frazier form, which never inverts P; P is singular in the first two columns.
-/// Returns the law of the start, given those points.
+/// The backward pass, which follows `filter`. For each empty column, the last laid first, it calls
+/// `visit(column, mine)` with the distribution of that mine given all of the row's points, and
+/// updates that step's drift to match. It returns the distribution of the row's start, given the
+/// same points. This is the Bryson-Frazier smoother, which never inverts P, since P is singular in
+/// the first two columns.
 template <int kWidth, class Visit>
 SORTIE_INLINE RowStart<kWidth> smooth(const Row& row, const RowStart<kWidth>& start,
                                       FilterStep<kWidth>* steps, const Visit& visit) {

@@ -1,13 +1,14 @@
 #pragma once
 
-// Errors of the gap between rows add up, so each row's start says something of the next one's. A
-// row's sums over its points are a quadratic in its start, and a Kalman filter runs over those.
+// In the extended model, errors in the gap between rows add up, so where one row starts says
+// something about where the next does. The log-likelihood of a row's points is a quadratic in its
+// start. A second Kalman filter therefore runs from row to row, with those quadratics as its data.
 
 #include "kernels/missions/minefield/likelihood/row_filter.hpp"
 
 namespace sortie::minefield {
 
-/// Over some points: the lower triangle of Σ [r J]ᵀ S⁻¹ [r J], and Σ ln det S.
+/// Two sums over the labelled points: the lower triangle of Σ [r J]ᵀ S⁻¹ [r J], and Σ ln det S.
 struct NormalEquations {
   Matrix<kWithJacobian> sums = Matrix<kWithJacobian>::Zero();
   math::LogProduct determinants;
@@ -22,7 +23,7 @@ SORTIE_OUTLINED void add_filtered(const Row& row, const FilterStep<kWithJacobian
   for (int order = 0; order < row.length(); ++order) {
     if (!row.is_seen(row.column_laid(order))) continue;
     const FilterStep<kWithJacobian>& step = steps[order];
-    equations.determinants *= 1 / max(1e-90, determinant(step.precision));
+    equations.determinants *= 1 / max(double{kLeastDeterminant}, determinant(step.precision));
     SORTIE_UNROLL
     for (int j = 0; j < kWithJacobian; ++j) {
       const Vec weighted = step.precision * step.innovation.col(j);
@@ -47,7 +48,8 @@ struct StartEvidence {
   Matrix<2, kWithJacobian> pull = Matrix<2, kWithJacobian>::Zero();
   Matrix<2> information = Matrix<2>::Zero();
 
-  /// A start moves its row as the origin does.
+  /// Moving a row's start moves its mines just as moving the origin does, so the origin's entries
+  /// in the row's normal equations are the evidence about its start.
   SORTIE_INLINE static StartEvidence of(const NormalEquations& row) {
     StartEvidence evidence;
     for (int j = 0; j < kWithJacobian; ++j)
@@ -63,7 +65,8 @@ struct StartEvidence {
     return {.mean = start.mean + covariance * surprise, .covariance = covariance};
   }
 
-  /// Together with `other`, as it bears on the next row.
+  /// What this and `other` together say about the next row's start, which differs from this row's
+  /// by an error with covariance `link`.
   [[nodiscard]] SORTIE_INLINE StartEvidence passed_on(const StartEvidence& other,
                                                       const Matrix<2>& link) const {
     const Matrix<2> both = information + other.information;

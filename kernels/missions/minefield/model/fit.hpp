@@ -9,7 +9,7 @@
 
 namespace sortie::minefield {
 
-/// False for any NaN.
+/// Whether a pattern lies within the search's limits. One that holds a NaN does not.
 SORTIE_INLINE bool admits(const FitSettings& settings, const Pattern& pattern) {
   return settings.admits_spacing(pattern.spacing) && settings.admits_spacing(pattern.row_spacing) &&
          ::fabs(pattern.shift) <= pattern.spacing &&
@@ -82,7 +82,7 @@ SORTIE_INLINE void keep_rows(Pattern& pattern, int first, int last) {
   pattern.rows = last - first + 1;
 }
 
-/// The points of other rows become clutter.
+/// Does the same to a fit, whose points in other rows become clutter.
 SORTIE_OUTLINED void keep_rows(Fit& fit, int first, int last) {
   keep_rows(fit.pattern, first, last);
   for (int point = 0; point < fit.points; ++point) {
@@ -99,7 +99,8 @@ struct Lead {
   [[nodiscard]] SORTIE_INLINE int of_row(int row) const { return (row & 1) == 0 ? even : odd; }
 };
 
-/// This is another model, not another name for the same one: drift grows from the first column.
+/// Makes the rows begin earlier, with empty columns. That changes the likelihood, and not only the
+/// numbering, because the drift of a row grows from its first column.
 SORTIE_OUTLINED void add_columns(Fit& fit, Lead lead, int max_columns) {
   Pattern& pattern = fit.pattern;
   pattern.heading -= lead.even * pattern.turn;

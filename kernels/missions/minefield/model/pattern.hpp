@@ -2,6 +2,7 @@
 
 // The noise-free layout of a field: parallel rows that each follow the same arc.
 
+#include <cassert>
 #include <cstdint>
 
 #include "kernels/core/algebra.hpp"
@@ -36,7 +37,7 @@ struct Pattern {
   double spacing;      // C1: between the mines of a row.
   double row_spacing;  // C2
   double shift;        // ν: how much further along the odd rows start.
-  double turn;         // α: of each step, the first included.
+  double turn;         // α: the change of heading before each step, the first included.
   int rows, columns;
   double shear = 0;  // How much further along each row starts than the one before.
   // Where rows alternate, those of one parity are laid backwards, from column `far_end` - 1.
@@ -110,6 +111,7 @@ struct Label {
   std::int16_t column = -1;  // Negative for clutter.
 
   SORTIE_INLINE static Label of(int row, int column) {
+    assert(abs(row) <= INT16_MAX && abs(column) <= INT16_MAX);
     return {.row = static_cast<std::int16_t>(row), .column = static_cast<std::int16_t>(column)};
   }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "kernels/core/arena.hpp"
+#include "kernels/core/team.hpp"
 #include "kernels/missions/minefield/model/survey.hpp"
 
 namespace sortie::minefield {
@@ -37,7 +38,7 @@ class PointIndex {
       : keys_(arena.take<std::uint64_t>(most_points)),
         firsts_(arena.take<std::int32_t>(most_points + 1)) {}
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE void build(const Team& team, const Survey& survey) const {
     team.for_each_index(survey.count, [&](int point) SORTIE_LAMBDA {
       keys_[point] = sort_key(Bands(survey).at(survey.points[point].x()), point);

@@ -3,6 +3,7 @@
 // All that the fitter is told about a field.
 
 #include <array>
+#include <cassert>
 
 #include "kernels/core/window.hpp"
 #include "kernels/missions/minefield/model/pattern.hpp"
@@ -21,6 +22,7 @@ struct Noise {
   static constexpr int kTerms = 7;
 
   SORTIE_INLINE double& operator[](int term) {
+    assert(term >= 0 && term < kTerms);
     const std::array<double*, kTerms> terms{&step,    &turn, &placement, &start,
                                             &heading, &gap,  &slip};
     return *terms[term];
@@ -32,10 +34,11 @@ struct Noise {
 
 /// What is known of the pattern before any point is seen.
 struct Prior {
-  /// So little that a step only leaves alone what the points say nothing about.
+  /// The precision of an unknown parameter. It is too small to pull an estimate, and only keeps a
+  /// parameter that the points say nothing about where it is.
   static constexpr double kRidge = 1e-6;
   static constexpr double kPinned = 1e30;
-  // As log-odds.
+  // The log-odds that stand for a certain no and a certain yes.
   static constexpr double kNever = -1e3;
   static constexpr double kSure = 15;
 
@@ -54,7 +57,7 @@ struct Prior {
   }
 };
 
-/// It keeps the likelihood finite where every mine in the window is detected.
+/// This floor on q keeps the likelihood finite where every mine in the window is detected.
 inline constexpr double kLeastMissChance = 1e-12;
 
 /// This floor on q keeps one empty slot from ruling a start out.
@@ -79,7 +82,7 @@ struct Survey {
     return prior.log_odds_of_alternating > Prior::kNever;
   }
 
-  /// q: the chance that a mine of this law goes undetected.
+  /// q: the chance that a mine with this distribution lies outside the window, or is missed inside.
   [[nodiscard]] SORTIE_INLINE double miss_chance(const Gaussian& mine) const {
     return max(kLeastMissChance, 1 - detection_probability * window.mass(mine));
   }

@@ -44,7 +44,7 @@ struct FitMemory {
 };
 
 /// A view of one search, made anew for each slice of it.
-template <class Team>
+template <LaneTeam Team>
 class Fitter {
  public:
   SORTIE_INLINE Fitter(const Team& team, const Survey& survey, const FitSettings& settings,
@@ -106,7 +106,7 @@ class Fitter {
  private:
   using Stage = FitProgress::Stage;
   static constexpr int kPerLeader = FitMemory::kTrialsPerLeader;
-  static constexpr int kMostRounds = 24;
+  static constexpr int kMostRounds = 24;  // A cap on the time; nearly all fits settle sooner.
 
   // A fit whose log-likelihood is this far below the best is given up: no move wins so much back.
   static constexpr double kHopeless = 20;

@@ -92,7 +92,7 @@ struct GrowthRules {
         last_column(static_cast<float>(settings.max_columns - 1)) {}
 };
 
-template <class Team>
+template <LaneTeam Team>
 class Growth {
  public:
   using Float = Team::Float;

@@ -41,8 +41,10 @@ SORTIE_INLINE int reach(const Row& row) {
 
 /// 2 ln(x) for x > 1, never too low and at most 0.12 too high.
 SORTIE_INLINE double twice_log_at_most(double x) {
+  // The bits of a double are its log2 drawn as straight lines, which lie at most this far below it.
+  constexpr double kLargestShortfall = 0.087;
   const auto above_one = same_bits<std::int64_t>(x) - same_bits<std::int64_t>(1.0);
-  return 2 * math::kLn2 * (static_cast<double>(above_one) * 0x1p-52 + 0.087);
+  return 2 * math::kLn2 * (static_cast<double>(above_one) * 0x1p-52 + kLargestShortfall);
 }
 
 /// Finds the likeliest pair of a free point and a free slot in one row, and stores it as that row's

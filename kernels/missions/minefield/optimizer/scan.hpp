@@ -71,7 +71,7 @@ SORTIE_INLINE bool is_anchor(const Survey& survey, int point, const ScanMemory::
   return progress(survey, point, heading.along) <= heading.last_anchor;
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE Patch gather_patch(const Team& team, const Survey& survey, const ScanMemory& memory,
                                  int anchor) {
   const auto offset = [&](int point) SORTIE_LAMBDA -> Eigen::Vector2f {
@@ -112,7 +112,7 @@ SORTIE_INLINE ScoredStart read_start(const StartTable& table, int start, const P
 
 /// Finds how far the anchors reach along each heading. Clutter takes the first places, so there is
 /// one more anchor for each expected clutter point.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void begin_scan(const Team& team, const Survey& survey, const FitSettings& settings,
                                 const ScanMemory& memory) {
   constexpr double kFar = 1e300;
@@ -137,7 +137,7 @@ SORTIE_OUTLINED void begin_scan(const Team& team, const Survey& survey, const Fi
 }
 
 /// Scores all the starts of which a point is the anchor, and keeps those that lead their groups.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void scan_anchor(const Team& team, const Survey& survey,
                                  const FitSettings& settings, const ScanMemory& memory,
                                  int anchor) {

@@ -70,7 +70,7 @@ class StartTable {
 };
 
 /// The slots that each lane's start has filled.
-template <class Team>
+template <LaneTeam Team>
 class FilledSlots {
  public:
   using Float = Team::Float;
@@ -107,7 +107,7 @@ class FilledSlots {
 };
 
 /// How many slots of the rows that are in use lie in both the window and the patch.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE Team::Float slots_in_view(const Growth<Team>& growth, const FilledSlots<Team>& slots,
                                         const Window& window, const Patch& patch, int min_columns,
                                         typename Team::Float cos, typename Team::Float sin) {
@@ -151,7 +151,7 @@ SORTIE_INLINE Team::Float slots_in_view(const Growth<Team>& growth, const Filled
 }
 
 /// Grows the starts of one strip, and writes back their parameters, rows and scores.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void score_starts(const Strip<Team>& strip, const StartTable& table,
                                   const Patch& patch, const GrowthRules& rules,
                                   const Window& window, int min_columns) {

@@ -51,14 +51,14 @@ struct DensityGrid {
     return float_from_bits(words[index]) * share_left(survey, centre(index));
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE void clear(const Team& team) const {
     team.for_each_index(cells() + kMostLanes, [&](int index) SORTIE_LAMBDA { words[index] = 0; });
   }
 };
 
 /// Adds `weight` times a Gaussian's density.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE void paint(const Team& team, const DensityGrid& grid, const Gaussian& mine,
                          double weight) {
   using Float = Team::Float;
@@ -105,7 +105,7 @@ SORTIE_INLINE void paint(const Team& team, const DensityGrid& grid, const Gaussi
 
 /// Adds `weight` times a forecast's slots from `first` up to `end`. They come one at a time, so
 /// each cell's sum has a fixed order.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void paint(const Team& team, const DensityGrid& grid, const Forecast& forecast,
                            double weight, int first, int end) {
   constexpr double kFaintest = 1e-20;  // Fainter slots would only make subnormal floats.

@@ -1,6 +1,9 @@
 #pragma once
 
-// Where one fit expects the undetected mines: the law of each slot, given its row's points.
+// Where one fit expects the undetected mines: the distribution of each slot's mine, given its row's
+// points.
+
+#include <cassert>
 
 #include "kernels/missions/minefield/likelihood/least_squares.hpp"
 
@@ -51,6 +54,7 @@ struct Forecast {
            column < reach.columns;
   }
   [[nodiscard]] SORTIE_INLINE Prediction& at(int row, int column) const {
+    assert(has(row, column));
     return slots[(row + reach.spare_rows) * pitch() + column + reach.behind];
   }
 
@@ -80,8 +84,8 @@ struct ForecastInput {
   const ForecastMemory& memory;
 };
 
-/// Finds the law of each row's start given the other rows' points, for the fit's rows and the next
-/// one.
+/// Finds the distribution of each row's start given the other rows' points, for the fit's rows and
+/// the next one.
 SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, FitWorkspace& scratch,
                                  const ForecastMemory& memory) {
   const int rows = fit.pattern.rows;
@@ -113,8 +117,8 @@ SORTIE_INLINE LinkedStart start_of(const Row& row, const ForecastMemory& memory)
   return start;
 }
 
-/// The laws of the unseen mines, leaving out the first `skipped` that were laid. Afterwards `start`
-/// is given the row's points too.
+/// Writes the distributions of a row's undetected mines, but for the first `skipped` that were
+/// laid. It also updates `start` with the row's own points.
 SORTIE_OUTLINED void place_mines(const Row& row, int skipped, LinkedStart& start,
                                  const FitWorkspace& scratch, Prediction* slots) {
   start = smooth(row, start, scratch.steps<kWithJacobian>(),
@@ -186,8 +190,10 @@ SORTIE_OUTLINED void predict_both_ways(const ForecastInput& input, const Forecas
   predict_row(mirrored, 1, start, information, scratch, slots);
 }
 
-/// A further line of slots is there if the field goes on, and none of its mines was detected.
-/// `slot(k, i)` is the ith of the kth line out. Those from 0 to `beside` lie beside the fit's own.
+/// Gives the rows or columns beyond a fit their chance of having been laid. Each further line has
+/// the prior chance `goes_on`, and is less likely the more surely its mines would have been
+/// detected. `slot(k, i)` is slot i of the kth line out. Only slots 0 to `beside` - 1, which lie
+/// beside the fit's own, count as evidence.
 template <class SlotAt>
 SORTIE_INLINE void weigh_lines(int lines, int first, int end, int beside, double goes_on,
                                const SlotAt& slot) {
@@ -222,7 +228,7 @@ SORTIE_OUTLINED void weigh_spare_slots(const Forecast& forecast, int columns) {
   }
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void predict_slots(const Team& team, const ForecastInput& input,
                                    const Forecast& forecast) {
   if (input.survey.noise.links_rows())
@@ -237,7 +243,7 @@ SORTIE_OUTLINED void predict_slots(const Team& team, const ForecastInput& input,
   team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, input.fit.pattern.columns); });
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE Forecast predict(const Team& team, const Survey& survey, const Fit& fit,
                                const Information* information, const Reach& reach,
                                const FitWorkspaces& workspaces, const ForecastMemory& memory) {

@@ -45,7 +45,7 @@ SORTIE_OUTLINED void fit_component(const Survey& survey, const FitSettings& sett
 
 /// Weighs each component by its likelihood; or, unless `mixed`, gives the fit itself all the
 /// weight. All weights are 0 if not even that can be solved.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void weigh_components(const Team& team, const Survey& survey,
                                       const FitSettings& settings, const Fit& fit, bool mixed,
                                       const FitWorkspaces& workspaces, const Mixture& mixture) {
@@ -81,14 +81,14 @@ class BlendedEllipses {
         rows_(capacity.rows()),
         columns_(capacity.columns() + kEarlier) {}
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE void clear(const Team& team) const {
     team.for_each_index(rows_ * columns_, [&](int slot) SORTIE_LAMBDA {
       slots_[slot] = {.mine = {.mean = Vec::Zero(), .covariance = Matrix<2>::Zero()}, .weight = 0};
     });
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_STAGE void add(const Team& team, const Forecast& forecast, Lead lead,
                         double weight) const {
     team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {

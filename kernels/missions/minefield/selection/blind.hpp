@@ -44,7 +44,7 @@ struct BlindMemory {
 };
 
 /// A view of one blind search, made anew for each slice of it.
-template <class Team>
+template <LaneTeam Team>
 class BlindFitter {
  public:
   SORTIE_INLINE BlindFitter(const Team& team, const FitMemory& fit_memory,
@@ -294,9 +294,9 @@ class BlindFitter {
           .weight = weight,
           .straightness = 0,
           .mines = occupied(fit).mines,
-          .extended = candidate.extended ? 1 : 0};
+          .extended = candidate.extended};
     }
-    finding.direction_is_known = reversible ? 0 : 1;
+    finding.direction_is_known = !reversible;
     for (int place = 0; place < finding.count; ++place) finding.rivals[place].weight /= total;
     if (finding.count > 0)
       finding.verdict = verdict_on(finding.rivals[0], problem_.survey.count, contested);
@@ -310,7 +310,7 @@ class BlindFitter {
   Fitter<Team> fitter_;
 };
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void begin_blind(const Team& team, const FitMemory& fit_memory,
                                  const BlindMemory& memory, BlindProgress& progress,
                                  const Knowledge& known, const Vec* points, int count,
@@ -318,7 +318,7 @@ SORTIE_OUTLINED void begin_blind(const Team& team, const FitMemory& fit_memory,
   BlindFitter<Team>(team, fit_memory, memory, progress).begin(known, points, count, limits);
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE bool advance_blind(const Team& team, const FitMemory& fit_memory,
                                  const BlindMemory& memory, BlindProgress& progress) {
   return BlindFitter<Team>(team, fit_memory, memory, progress).advance();

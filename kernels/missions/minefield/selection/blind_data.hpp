@@ -32,8 +32,7 @@ struct Knowledge {
   }
 };
 
-// A Finding leaves a GPU as words that are compared with the CPU's, so it has no padding.
-enum class Verdict : std::int64_t { kNone, kAmbiguous, kPattern };  // NOLINT(performance-enum-size)
+enum class Verdict : std::uint8_t { kNone, kAmbiguous, kPattern };
 
 inline constexpr int kRivals = 6;
 
@@ -46,14 +45,14 @@ struct Rival {
   double score;
   double weight;        // Its share of the map.
   double straightness;  // The chance that its rows do not turn at all.
-  std::int32_t mines;
-  std::int32_t extended;  // 1 if it needs more than the paper's model.
+  int mines;
+  bool extended;  // It needs more than the paper's model.
 };
 
 struct Finding {
   Verdict verdict = Verdict::kNone;
-  std::int32_t direction_is_known = 0;
-  std::int32_t count = 0;             // Of the rivals.
+  bool direction_is_known = false;
+  int count = 0;                      // Of the rivals.
   std::array<Rival, kRivals> rivals;  // The best first.
 };
 
@@ -63,15 +62,15 @@ SORTIE_INLINE FitSettings blind_limits(int max_rows, int max_columns) {
   return {.min_spacing = 0,
           .max_spacing = 0,
           .max_turn = 0,
-          .min_columns = 8,
+          .min_columns = 8,  // Rows of unknown length are taken to be at least this long.
           .max_columns = max_columns,
           .max_rows = max_rows,
-          .heading_cells = 36,
+          .heading_cells = 36,  // 10° each.
           .turn_cells = 1,
           .anchors = 4,
           .hidden_columns = 0,
-          .refined = 12,
-          .climbed = 4,
+          .refined = 12,  // The best starts that are fitted in full.
+          .climbed = 4,   // The best of those, on which local moves are tried.
           .polish_sweeps = 0,
           .climbs = 0};
 }

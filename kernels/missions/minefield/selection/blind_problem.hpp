@@ -45,7 +45,7 @@ struct BlindProblem {
 
   /// The model that a rival is best described by.
   [[nodiscard]] SORTIE_INLINE Survey simplest_survey(const Rival& rival) const {
-    Survey own = survey_of(rival, rival.noise, rival.extended != 0);
+    Survey own = survey_of(rival, rival.noise, rival.extended);
     if (rival.straightness > tuning::kStraightChance) own.prior.pin(kTurn, 0);
     return own;
   }
@@ -128,7 +128,7 @@ SORTIE_INLINE Reach open_reach(const Capacity& capacity) {
 
 /// Solves a rival's pattern under `survey`, into `fit`. If there is no solution, it returns false
 /// and `fit` is a copy of the rival.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const Fit& rival, Fit& fit,
                                  Information& information, const FitWorkspaces& workspaces) {
   int solved = 0;
@@ -142,7 +142,7 @@ SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const F
 
 /// Forecasts one part of the map. The rival's pattern is solved again under that part's survey,
 /// into `fit`, which the whole team shares.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE Forecast forecast_of(const Team& team, const Survey& survey, const Fit& rival,
                                    Fit& fit, Information& information, const Reach& reach,
                                    const FitWorkspaces& workspaces, const ForecastMemory& memory) {

@@ -2,12 +2,14 @@
 
 // Estimates of the points' scale and of the searched ground, from the points alone.
 
+#include <cassert>
+
 #include "kernels/missions/minefield/model/point_index.hpp"
 
 namespace sortie::minefield {
 
 /// The median distance to a point's nearest neighbour. `keys` has room for each point.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED double typical_distance(const Team& team, const Vec* points, int count,
                                         std::uint64_t* keys) {
   team.for_each_index(count, [&](int point) SORTIE_LAMBDA {
@@ -22,6 +24,7 @@ SORTIE_OUTLINED double typical_distance(const Team& team, const Vec* points, int
 }
 
 /// The most edges of a padded hull.
+/// At most six of its corners are sharper than 60°, and each of those takes two more edges.
 SORTIE_INLINE int most_hull_edges(int points) { return points + 12; }
 
 /// The next corner of the convex hull, counter-clockwise.
@@ -40,6 +43,7 @@ SORTIE_INLINE int next_corner(const Vec* points, int count, int corner) {
 
 /// The convex hull of two or more distinct points, grown by `margin`.
 SORTIE_OUTLINED Outline padded_hull(const Vec* points, int count, double margin, Edge* edges) {
+  assert(count >= 2 && margin >= 0);
   int first = 0;
   for (int point = 1; point < count; ++point) {
     if ((points[point] - points[0]).squaredNorm() > (points[first] - points[0]).squaredNorm())
@@ -57,7 +61,8 @@ SORTIE_OUTLINED Outline padded_hull(const Vec* points, int count, double margin,
   for (const int last = corner; outline.count + 3 <= most_hull_edges(count);) {
     const int next = next_corner(points, count, corner);
     const Vec out = direction(corner, next);
-    if (in.dot(out) > 0.5) {
+    constexpr double kCos60Degrees = 0.5;
+    if (in.dot(out) > kCos60Degrees) {
       add(points[corner] - margin / (1 + in.dot(out)) * left(in + out));
     } else {  // A mitre would reach too far.
       add(points[corner] - margin * left(in));

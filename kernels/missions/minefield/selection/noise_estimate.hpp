@@ -92,12 +92,13 @@ SORTIE_OUTLINED double chance_of_no_turn(const Survey& survey, const Pattern& pa
   const double variance = information.whiten(ParameterVector::Unit(kTurn)).squaredNorm();
   const double turn =
       pattern.turn + information.solve(equations.sums.col(0).tail<kParameters>())(kTurn);
-  const double odds = math::exp(-min(turn * turn / (2 * variance), 50.0)) /
+  constexpr double kRuledOut = 50;  // In nats. The cap keeps `exp` within its range.
+  const double odds = math::exp(-min(turn * turn / (2 * variance), kRuledOut)) /
                       ::sqrt(variance * survey.prior.precision(kTurn));
   return only_if(odds > tuning::kNegligibleStraightOdds, odds / (1 + odds));
 }
 
-/// Estimates p and λ, unless they are known.
+/// Estimates p by Laplace's rule of succession, and λ under Jeffreys' prior, unless they are known.
 SORTIE_OUTLINED void estimate_detection(Survey& survey, const Fit& fit, FitWorkspace& scratch,
                                         const Knowledge& known) {
   const int mines = occupied(fit).mines;

@@ -16,7 +16,7 @@ namespace sortie::search {
 enum class Turn : std::uint8_t { kRested, kOutOfBudget, kActed };
 
 /// Once the search is done, the paper's law visits the cells that are still to be classified.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED Action next_action(const GeneralSearch<Team>& mission, bool closing) {
   if (mission.state.clock.steps == 0) return Action::stay(PolicyView(mission));
   Action action;
@@ -26,13 +26,13 @@ SORTIE_OUTLINED Action next_action(const GeneralSearch<Team>& mission, bool clos
   return action;
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void tell_policy(const GeneralSearch<Team>& mission, Box changed) {
   Policies::with(mission.general.policy.index,
                  [&](auto policy) SORTIE_LAMBDA { policy.notice(PolicyView(mission), changed); });
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED Turn take_turn(const GeneralSearch<Team>& mission) {
   State& state = mission.state;
   const bool out_of_time = state.clock.steps == mission.params.vehicle.max_steps;
@@ -64,7 +64,7 @@ SORTIE_OUTLINED Turn take_turn(const GeneralSearch<Team>& mission) {
   return Turn::kActed;
 }
 
-template <class Team>
+template <LaneTeam Team>
 class Fleet {
  public:
   SORTIE_INLINE Fleet(const Team& team, const GeneralParams& params, const WorkItem& item,
@@ -73,14 +73,9 @@ class Fleet {
 
   [[nodiscard]] SORTIE_INLINE bool advance() const {
     if (!state_.started) start();
-    Progress progress = Progress::kFlying;
-    for (int left = steps_per_slice(lead_.params, lead_.item); progress == Progress::kFlying;
-         left -= lead_.general.vehicles) {
-      if (left <= 0) return false;
-      progress = fly_round();
-    }
-    finish(lead_, progress);
-    return true;
+    return fly_slice(
+        lead_, lead_.general.vehicles, [&]() SORTIE_LAMBDA { return fly_round(); },
+        [&](Progress end) SORTIE_LAMBDA { finish(lead_, end); });
   }
 
  private:
@@ -102,7 +97,8 @@ class Fleet {
 
   /// A round in which no vehicle acts takes no step.
   [[nodiscard]] SORTIE_INLINE Progress fly_round() const {
-    constexpr int kStepsOfRest = 16;  // Then it looks for work again.
+    // A resting vehicle looks for work only this often, since each try scans its sector.
+    constexpr int kStepsOfRest = 16;
     const bool may_rest = state_.busy && state_.clock.steps % kStepsOfRest != 0;
     Turn round = Turn::kRested;
     for_each_vehicle([&](const GeneralSearch<Team>& mission) SORTIE_LAMBDA {
@@ -143,13 +139,13 @@ class Fleet {
   GeneralSearch<Team> lead_;
 };
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED bool advance_fleet(const Team& team, const GeneralParams& params,
                                    const WorkItem& item, GeneralState& state) {
   return Fleet<Team>(team, params, item, state).advance();
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_TEAM_FN bool GeneralKernel::advance(const Team& team, const WorkItem& item,
                                            State& state) const {
   return advance_fleet(team, params, item, state);

@@ -8,7 +8,7 @@
 
 namespace sortie::search {
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void lay_ground(const GeneralSearch<Team>& mission) {
   using Int = Team::Int;
   const World<Team>& world = mission.world;
@@ -44,7 +44,7 @@ SORTIE_OUTLINED void lay_ground(const GeneralSearch<Team>& mission) {
 }
 
 /// Any sensor, from its table.
-template <class Team>
+template <LaneTeam Team>
 class TableSensing {
  public:
   SORTIE_INLINE explicit TableSensing(const GeneralSearch<Team>& mission)
@@ -71,7 +71,7 @@ class TableSensing {
   float most_squared_;
 };
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED void look_at_ground(const GeneralSearch<Team>& mission) {
   if (mission.params.world.presumes_objects) count_presumed_objects(mission);
   mission.general.sensor_for(Task::kSearch).is_tabulated ? look_by<TableSensing<Team>>(mission)

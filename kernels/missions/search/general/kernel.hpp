@@ -18,7 +18,7 @@ struct GeneralKernel {
 
   [[nodiscard]] SORTIE_INLINE Needs needs() const { return needs_of(params); }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 

@@ -2,6 +2,7 @@
 
 // A search with any priors, sensors, rule and fleet, as one of its vehicles sees it.
 
+#include <cassert>
 #include <cstdint>
 
 #include "kernels/missions/search/general/params.hpp"
@@ -36,6 +37,7 @@ struct GeneralState : State {
 /// The last index below `count` that passes `test`, which holds from 0 up to some index.
 template <class Test>
 SORTIE_INLINE int last_where(int count, const Test& test) {
+  assert(count > 0);
   int passes = 0;
   for (int fails = count; fails - passes > 1;) {
     const int middle = passes + (fails - passes) / 2;
@@ -48,7 +50,7 @@ SORTIE_INLINE int last_where(int count, const Test& test) {
   return passes;
 }
 
-template <class Team>
+template <LaneTeam Team>
 struct GeneralSearch : UniformSearch<Team> {
   using Uniform = UniformSearch<Team>;
   static constexpr bool kIsGeneral = true;

@@ -9,7 +9,7 @@ namespace sortie::search {
 struct Entropy : Policy {
   static constexpr const char* kName = "entropy";
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Action next(PolicyView<Team> view) {
     const Vehicle& vehicle = view.vehicle();
     const double speed = view.params().vehicle.max_speed;

@@ -15,7 +15,7 @@ struct Lookahead : Policy {
       .division = Division::kExpectedObjects, .notices_looks = true, .chooses_its_task = true};
 
   /// A tile's score is its mean weight.
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static void notice(PolicyView<Team> view, Box changed) {
     view.team().for_each_strip(changed, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
       for (int y = strip.y; y < strip.y + strip.rows; ++y) {
@@ -38,7 +38,7 @@ struct Lookahead : Policy {
     });
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Action next(PolicyView<Team> view) {
     const Place here = Place::on(view.vehicle().place.cell());
     const bool keeps_on = is_on_its_way(view);
@@ -53,12 +53,16 @@ struct Lookahead : Policy {
   }
 
  private:
-  // The bound is tight for a class at even odds, and loose for presence, which is mostly lopsided.
-  static constexpr float kClassWorth = 4;
-  static constexpr float kClassPull = 0.7F;  // Of the classes in range, on where to go.
+  // These four are judgements, whose measured effect is in docs/real-searches.md.
 
-  // A journey is weighed against a stay of so many moves, and must beat staying by this margin.
+  /// A gain in a class counts this many times a gain in presence. The bound is tight for a class,
+  /// whose odds are near even, and overstates the error of presence, whose odds are mostly long.
+  static constexpr float kClassWorth = 4;
+  /// In choosing a move, the classes that would be in range count this much.
+  static constexpr float kClassPull = 0.7F;
+  /// A far tile is judged as if the vehicle would stay there for this many moves.
   static constexpr float kStayMoves = 10;
+  /// It must then promise this many times the gain of the best move nearby.
   static constexpr float kFarMargin = 1.5F;
 
   struct Option {
@@ -73,7 +77,7 @@ struct Lookahead : Policy {
     return root_odds / (root_odds * root_odds + 1.0F);
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Team::Float weight(PolicyView<Team> view, Task task,
                                           const Strip<Team>& strip, int y) {
     return float_from_bits(
@@ -81,7 +85,7 @@ struct Lookahead : Policy {
   }
 
   /// What a look from `place` removes in each of a row's cells.
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Team::Float gain(PolicyView<Team> view, Task task, Place place,
                                         const Strip<Team>& strip, int y) {
     const Gains& gains = task == Task::kSearch ? view.params().policy.search_gains
@@ -90,14 +94,14 @@ struct Lookahead : Policy {
            float_from_bits(Team::load(view.table(gains.shares) + gains.index(place, strip.x, y)));
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Box range_of(PolicyView<Team> view, Task task, Place place) {
     return view.sector().own(
         view.params().world.extent.around(place, view.params().sensor(task).footprint.radius));
   }
 
   /// Of terms from 0 to 1/2, in any order.
-  template <class Team, class Term>
+  template <LaneTeam Team, class Term>
   SORTIE_INLINE static float sum_over(PolicyView<Team> view, Box box, const Term& term) {
     constexpr float kUnits = 0x1p28F;
     typename Team::Total total{};
@@ -110,14 +114,14 @@ struct Lookahead : Policy {
     return static_cast<float>(view.team().sum(total)) / kUnits;
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static float gain_at(PolicyView<Team> view, Task task, Place place) {
     return sum_over(view, range_of(view, task, place),
                     [&](const Strip<Team>& strip, int y)
                         SORTIE_LAMBDA { return gain(view, task, place, strip, y); });
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Option best_to_classify(PolicyView<Team> view, Place place) {
     const Place here = Place::on(place.cell());
     const float most_squared = view.params().policy.classify_gains.telling_squared;
@@ -131,7 +135,7 @@ struct Lookahead : Policy {
     return {.target = best.cell, .gain = best.exists() ? float_from_bits(-best.score) : 0};
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Option best_search(PolicyView<Team> view, Place here) {
     const Moves moves = view.params().policy.moves.at(view.step());
     const bool classifies = view.uncertainty().unsettled_below > 0;
@@ -155,7 +159,7 @@ struct Lookahead : Policy {
   }
 
   /// The weightiest cell of a tile that is worth the journey, if there is one.
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static CellId better_ground(PolicyView<Team> view, Place here, float worth_here) {
     const PolicyParams& policy = view.params().policy;
     const float stay = kStayMoves * static_cast<float>(policy.cruise);

@@ -12,7 +12,7 @@ struct MostLikely : Policy {
   static constexpr const char* kName = "most-likely";
   static constexpr Traits kTraits{.division = Division::kExpectedObjects, .notices_looks = true};
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static void notice(PolicyView<Team> view, Box changed) {
     rescore_tiles(view, changed, [&](Box box) SORTIE_LAMBDA {
       typename Team::Int best = kNoScore;
@@ -24,7 +24,7 @@ struct MostLikely : Policy {
     });
   }
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Action next(PolicyView<Team> view) {
     if (!is_on_its_way(view)) {
       const ScoredCell tile =
@@ -36,7 +36,7 @@ struct MostLikely : Policy {
   }
 
  private:
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Team::Int score(PolicyView<Team> view, const Strip<Team>& strip, int y) {
     const DecisionParams& decision = view.params().decision;
     const auto belief = view.belief(strip, y);
@@ -46,7 +46,7 @@ struct MostLikely : Policy {
   }
 
   /// The cells of one score.
-  template <class Team>
+  template <LaneTeam Team>
   struct Scoring {
     PolicyView<Team> view;
     std::int32_t wanted;

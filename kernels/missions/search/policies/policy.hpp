@@ -34,12 +34,12 @@ struct Action {
             .share = share,
             .margin = margin};
   }
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Action stay(PolicyView<Team> view) {
     return search(view.position(), 0);
   }
   /// Heads for the destination, or rests if there is none.
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static Action pursue(PolicyView<Team> view) {
     if (view.destination().target == kNoCell) return {};
     const double cruise = view.params().policy.cruise;
@@ -49,7 +49,7 @@ struct Action {
 
 /// Where to look at a cell from: its centre or, for a sensor that sees badly straight down, the
 /// nearest place in the world that is the sensor's standoff away from it.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_OUTLINED Point viewpoint(PolicyView<Team> view, Task task, CellId cell) {
   const Point centre = centre_of(cell);
   const double standoff = view.params().sensor_for(task).standoff;
@@ -68,20 +68,20 @@ SORTIE_OUTLINED Point viewpoint(PolicyView<Team> view, Task task, CellId cell) {
 }
 
 /// Makes the vehicle head for a cell itself.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE void go_to(PolicyView<Team> view, CellId cell) {
   view.destination().target = cell;
   view.destination().goal = centre_of(cell);
 }
 
 /// Makes it head for where it can see a cell, which may be kNoCell.
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE void go_to_see(PolicyView<Team> view, CellId cell) {
   view.destination().target = cell;
   if (cell != kNoCell) view.destination().goal = viewpoint(view, Task::kSearch, cell);
 }
 
-template <class Team>
+template <LaneTeam Team>
 SORTIE_INLINE bool is_on_its_way(PolicyView<Team> view) {
   return view.destination().target != kNoCell &&
          view.vehicle().place != Place::at(view.destination().goal);
@@ -114,7 +114,7 @@ struct Policy {
   static constexpr std::array<Parameter, 0> kParameters{};  // `view.parameter(i)` reads each.
 
   /// The beliefs in `changed` are new.
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE static void notice(PolicyView<Team> /*view*/, Box /*changed*/) {}
 };
 

@@ -3,6 +3,8 @@
 // Flies a route from corner to corner. A route is a number of `corners()`, and the place of each
 // `corner(index)`.
 
+#include <cassert>
+
 #include "kernels/missions/search/policies/policy.hpp"
 
 namespace sortie::search {
@@ -12,13 +14,16 @@ struct PlannedRoute {
   const RoutePoint* points;
   int count;
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE explicit PlannedRoute(PolicyView<Team> view)
       : points(view.table(view.params().policy.routes) + view.sector().first_point),
         count(view.sector().points) {}
 
   [[nodiscard]] SORTIE_INLINE int corners() const { return count; }
-  [[nodiscard]] SORTIE_INLINE Point corner(int index) const { return points[index].point; }
+  [[nodiscard]] SORTIE_INLINE Point corner(int index) const {
+    assert(index >= 0 && index < count);
+    return points[index].point;
+  }
   [[nodiscard]] SORTIE_INLINE double length() const { return points[count - 1].along; }
 
   /// The place after this much of its length.

@@ -20,7 +20,7 @@ struct ThereAndBack {
 struct Sweep : Policy {
   int next_corner = 0;
 
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE Action next(PolicyView<Team> view) {
     const ThereAndBack route{PlannedRoute(view)};
     for (int lap = 0; lap < 2; ++lap) {

@@ -8,7 +8,7 @@
 namespace sortie::search {
 
 /// Renews the scores of the tiles under `changed`, with `score(box)` of each sector's part of them.
-template <class Team, class Score>
+template <LaneTeam Team, class Score>
 SORTIE_INLINE void rescore_tiles(PolicyView<Team> view, Box changed, const Score& score) {
   for (int vehicle = 0; vehicle < view.params().vehicles; ++vehicle) {
     const Box sector = view.table(view.params().sectors)[vehicle].box;
@@ -24,7 +24,7 @@ SORTIE_INLINE void rescore_tiles(PolicyView<Team> view, Box changed, const Score
 }
 
 /// The vehicle's own tile with the lowest `rank(scores, tile_x, tile_y)`.
-template <class Team, class Rank>
+template <LaneTeam Team, class Rank>
 SORTIE_INLINE ScoredCell best_tile(PolicyView<Team> view, const Rank& rank) {
   return lowest_scoring(view.team(), tiles_under(view.sector().box),
                         [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {

@@ -12,7 +12,7 @@
 namespace sortie::search {
 
 /// It is one pointer, so pass it by value.
-template <class Team>
+template <LaneTeam Team>
 class PolicyView {
  public:
   SORTIE_INLINE explicit PolicyView(const GeneralSearch<Team>& search) : search_(&search) {}

@@ -14,7 +14,7 @@ struct Waypoints : Policy {
   double flown = 0;     // Along the route, under such a limit.
 
   /// A move goes on through any waypoints on its way, so their number does not matter.
-  template <class Team>
+  template <LaneTeam Team>
   SORTIE_INLINE Action next(PolicyView<Team> view) {
     constexpr double kRounding = 1e-9;
     const PlannedRoute route(view);
