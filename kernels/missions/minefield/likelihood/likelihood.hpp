@@ -1,6 +1,8 @@
 #pragma once
 
 // The log-likelihood of labelled points: equation (18) of Zhang et al., with Poisson clutter.
+// With k of the n points on rows, it is
+//   ln N(their positions) + k ln p + Σ ln q over the empty slots + (n - k) ln λ - λ |A|.
 
 #include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 
@@ -54,6 +56,7 @@ struct Likelihoods {
 SORTIE_OUTLINED Likelihoods likelihoods(const Survey& survey, const Fit& fit,
                                         FitWorkspace& scratch) {
   const double log_stray = math::log(survey.stray_density());
+  // All points start as clutter, and each that is put on a row trades its ln λ for ln p.
   const double per_mine = survey.log_detection() - log_stray;
   const double of_no_rows = survey.count * log_stray -
                             survey.clutter_density * survey.window.area() +

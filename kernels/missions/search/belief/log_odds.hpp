@@ -26,7 +26,7 @@ SORTIE_INLINE auto log_odds_against(Float q) {
   return min(math::fixed_log2(odds), Int(kSaturation));
 }
 
-/// Bayes' rule, equations (3) and (4).
+/// Bayes' rule, equations (3) and (4). In log-odds it is an addition.
 template <class Int>
 SORTIE_INLINE Int after_look(Int belief, Int log_likelihood_ratio) {
   return min(max(belief + log_likelihood_ratio, Int(-kSaturation)), Int(kSaturation));

@@ -88,7 +88,8 @@ class PolicyView {
   /// A word of the policy's own for each tile and vehicle, if it `notices_looks`.
   [[nodiscard]] SORTIE_INLINE std::int32_t* tile_score(int vehicle, int tile_x, int tile_y) const {
     const WorldParams& world = params().world;
-    assert(world.layout.tile_scores > 0);
+    assert(world.layout.tile_scores > 0 && vehicle >= 0 && vehicle < params().vehicles);
+    assert(tile_x >= 0 && tile_x < world.tiles.width && tile_y >= 0 && tile_y < world.tiles.height);
     return search_->world.template array<std::int32_t>(
         world.layout.tile_scores + (vehicle * world.tiles.height + tile_y) * world.tiles.width +
         tile_x);
