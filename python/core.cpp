@@ -104,6 +104,7 @@ NB_MODULE(_core, core) {
       .def_rw("columns", &FitRequest::columns)
       .def_rw("crs", &FitRequest::crs)
       .def_rw("searched", &FitRequest::searched)
+      .def_rw("cleared", &FitRequest::cleared)
       .def_rw("area", &FitRequest::area)
       .def_rw("position_error", &FitRequest::position_error)
       .def_rw("set", &FitRequest::set)

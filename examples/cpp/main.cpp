@@ -15,7 +15,7 @@ int main() try {
     const int column = slot % 7;
     if (slot != 17) mines.push_back({4 * column + 0.05 * (slot % 5), 6 * row + 0.05 * (slot % 3)});
   }
-  const sortie::FitResults found = sortie::fit(mines);
+  const sortie::FitResults found = sortie::fit(mines, {.area = "0,0,24,24"});
   const auto [x, y] = found.look_next.at(0).position;
   std::cout << found.verdict << ": look at " << x << ", " << y << '\n';
 } catch (const std::exception& error) {

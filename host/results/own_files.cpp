@@ -39,7 +39,7 @@ constexpr std::array kSignatures{
     Signature{"*.json", "{\n  \"format\": 1,\n  \"model_version\": "},  // A summary, fit or replay.
     Signature{"bench.json", "{\n  \"format\": 1,\n  \"suite\": "},
     Signature{"*.html", "<!doctype html>\n", "<title>Sortie</title>"},
-    Signature{"next.csv", "rank,", ",major_axis_deg,row,column,ground,notice\n"},
+    Signature{"next.csv", "rank,", ",major_axis_deg,row,column,ground,notice"},
     Signature{"next.geojson", R"({"type":"FeatureCollection","description":"An order of priority)"},
     Signature{"density.asc.aux.xml", "<PAMDataset>", "An order of priority for the search."}};
 

@@ -90,19 +90,20 @@ struct FitRequest {
   bool overwrite = false;
   /// Called on the caller's thread between the stages. It may throw, and then no file is written.
   std::function<void()> between_stages{};
+  std::string cleared{};  // Ground in which every mine has been found, given as `searched` is.
 };
 
 using Position = std::array<double, 2>;  // x or longitude, and then y or latitude.
 
 struct Suspect {
   Position position;
-  double probability;
+  double probability;  // That an unfound mine lies in its ellipse.
 };
 
 /// The map is an order of priority for the search. It is never evidence that ground is clear.
 struct FitResults {
   std::filesystem::path folder;
-  std::string verdict;             // "pattern", "ambiguous" or "none".
+  std::string verdict;             // "pattern", "ambiguous", "too-coarse" or "none".
   std::vector<Suspect> look_next;  // Best first.
 };
 

@@ -26,6 +26,7 @@ class FitRequest:
     columns: list[str]
     crs: str
     searched: str
+    cleared: str
     area: str
     position_error: float
     set: list[str]

@@ -30,17 +30,20 @@ class Fit(Folder):
 
     @cached_property
     def points(self) -> Table:
-        """The points as given, each with its row and column, or NaN if it is off the pattern."""
+        """The points as given, each with its row, column and piece, or NaN if it is on no row."""
         return table_of(
-            ["x", "y", "row", "column"],
-            [[*each["position"], each["row"], each["column"]] for each in self.summary["points"]],
+            ["x", "y", "row", "column", "piece"],
+            [
+                [*each["position"], each["row"], each["column"], _piece_of(each)]
+                for each in self.summary["points"]
+            ],
         )
 
     @cached_property
     def predictions(self) -> Table:
         """Where to look next, best first. Covariances are in ground metres, east and north."""
         return table_of(
-            ["x", "y", "probability", "row", "column", "var_x", "cov_xy", "var_y"],
+            ["x", "y", "probability", "row", "column", "var_x", "cov_xy", "var_y", "piece"],
             [
                 [
                     *each["mean"],
@@ -49,6 +52,7 @@ class Fit(Folder):
                     each["column"],
                     *each["covariance"][0],
                     each["covariance"][1][1],
+                    _piece_of(each),
                 ]
                 for each in self.summary["predictions"]
             ],
@@ -76,6 +80,7 @@ def fit(
     columns: tuple[str, str] | None = None,
     crs: str | None = None,
     searched: Region | None = None,
+    cleared: Region | None = None,
     area: Region | None = None,
     position_error: float = 0,
     set: Mapping[str, Any] | None = None,
@@ -98,6 +103,7 @@ def fit(
     request.columns = list(columns or ())
     request.crs = crs or ""
     request.searched = _region(searched)
+    request.cleared = _region(cleared)
     request.area = _region(area)
     request.position_error = position_error
     request.set = assignments(set)
@@ -118,6 +124,11 @@ def fit(
             )
         _core.fit_positions(positions.tolist(), request)
     return Fit(folder)
+
+
+def _piece_of(slot: Mapping[str, Any]) -> Any:
+    """A fit of model_version 1 has one piece, and does not number it."""
+    return slot.get("piece", None if slot["row"] is None else 0)
 
 
 def _geojson(value: Any) -> str | None:

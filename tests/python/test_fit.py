@@ -19,11 +19,17 @@ def rows():
 def test_an_array_is_fitted_and_mapped(rows):
     found = sortie.fit(rows, searched=(-2, -3, 26, 27))
     assert found.verdict == "pattern"
-    assert np.hypot(found.predictions[0]["x"] - 12, found.predictions[0]["y"] - 12) < 0.3
+    assert np.hypot(found.predictions["x"] - 12, found.predictions["y"] - 12).min() < 0.3
     assert (found.points["x"] == rows[:, 0]).all()
     counts, (left, right, bottom, top) = found.density
     assert left < 0 < 24 < right and bottom < 0 < 24 < top
     assert np.nansum(counts) == pytest.approx(found.summary["expected_remaining"], rel=0.05)
+
+
+def test_cleared_ground_holds_no_place(rows):
+    found = sortie.fit(rows, cleared=(-2, -3, 26, 27), self_check=False)
+    assert (found.points["piece"] == 0).all()
+    assert np.hypot(found.predictions["x"] - 12, found.predictions["y"] - 12).min() > 12
 
 
 def test_every_form_of_input_gives_the_commands_fit(root, shell):

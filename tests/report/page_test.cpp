@@ -240,13 +240,20 @@ TEST_F(Page, MapsTheBundledFit) {
   output_of(folder,
             "fit " SORTIE_SOURCE_DIR "/examples/found-mines.csv --searched " SORTIE_SOURCE_DIR
             "/examples/searched.geojson --out out");
-  EXPECT_EQ(open("out/report.html").size(), 2);
+  EXPECT_EQ(open("out/report.html").size(), 1);
+  EXPECT_THAT(text_of("#verdict"), HasSubstr("Self-check"));
   EXPECT_PRED2(shows, text_of(".card strong"),
                Json::parse(folder.read("out/fit.json"))["pattern"]["spacing"]);
-  folder.write("few.csv", "x,y\n0,0\n9,1\n2,7\n8,9\n3,3\n4,3.5\n");
+  folder.write("few.csv", "x,y\n0.1,0.3\n9.2,1.1\n2.4,7.7\n8.3,9.5\n3.6,3.2\n4.9,3.8\n");
   output_of(folder, "fit few.csv --out none");
   open("none/report.html");
   EXPECT_THAT(text_of("#verdict"), HasSubstr("no row pattern"));
+  folder.write(
+      "row.csv",
+      "x,y\n0.02,0.1\n3.05,0.03\n5.97,0.08\n9.04,0.12\n11.98,0.05\n15.03,0.09\n18.01,0.04\n");
+  output_of(folder, "fit row.csv --out row");
+  EXPECT_EQ(open("row/report.html").size(), 1);
+  EXPECT_THAT(text_of("#pieces"), HasSubstr("family"));
 }
 
 TEST_F(Page, DrawsTheRiskLines) {

@@ -11,6 +11,7 @@ FitResults fit_reports(const fitting::Reports& reports, const std::string& sourc
       fitting::run_fit(reports, {.source = source,
                                  .folder = request.out,
                                  .searched = request.searched,
+                                 .cleared = request.cleared,
                                  .area = request.area,
                                  .position_error = request.position_error,
                                  .assignments = request.set,

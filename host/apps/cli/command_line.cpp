@@ -128,6 +128,10 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
                   "the points' hull)")
       ->type_name("REGION");
   command
+      .add_option("--cleared", arguments.cleared,
+                  "Ground in which every mine has been found, likewise (default: none)")
+      ->type_name("REGION");
+  command
       .add_option("--area", arguments.area,
                   "The ground to map, likewise (default: around the searched ground)")
       ->type_name("REGION");

@@ -50,7 +50,7 @@ struct ReportArguments {
 struct FitArguments {
   std::filesystem::path points, out;
   std::vector<std::string> columns, assignments;
-  std::string crs, searched, area;
+  std::string crs, searched, cleared, area;
   double position_error = 0;
   BackendOptions backend;
   bool no_self_check = false;

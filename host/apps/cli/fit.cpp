@@ -8,23 +8,7 @@
 namespace sortie::cli {
 namespace {
 
-void print_pattern(const Json& found) {
-  const Json& pattern = found.at("pattern");
-  const auto figure = [&](const char* key) {
-    const Json& errors = found.at("standard_errors").at("pattern");
-    return fmt::format("{:.4g} ± {:.2g}", pattern.at(key).get<double>(),
-                       errors.is_null() ? 0 : errors.at(key).get<double>());
-  };
-  fmt::print(
-      "{} rows, {} m apart, with a mine every {} m.\nThey run {}° counter-clockwise from east{}.\n",
-      pattern.at("rows").dump(), figure("row_spacing"), figure("spacing"), figure("heading_deg"),
-      pattern.at("direction_is_known") == true ? "" : ", though other directions fit as well");
-  if (const Json& check = found.at("self_check"); !check.is_null()) {
-    fmt::print(
-        "Self-check: {} of {} hidden mines lay in their 95% ellipses{}.\n", check.at("hit").dump(),
-        check.at("hidden").dump(),
-        check.at("passed") == true ? "" : ", so the map beyond the searched ground is unconfirmed");
-  }
+void print_places(const Json& found) {
   fmt::print(
       "About {:.0f} more mines are expected in the mapped area, if the field goes on. Look first "
       "at:\n\n",
@@ -49,6 +33,7 @@ void fit_points(const FitArguments& arguments) {
       {.source = arguments.points.string(),
        .folder = arguments.out,
        .searched = arguments.searched,
+       .cleared = arguments.cleared,
        .area = arguments.area,
        .position_error = arguments.position_error,
        .assignments = arguments.assignments,
@@ -58,11 +43,9 @@ void fit_points(const FitArguments& arguments) {
        .tell = [](const std::string& message) { fmt::print(stderr, "{}\n", message); }});
   fmt::print("Verdict: {} (score {})\n", found.at("verdict").get<std::string>(),
              found.at("score").dump());
-  if (found.at("pattern").is_null()) {
-    fmt::print("These points show no row pattern, so there is no map. Mines may lie anywhere.\n");
-  } else {
-    print_pattern(found);
-  }
+  for (const Json& finding : found.at("findings"))
+    fmt::print("{}\n", finding.at("text").get<std::string>());
+  if (!found.at("predictions").empty()) print_places(found);
   fmt::print("\n{}\n{}", found.at("notice").get<std::string>(), whereabouts(folder));
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "host/apps/fit/rounding.hpp"
 #include "host/base/error.hpp"
+#include "host/base/median.hpp"
 #include "host/config/json_text.hpp"
 #include "host/io/geo/geojson.hpp"
 #include "host/io/table/sheet.hpp"
@@ -11,14 +13,12 @@
 namespace sortie::fitting {
 namespace {
 
+/// In metres. Mines may be laid this close, so reports that are further apart are merged only where
+/// their error is known to be larger.
+constexpr double kWidestRepeat = 0.75;
+
 bool comes_first(const Vec& a, const Vec& b) {
   return std::pair(a.x(), a.y()) < std::pair(b.x(), b.y());
-}
-
-double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
 }
 
 Reports reports_in_geojson(std::string_view text, const std::optional<Crs>& given) {
@@ -85,6 +85,19 @@ double elbow_room(std::vector<Vec> places) {
   return std::sqrt(median_of(fourths));
 }
 
+/// Its columns are the sides of the cell that the positions were rounded to, on the plane.
+Matrix<2> rounding_cell(const std::vector<Vec>& positions, const Frame& frame) {
+  const double side = rounding_of(positions);
+  // Measured over a short way, since the plane does not reach as far as a whole degree.
+  const double way = frame.crs().in_degrees() ? 1e-6 : 1;
+  const Vec origin = frame.to_user(Vec::Zero());
+  Matrix<2> cell;
+  for (const int axis : {0, 1})
+    cell.col(axis) =
+        side / way * (frame.to_plane(origin - way * Vec::Unit(axis)) - frame.to_plane(origin));
+  return cell;
+}
+
 void check_count(std::size_t count, std::string_view what) {
   if (count < kLeastPoints)
     throw InputError("it has {} {}; a fit needs at least {}, and about 15 to be sure of a pattern",
@@ -138,7 +151,7 @@ Reports reports_at(std::span<const std::array<double, 2>> positions, const std::
   return reports;
 }
 
-Detections locate(const Reports& reports, double position_error) {
+Detections locate(const Reports& reports, double position_error, std::optional<double> rounding) {
   const std::vector<Vec>& positions = reports.positions;
   check_count(positions.size(), "points");
   const auto middle = [&](int axis) {
@@ -157,18 +170,27 @@ Detections locate(const Reports& reports, double position_error) {
                              [&] { return detections.frame.to_plane(positions[index]); }));
 
   const double room = elbow_room(places);
-  if (!reports.crs.on_earth() && room > 0 && room < 0.005)
+  if (room == 0) check_count(1, "different points");
+  if (!reports.crs.on_earth() && room < 0.005)
     throw InputError(
         "its points are {:.2g} apart, which is too near for metres; if they are degrees, give "
         "--crs EPSG:4326",
         room);
   for (std::size_t index = 0; index < places.size(); ++index) {
-    if (room > 0 && places[index].norm() > 1e4 * room)
+    if (places[index].norm() > 1e4 * room)
       throw InputError("{} is {:.3g} m from the other points; mend it, or delete it",
                        reports.origins[index], places[index].norm());
   }
 
-  const double radius = std::clamp(3.5 * position_error, 0.1 * room, 0.3 * room);
+  const Matrix<2> cell =
+      rounding ? *rounding * Matrix<2>::Identity() : rounding_cell(positions, detections.frame);
+  dither(places, cell);
+  detections.rounding = cell.colwise().norm().maxCoeff();
+  // Rounding and dither each add a uniform error over the cell.
+  detections.position_error = std::hypot(position_error, detections.rounding / std::sqrt(6.0));
+
+  const double radius =
+      std::clamp(3.5 * detections.position_error, std::min(0.1 * room, kWidestRepeat), 0.3 * room);
   std::vector<std::size_t> order(places.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, comes_first, [&](std::size_t index) { return places[index]; });

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,10 +37,14 @@ struct Detections {
   Frame frame;
   std::vector<Vec> points;  // In order of their places, so that the file's order does not count.
   std::vector<std::size_t> of_reports;  // The point that each report is of.
+  double rounding = 0;                  // The longer side of a rounding cell, in metres.
+  double position_error = 0;            // The user's, and that of the rounding.
 };
 
-/// Merges reports that are too near each other to be of two mines.
-Detections locate(const Reports& reports, double position_error);
+/// Undoes the rounding's grid, and merges reports that are too near each other to be of two mines.
+/// Unless a `rounding` is given, in metres, it is read from the positions.
+Detections locate(const Reports& reports, double position_error,
+                  std::optional<double> rounding = std::nullopt);
 
 /// From "xmin,ymin,xmax,ymax" in the user's coordinates, or GeoJSON polygons or their file.
 Region read_region(const std::string& source, const Frame& frame);

@@ -17,7 +17,7 @@ struct Ellipse {
   explicit Ellipse(const Matrix<2>& covariance)
       : angle(std::atan2(2 * covariance(0, 1), covariance(0, 0) - covariance(1, 1)) / 2) {
     const double excess = std::hypot(2 * covariance(0, 1), covariance(0, 0) - covariance(1, 1));
-    const double rim = chi_square_holding(0.95);
+    const double rim = chi_square_holding(layout::kEllipseShare);
     major = std::sqrt(rim * (covariance.trace() + excess) / 2);
     minor = std::sqrt(rim * (covariance.trace() - excess) / 2);
   }
@@ -29,7 +29,7 @@ Vec rounded(const Vec& position, bool in_degrees) {
   return (position * steps).array().round() / steps;
 }
 
-Json fields_of(std::size_t index, const PredictedMine& place, const Frame& frame,
+Json fields_of(std::size_t index, const layout::Place& place, const Frame& frame,
                const Standing& standing) {
   const bool in_degrees = frame.crs().in_degrees();
   const Vec position = rounded(frame.to_user(place.mine.mean), in_degrees);
@@ -41,23 +41,24 @@ Json fields_of(std::size_t index, const PredictedMine& place, const Frame& frame
           {"semi_major_m", to_digits(ellipse.major, 3)},
           {"semi_minor_m", to_digits(ellipse.minor, 3)},
           {"major_axis_deg", to_digits(ellipse.angle / math::kDegree, 3)},
-          {"row", place.row},
-          {"column", place.column},
+          {"row", place.slot.row},
+          {"column", place.slot.column},
           {"ground", standing.of(place)},
-          {"notice", kNotice}};
+          {"notice", kNotice},
+          {"piece", place.piece}};
 }
 
 }  // namespace
 
-const char* Standing::of(const PredictedMine& place) const {
+const char* Standing::of(const layout::Place& place) const {
   if (searched.contains(place.mine.mean)) return "searched";
   return confirmed_beyond ? "unsearched" : "unconfirmed";
 }
 
-std::string next_csv(const std::vector<PredictedMine>& places, const Frame& frame,
+std::string next_csv(const std::vector<layout::Place>& places, const Frame& frame,
                      const Standing& standing) {
   const Json example = fields_of(
-      0, {.row = 0, .column = 0, .mine = {Vec::Zero(), Matrix<2>::Identity()}, .probability = 0},
+      0, {.piece = 0, .slot = {}, .mine = {Vec::Zero(), Matrix<2>::Identity()}, .probability = 0},
       frame, standing);
   Csv csv;
   for (const auto& field : example.items()) csv.cells(field.key());
@@ -71,7 +72,7 @@ std::string next_csv(const std::vector<PredictedMine>& places, const Frame& fram
   return csv.take();
 }
 
-std::string next_geojson(const std::vector<PredictedMine>& places, const Frame& frame,
+std::string next_geojson(const std::vector<layout::Place>& places, const Frame& frame,
                          const Standing& standing) {
   constexpr int kCorners = 24;
   std::string text =
@@ -96,7 +97,7 @@ std::string next_geojson(const std::vector<PredictedMine>& places, const Frame& 
   return text + "\n]}\n";
 }
 
-std::string density_asc(const Raster& raster) {
+std::string density_asc(const layout::Raster& raster) {
   std::string text = fmt::format(
       "ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\ncellsize {}\nNODATA_value -9999\n",
       raster.width, raster.height, raster.corner.x(), raster.corner.y(), raster.cell);

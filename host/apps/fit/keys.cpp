@@ -29,6 +29,9 @@ std::vector<Key> make_keys() {
         name == std::string_view("placement") ? length : number_from(0, unit == 1 ? kLongest : 45));
   add("survey.detection_probability", number_above(0, 1));
   add("survey.clutter_density", number_from(0, 1e6));
+  keys.push_back({"survey.rounding", nullptr, or_null(number_from(0, kLongest), "an estimate"), "m",
+                  "What the positions were rounded to, or 0 if they are exact. By default it is "
+                  "read from their digits"});
   for (const char* name : {"fit.min_spacing", "fit.max_spacing"}) add(name, length);
   keys.push_back(*std::ranges::find(of_mission, "fit.max_turn_deg", &Key::name));
   keys.back().domain = number_from(0, 45);
@@ -77,6 +80,11 @@ minefield::Knowledge knowledge_of(const Settings& settings, double position_erro
   if (const Json& alternating = settings["pattern.alternating"]; !alternating.is_null())
     prior.log_odds_of_alternating = alternating == true ? Prior::kSure : Prior::kNever;
   return known;
+}
+
+std::optional<double> stated_rounding(const Settings& settings) {
+  if (settings["survey.rounding"].is_null()) return std::nullopt;
+  return settings.number("survey.rounding");
 }
 
 }  // namespace sortie::fitting

@@ -1,18 +1,23 @@
 #pragma once
 
+#include <optional>
+
 #include "host/config/settings.hpp"
 #include "kernels/missions/minefield/selection/blind_data.hpp"
 
 namespace sortie::fitting {
 
 /// It rises whenever the same points would give another fit.
-inline constexpr int kFitModelVersion = 1;
+inline constexpr int kFitModelVersion = 2;
 
 /// The keys of `sortie fit --set`.
 const std::vector<Key>& fit_keys();
 
 /// All but the searched ground. Throws InputError where keys contradict each other.
 minefield::Knowledge knowledge_of(const Settings& settings, double position_error);
+
+/// In metres, unless it is to be read from the positions.
+std::optional<double> stated_rounding(const Settings& settings);
 
 /// The name of a term of the noise among the keys and in fit.json, and its unit there.
 struct NoiseName {

@@ -7,9 +7,11 @@
 #include <map>
 #include <ranges>
 
+#include "host/apps/fit/drawing.hpp"
+#include "host/apps/fit/findings.hpp"
 #include "host/apps/fit/gis_files.hpp"
-#include "host/apps/fit/hold_out.hpp"
 #include "host/apps/fit/keys.hpp"
+#include "host/apps/fit/self_check.hpp"
 #include "host/apps/fit/summary.hpp"
 #include "host/backend/cpu.hpp"
 #include "host/base/error.hpp"
@@ -17,7 +19,6 @@
 #include "host/base/timer.hpp"
 #include "host/base/version.hpp"
 #include "host/config/json_text.hpp"
-#include "host/missions/minefield/describe.hpp"
 #include "host/report/page.hpp"
 #include "host/results/folder.hpp"
 #include "host/results/json_layout.hpp"
@@ -30,6 +31,11 @@ constexpr std::array<std::string_view, 8> kFitFiles{
     "report.html", "run.json"};
 constexpr double kMostGridCells = 1e6;
 constexpr double kMostDrawnCells = 9e4;
+
+void check_is_near(const Region& region, const Window& near_the_points) {
+  if (overlap_of(region, region_of(near_the_points)).empty())
+    throw InputError("it is nowhere near the points; give it in their coordinates, x first");
+}
 
 Region searched_ground(const FitOptions& options, const Detections& detections) {
   if (options.searched.empty()) return {};
@@ -50,32 +56,43 @@ Region searched_ground(const FitOptions& options, const Detections& detections) 
   });
 }
 
+Region cleared_ground(const FitOptions& options, const Detections& detections) {
+  if (options.cleared.empty()) return {};
+  return reading(fmt::format("--cleared {:.200}", options.cleared), [&] {
+    Region region = read_region(options.cleared, detections.frame);
+    Window finds = Window::at(detections.points.front());
+    for (const Vec& point : detections.points) finds.take_in(point);
+    check_is_near(region, finds.padded(10 * (finds.high - finds.low).norm()));
+    return region;
+  });
+}
+
 /// By default, the searched ground and as much again as a fit can speak for.
-Region area_to_map(const FitOptions& options, const Question& question, const Frame& frame) {
-  const Window& searched = question.problem().survey.window;
-  const double scale = question.problem().scale;
+Region area_to_map(const FitOptions& options, const layout::Survey& survey, const Frame& frame) {
+  const Window& searched = survey.searched.box();
+  const double scale = survey.scale;
   if (options.area.empty())
     return region_of(searched.padded(
         std::clamp((searched.high - searched.low).maxCoeff() / 2, 4 * scale, 10 * scale)));
   return reading(fmt::format("--area {:.200}", options.area), [&] {
     Region area = read_region(options.area, frame);
-    if (overlap_of(area, region_of(searched.padded(500 * scale))).empty())
-      throw InputError("it is nowhere near the points; give it in their coordinates, x first");
+    check_is_near(area, searched.padded(500 * scale));
     return area;
   });
 }
 
 /// Of all that the results depend on.
-std::string fingerprint_of(const Question& question, const Reports& reports, const Region& area,
+std::string fingerprint_of(const layout::Survey& survey, const Reports& reports, const Region& area,
                            const Json& settings) {
   boost::crc_32_type crc;
   const auto add = [&](const auto& items) {
     crc.process_bytes(items.data(), items.size() * sizeof items.front());
   };
   add(reports.positions);
-  add(Boundary(question.searched()).edges());
+  add(survey.searched.boundary().edges());
+  add(survey.cleared.boundary().edges());
   add(Boundary(area).edges());
-  add(settings.dump());
+  add(settings.dump() + std::to_string(kFitModelVersion));
   return fmt::format("{:08x}", crc.checksum());
 }
 
@@ -91,47 +108,16 @@ void refuse_to_lose_results(const ResultsFolder& folder, const std::string& fing
   }
 }
 
-Json describe_rings(const Region& region) {
-  Json rings = Json::array();
-  const auto add = [&](const Ring& ring) {
-    Json& corners = rings.emplace_back();
-    for (std::size_t corner = 0; corner <= ring.size(); ++corner)
-      corners.push_back(minefield::describe(ring[corner % ring.size()]));
-  };
-  for (const Polygon& polygon : region) {
-    add(polygon.outline);
-    std::ranges::for_each(polygon.holes, add);
-  }
-  return rings;
-}
-
-/// What the report draws, on the plane.
-Json describe_drawing(const Question& question, const Solution& solution,
-                      const std::optional<MineMap>& map, const std::vector<PredictedMine>& places) {
-  Json drawing{{"searched", describe_rings(question.searched())},
-               {"points", Json::array()},
-               {"ellipses", Json::array()},
-               {"density", nullptr},
-               {"starts", describe_starts(question, solution)}};
-  for (std::size_t index = 0; index < question.points().size(); ++index)
-    drawing["points"].push_back(
-        {{"place", minefield::describe(question.points()[index])},
-         {"slot", map ? describe(solution.labels.front()[index]) : Json()}});
-  if (!map) return drawing;
-  for (const PredictedMine& place : places)
-    drawing["ellipses"].push_back(describe(minefield::Label{}, place.mine));
-  const Raster raster = map->raster({}, question.problem().scale / 16, kMostDrawnCells);
-  Json rows;
-  for (std::size_t index = 0; index < raster.counts.size(); ++index)
-    rows[index / raster.width].push_back(
-        std::isnan(raster.counts[index])
-            ? Json()
-            : Json(to_digits(raster.counts[index] / (raster.cell * raster.cell), 2)));
-  drawing["density"] = {
-      {"first_centre", minefield::describe(raster.corner + Vec::Constant(raster.cell / 2))},
-      {"cell", raster.cell},
-      {"rows", rows}};
-  return drawing;
+std::map<std::string, std::string> density_files(const layout::MineMap& map, const Frame& frame,
+                                                 const Settings& settings) {
+  const layout::Projection projection{
+      .from_plane = [&](const Vec& place) { return frame.to_user(place); },
+      .to_plane = [&](const Vec& position) { return frame.to_plane(position); }};
+  const double cell =
+      settings["map.cell"].is_null() ? map.survey().scale / 20 : settings.number("map.cell");
+  return {{"density.asc", density_asc(raster_of(map, projection, cell, kMostGridCells))},
+          {"density.prj", frame.crs().wkt()},
+          {"density.asc.aux.xml", density_notice()}};
 }
 
 /// Earlier files stay until the new ones are all on the disk.
@@ -161,8 +147,9 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   for (const std::string& assignment : options.assignments)
     reading("--set", [&] { settings.assign(assignment); });
   const Timer timer;
-  const Detections detections =
-      reading(options.source, [&] { return locate(reports, options.position_error); });
+  const Detections detections = reading(options.source, [&] {
+    return locate(reports, options.position_error, stated_rounding(settings));
+  });
   const Frame& frame = detections.frame;
   const std::size_t repeats = reports.positions.size() - detections.points.size();
   options.tell(fmt::format("Fitting {} points, from {}, in {}.", detections.points.size(),
@@ -170,14 +157,15 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   if (repeats > 0)
     options.tell(fmt::format("{} repeated {} merged.", repeats,
                              repeats == 1 ? "report was" : "reports were"));
-  const Question question(detections.points, knowledge_of(settings, options.position_error),
-                          searched_ground(options, detections));
-  const Region area = area_to_map(options, question, frame);
+  const layout::Survey survey(detections.points, knowledge_of(settings, detections.position_error),
+                              searched_ground(options, detections),
+                              cleared_ground(options, detections));
+  const Region area = area_to_map(options, survey, frame);
 
   Json given{{"crs", reports.crs.name()},
              {"position_error", options.position_error},
              {"set", settings.nested()}};
-  const std::string fingerprint = fingerprint_of(question, reports, area, given);
+  const std::string fingerprint = fingerprint_of(survey, reports, area, given);
   const InstructionSet& isa = instruction_set(options.backend.isa);
   const unsigned threads = options.backend.cpu_threads();
   options.backend.check_name();
@@ -186,7 +174,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   const std::filesystem::path source(options.source);
   const ResultsFolder folder(
       options.folder.empty() ? default_folder(source.stem().string() + "-fit") : options.folder,
-      {source, options.searched, options.area});
+      {source, options.searched, options.cleared, options.area});
   if (folder.holds(kCheckpointFile))
     throw InputError("{}: it holds a campaign's results; give another --out",
                      folder.path().string());
@@ -196,51 +184,50 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   const auto end_stage = [&] {
     if (options.between_stages) options.between_stages();
   };
-  const Solution solution = solve(question, isa.isa);
+  const layout::Layout layout = find_layout(survey, isa.isa);
   Json run{{"version", kVersion},
            {"backend", "cpu"},
            {"hardware", processor_name()},
            {"seconds", timer.seconds()}};
-  Json json{{"format", kFormat}, {"model_version", kFitModelVersion},
-            {"notice", kNotice}, {"fingerprint", fingerprint},
-            {"input", given},    {"merged_reports", repeats}};
-  json.update(describe_finding(question, solution, frame));
+  Json json{{"format", kFormat},
+            {"model_version", kFitModelVersion},
+            {"notice", kNotice},
+            {"fingerprint", fingerprint},
+            {"input", given},
+            {"merged_reports", repeats},
+            {"rounding", to_digits(detections.rounding, 3)}};
+  json.update(describe_layout(survey, layout, frame));
 
   end_stage();
 
   const Timer checking;
-  if (solution.has_map() && options.self_check)
-    json["self_check"] = hold_out(question, solution, isa.isa, threads);
+  if (layout.has_rows() && options.self_check)
+    json["self_check"] = self_check(survey, isa.isa, threads);
   run["self_check_seconds"] = checking.seconds();
 
   end_stage();
 
   const Timer mapping;
-  std::optional<MineMap> map;
-  std::vector<PredictedMine> places;
-  std::map<std::string, std::string> texts;
   json["expected_remaining"] = json["expected_off_pattern"] = nullptr;
-  if (solution.has_map()) {
-    places = map.emplace(question, solution, area).places();
-    json["expected_off_pattern"] = to_digits(map->expected_off_pattern());
-    json["expected_remaining"] =
-        to_digits(map->expected_on_pattern() + map->expected_off_pattern());
-    const Projection projection{
-        .from_plane = [&](const Vec& place) { return frame.to_user(place); },
-        .to_plane = [&](const Vec& position) { return frame.to_plane(position); }};
-    const double cell = settings["map.cell"].is_null() ? question.problem().scale / 20
-                                                       : settings.number("map.cell");
-    texts = {{"density.asc", density_asc(map->raster(projection, cell, kMostGridCells))},
-             {"density.prj", reports.crs.wkt()},
-             {"density.asc.aux.xml", density_notice()}};
+  std::vector<layout::Place> places;
+  std::optional<layout::Raster> drawn;
+  std::map<std::string, std::string> texts;
+  if (layout.has_rows()) {
+    const layout::MineMap map(survey, layout, area);
+    places = map.places();
+    texts = density_files(map, frame, settings);
+    drawn = raster_of(map, {}, survey.scale / 16, kMostDrawnCells);
+    json["expected_remaining"] = to_digits(drawn->total, 3);
+    json["expected_off_pattern"] = to_digits(drawn->total_off_slots, 3);
   }
-  json["points"] = describe_points(reports, detections, solution);
-  json["predictions"] = Json::array();
-  for (const PredictedMine& place : places)
-    json["predictions"].push_back(describe_place(place, frame));
-  const Standing standing{.searched = question.problem().surely_searched,
+  const Standing standing{.searched = survey.searched,
                           .confirmed_beyond = json["self_check"].contains("passed") &&
                                               json["self_check"]["passed"] == true};
+  json["points"] = describe_points(reports, detections, layout);
+  json["predictions"] = Json::array();
+  for (const layout::Place& place : places)
+    json["predictions"].push_back(describe_place(place, frame, standing.of(place)));
+  json["findings"] = findings_of(json);
   texts["fit.json"] = laid_out(json, 2) + "\n";
   texts["next.csv"] = next_csv(places, frame, standing);
   texts["next.geojson"] = next_geojson(places, frame, standing);
@@ -250,7 +237,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   publish_fit(folder, texts,
               {{"fit", json},
                {"source", source.filename().string()},
-               {"drawing", describe_drawing(question, solution, map, places)}});
+               {"drawing", describe_drawing(survey, layout, places, drawn)}});
   return {.folder = folder.path(), .found = json};
 }
 

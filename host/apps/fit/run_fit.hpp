@@ -11,9 +11,9 @@
 namespace sortie::fitting {
 
 struct FitOptions {
-  std::string source{};            // Of the points, for messages and the report.
-  std::filesystem::path folder{};  // results/<source>-fit if empty.
-  std::string searched{}, area{};  // As `read_region` takes them, or empty.
+  std::string source{};                       // Of the points, for messages and the report.
+  std::filesystem::path folder{};             // results/<source>-fit if empty.
+  std::string searched{}, cleared{}, area{};  // As `read_region` takes them, or empty.
   double position_error = 0;
   std::vector<std::string> assignments{};
   BackendOptions backend{};
@@ -28,7 +28,7 @@ struct FitResult {
   Json found;  // As fit.json.
 };
 
-/// Fits, maps and writes the folder's files.  Bad input throws before anything is
+/// Fits, maps and writes the folder's files. Bad input throws before anything is
 /// written.
 FitResult run_fit(const Reports& reports, const FitOptions& options);
 

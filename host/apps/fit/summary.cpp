@@ -1,33 +1,40 @@
 #include "host/apps/fit/summary.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "host/apps/fit/keys.hpp"
 #include "host/base/rounding.hpp"
+#include "host/layout/search/clusters.hpp"
 #include "host/missions/minefield/describe.hpp"
-#include "kernels/backend/cpu/solo_team.hpp"
 
 namespace sortie::fitting {
 namespace {
 
-using namespace minefield;
+using layout::Piece;
 
-Json describe_pattern(const Pattern& pattern, const Frame& frame) {
+Json figure(double value, int digits) {
+  return std::isnan(value) ? Json() : Json(to_digits(value, digits));
+}
+
+const char* model_of(const Piece& piece) {
+  if (piece.kind == layout::Kind::kBlock) return piece.shape.extended ? "extended" : "paper";
+  return piece.kind == layout::Kind::kFamily ? "family" : "sheet";
+}
+
+Json describe_pattern(const layout::Shape& shape, const Frame& frame) {
+  const minefield::Pattern& pattern = shape.pattern;
   Json json = describe(pattern);
+  if (std::isnan(pattern.row_spacing)) json["row_spacing"] = nullptr;
   json["heading_deg"] = std::fmod(pattern.heading / math::kDegree + 720, 360);
-  json["origin"] = describe(frame.to_user(pattern.origin));
+  json["origin"] = minefield::describe(frame.to_user(pattern.origin));
+  json["direction_is_known"] = shape.direction_is_known;
   return json;
 }
 
-Json pattern_errors(const Survey& survey, const Pattern& pattern, const FitWorkspace& scratch) {
-  Information information;
-  if (!inform(survey.prior, normal_equations(survey, pattern, scratch), information))
-    return nullptr;
-  const auto error = [&](Parameter k, double unit = 1) {
-    return survey.prior.pins(k)
-               ? 0
-               : to_digits(information.whiten(ParameterVector::Unit(k)).norm() / unit, 3);
-  };
+Json describe_errors(const minefield::ParameterVector& errors) {
+  using namespace minefield;
+  const auto error = [&](Parameter k, double unit = 1) { return figure(errors(k) / unit, 3); };
   return {{"spacing", error(kSpacing)},
           {"row_spacing", error(kRowSpacing)},
           {"shift", error(kShift)},
@@ -37,133 +44,125 @@ Json pattern_errors(const Survey& survey, const Pattern& pattern, const FitWorks
           {"shear", error(kShear)}};
 }
 
-/// From the curvature of the restricted likelihood in the logs of the terms that were estimated.
-Noise noise_errors(const Survey& survey, const Knowledge& known, const Pattern& pattern,
-                   const FitWorkspace& scratch) {
-  constexpr double kNudge = 0.05;
-  std::vector<int> terms;
-  for (int term = 0; term < Noise::kTerms; ++term) {
-    if (known.noise[term] == kUnknown && survey.noise[term] > 0) terms.push_back(term);
-  }
-  const auto cost = [&](int first, double up, int second, double across) {
-    Survey nudged = survey;
-    nudged.noise[first] *= std::exp(up);
-    nudged.noise[second] *= std::exp(across);
-    const auto [misfit, volume] = deviance(nudged, pattern, scratch);
-    return (misfit + volume) / 2;
-  };
-  const auto count = std::ssize(terms);
-  Matrix<Noise::kTerms> curvature = Matrix<Noise::kTerms>::Identity() /
-                                    2;  // A term that the points hardly bound is still finite.
-  for (int i = 0; i < count; ++i) {
-    for (int j = 0; j <= i; ++j) {
-      for (const double up : {kNudge, -kNudge})
-        curvature(i, j) += (cost(terms[i], up, terms[j], up) - cost(terms[i], up, terms[j], -up)) /
-                           math::square(2 * kNudge);
-    }
-  }
-  Cholesky<Noise::kTerms> information;
-  const bool is_peak = information.factor(curvature);
-  Noise errors{};
-  for (int i = 0; i < count; ++i)
-    errors[terms[i]] = is_peak ? survey.noise[terms[i]] *
-                                     information.whiten(Matrix<Noise::kTerms, 1>::Unit(i)).norm()
-                               : kAbsent;
-  return errors;
+Json describe_noise(const minefield::Noise& noise) {
+  Json json;
+  for (int term = 0; term < minefield::Noise::kTerms; ++term)
+    json[kNoiseNames.at(term).name] = figure(noise[term] / kNoiseNames.at(term).unit, 4);
+  return json;
 }
 
-Json describe_noise(const Noise& noise) {
-  Json json;
-  for (int term = 0; term < Noise::kTerms; ++term)
-    json[kNoiseNames.at(term).name] = to_digits(noise[term] / kNoiseNames.at(term).unit, 4);
-  return json;
+Json describe_piece(const Piece& piece, double position_error, const Frame& frame) {
+  minefield::Noise noise = piece.shape.noise;
+  noise.placement =
+      std::sqrt(std::max(math::square(noise.placement) - math::square(position_error), 0.0));
+  return {{"model", model_of(piece)},
+          {"finds", piece.count()},
+          {"gaps", piece.gaps},
+          {"score", to_digits(piece.score)},
+          {"pattern", describe_pattern(piece.shape, frame)},
+          {"noise", describe_noise(noise)},
+          {"standard_errors",
+           {{"pattern", describe_errors(piece.shape.pattern_errors)},
+            {"noise", describe_noise(piece.shape.noise_errors)}}}};
+}
+
+Json describe_survey(const layout::Survey& survey, const layout::Explanation& best) {
+  const auto known_or = [](double known, double estimate) {
+    return to_digits(known == minefield::kUnknown ? estimate : known);
+  };
+  const Piece& main = best.pieces.front();
+  const double area = survey.searched.area();
+  return {{"detection_probability", known_or(survey.known.detection_probability,
+                                             1.0 * main.count() / (main.count() + main.gaps))},
+          {"clutter_density",
+           known_or(survey.known.clutter_density, (survey.count() - best.finds_on_rows()) / area)},
+          {"area", to_digits(area)}};
+}
+
+/// The keys whose values, as the user gave them, are those of no piece.
+Json describe_disagreements(const layout::Survey& survey, const layout::Explanation& best) {
+  Json keys = Json::array();
+  for (const auto& [parameter, key] : {std::pair{minefield::kSpacing, "pattern.spacing"},
+                                       {minefield::kRowSpacing, "pattern.row_spacing"},
+                                       {minefield::kHeading, "pattern.heading_deg"}}) {
+    const minefield::Parameter given = parameter;
+    if (std::ranges::all_of(best.pieces, [&](const Piece& piece) {
+          return std::ranges::count(disagreements(piece.shape, survey.known.prior), given) > 0;
+        }))
+      keys.push_back(key);
+  }
+  return keys;
 }
 
 }  // namespace
 
-Json describe_finding(const Question& question, const Solution& solution, const Frame& frame) {
-  constexpr std::array kVerdicts{"none", "ambiguous", "pattern"};
-  const Finding& finding = solution.finding;
-  const Rival& best = finding.rivals.front();
-  Json json{{"verdict", kVerdicts.at(static_cast<std::size_t>(finding.verdict))},
-            {"score", finding.count > 0 ? Json(to_digits(best.score)) : Json()},
+Json describe_layout(const layout::Survey& survey, const layout::Layout& layout,
+                     const Frame& frame) {
+  constexpr std::array kVerdicts{"none", "too-coarse", "ambiguous", "pattern"};
+  Json json{{"verdict", kVerdicts.at(static_cast<std::size_t>(layout.verdict))},
+            {"score", to_digits(layout.score)},
+            {"finds", survey.count()},
+            {"finds_on_no_row", survey.count()},
+            {"typical_distance", to_digits(survey.scale, 3)},
+            {"findings", nullptr},
             {"self_check", nullptr},
             {"pattern", nullptr},
             {"noise", nullptr},
             {"survey", nullptr},
             {"standard_errors", nullptr},
+            {"clusters", nullptr},
+            {"disagreements", Json::array()},
+            {"pieces", Json::array()},
             {"rivals", Json::array()}};
-  if (!solution.has_map()) return json;
+  if (!layout.has_rows()) return json;
 
-  const Knowledge& known = question.problem().known;
-  const Survey survey = question.problem().simplest_survey(best);
-  Fit fit = solution.fit(0);
-  const Scratch<FitWorkspaces> workspaces(
-      {.points = survey.count, .settings = blind_limits(best.pattern.rows, best.pattern.columns)});
-  (*workspaces).for_each_task(SoloTeam(), 1, [&](int, FitWorkspace& scratch) {
-    Information information;
-    if (!solve_pattern(survey, fit, scratch, kFineStep, information)) fit = solution.fit(0);
-    scratch.lay_out(fit, best.pattern.columns);
-    json["standard_errors"] = {
-        {"pattern", pattern_errors(survey, fit.pattern, scratch)},
-        {"noise", describe_noise(noise_errors(survey, known, fit.pattern, scratch))}};
-  });
-  Noise noise = best.noise;
-  noise.placement =
-      std::sqrt(std::max(math::square(noise.placement) - math::square(known.position_error), 0.0));
-  json["pattern"] = describe_pattern(fit.pattern, frame);
-  json["pattern"]["direction_is_known"] = finding.direction_is_known;
-  json["noise"] = describe_noise(noise);
-  json["survey"] = {{"detection_probability", to_digits(best.detection_probability)},
-                    {"clutter_density", to_digits(best.clutter_density)},
-                    {"area", to_digits(survey.window.area())}};
-  for (const Rival& rival : std::span(finding.rivals).first(finding.count)) {
+  const layout::Explanation& best = layout.best();
+  json["finds_on_no_row"] = survey.count() - best.finds_on_rows();
+  for (const Piece& piece : best.pieces)
+    json["pieces"].push_back(describe_piece(piece, survey.known.position_error, frame));
+  for (const char* key : {"pattern", "noise", "standard_errors"})
+    json[key] = json["pieces"][0][key];
+  json["survey"] = describe_survey(survey, best);
+  json["disagreements"] = describe_disagreements(survey, best);
+  if (const std::optional<layout::Clusters> clusters = clusters_in(survey, best))
+    json["clusters"] = {{"strips", clusters->strips},
+                        {"mines_each", to_digits(clusters->mines_each, 2)},
+                        {"spacing", to_digits(clusters->spacing, 3)}};
+  for (const layout::Explanation& rival : layout.explanations) {
     json["rivals"].push_back({{"score", to_digits(rival.score)},
                               {"weight", to_digits(rival.weight, 3)},
-                              {"on_pattern", rival.mines},
-                              {"model", rival.extended ? "extended" : "paper"},
-                              {"pattern", describe_pattern(rival.pattern, frame)}});
+                              {"on_pattern", rival.finds_on_rows()},
+                              {"pieces", rival.pieces.size()},
+                              {"model", model_of(rival.pieces.front())},
+                              {"pattern", describe_pattern(rival.pieces.front().shape, frame)}});
   }
   return json;
 }
 
 Json describe_points(const Reports& reports, const Detections& detections,
-                     const Solution& solution) {
-  Json points = Json::array();
-  for (std::size_t index = 0; index < reports.positions.size(); ++index) {
-    const Label label =
-        solution.has_map() ? solution.labels.front()[detections.of_reports[index]] : Label{};
-    points.push_back({{"position", describe(reports.positions[index])},
-                      {"row", label.is_mine() ? Json(label.row) : Json()},
-                      {"column", label.is_mine() ? Json(label.column) : Json()}});
+                     const layout::Layout& layout) {
+  std::vector<Json> labels(detections.points.size(),
+                           Json{{"row", nullptr}, {"column", nullptr}, {"piece", nullptr}});
+  for (std::size_t piece = 0; layout.has_rows() && piece < layout.best().pieces.size(); ++piece) {
+    for (const auto& [slot, find] : layout.best().pieces[piece].members)
+      labels[find] = {{"row", slot.row}, {"column", slot.column}, {"piece", piece}};
   }
+  Json points = Json::array();
+  for (std::size_t index = 0; index < reports.positions.size(); ++index)
+    points.emplace_back(Json{{"position", minefield::describe(reports.positions[index])}})
+        .update(labels[detections.of_reports[index]]);
   return points;
 }
 
-Json describe_place(const PredictedMine& place, const Frame& frame) {
+Json describe_place(const layout::Place& place, const Frame& frame, const char* ground) {
   const auto entry = [&](int i, int j) { return to_digits(place.mine.covariance(i, j), 6); };
-  return {{"row", place.row},
-          {"column", place.column},
-          {"mean", describe(frame.to_user(place.mine.mean))},
+  return {{"row", place.slot.row},
+          {"column", place.slot.column},
+          {"piece", place.piece},
+          {"mean", minefield::describe(frame.to_user(place.mine.mean))},
           {"covariance", {{entry(0, 0), entry(0, 1)}, {entry(0, 1), entry(1, 1)}}},
-          {"probability", to_digits(place.probability, 3)}};
-}
-
-Json describe_starts(const Question& question, const Solution& solution) {
-  if (solution.finding.count == 0) return nullptr;
-  const Rival& best = solution.finding.rivals.front();
-  const Survey survey = question.problem().survey_of(best, best.noise, best.extended);
-  FitSettings settings = question.problem().settings;
-  settings.heading_cells = 72;
-  settings.turn_cells = 3;
-  const Scratch<ScanMemory> scan({.points = survey.count, .settings = settings});
-  StartScores scores(settings);
-  begin_scan(SoloTeam(), survey, settings, *scan);
-  for (int anchor = 0; anchor < survey.count; ++anchor) {
-    scan_anchor(SoloTeam(), survey, settings, *scan, anchor);
-    scores.note(*scan);
-  }
-  return scores.describe();
+          {"probability", to_digits(place.probability, 3)},
+          {"ground", ground}};
 }
 
 }  // namespace sortie::fitting

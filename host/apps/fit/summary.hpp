@@ -3,20 +3,19 @@
 // The parts of fit.json.
 
 #include "host/apps/fit/detections.hpp"
-#include "host/apps/fit/mine_map.hpp"
 #include "host/base/json.hpp"
+#include "host/layout/map/mine_map.hpp"
 
 namespace sortie::fitting {
 
 inline constexpr const char* kNotice =
     "An order of priority for the search. It is never evidence that any ground is clear.";
 
-/// The verdict, and the best fit with its standard errors and its rivals.
-Json describe_finding(const Question& question, const Solution& solution, const Frame& frame);
+/// The verdict, the main piece with its standard errors, all pieces, and the rival explanations.
+Json describe_layout(const layout::Survey& survey, const layout::Layout& layout,
+                     const Frame& frame);
 Json describe_points(const Reports& reports, const Detections& detections,
-                     const Solution& solution);
-Json describe_place(const PredictedMine& place, const Frame& frame);
-/// The scores of the starts, under the best fit's noise.
-Json describe_starts(const Question& question, const Solution& solution);
+                     const layout::Layout& layout);
+Json describe_place(const layout::Place& place, const Frame& frame, const char* ground);
 
 }  // namespace sortie::fitting

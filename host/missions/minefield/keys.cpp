@@ -183,7 +183,7 @@ std::vector<Entry> method_entries() {
         told_the_model()}},
       {{},
        {"fit.blind", false, yes_or_no(), "",
-        "Tells the fitter nothing but the points, as `sortie fit` does. Of the other keys here it "
+        "Tells the fitter nothing but the points. Of the other keys here it "
         "reads only `fit.max_columns`, `fit.max_rows` and `map.cell`"}},
       {kMinSpacing, fit_limit({"fit.min_spacing", 2, length, "m",
                                "The least C1 and C2 that a fit may have. For closer mines, the "

@@ -12,33 +12,19 @@ import {
   table,
   withContents,
 } from "./dom.js";
-import { densityTrace, ellipse, startsFigure } from "./minefield.js";
+import { densityTrace, ellipse } from "./minefield.js";
 import { counted, number, spaced } from "./words.js";
 
-const verdictSentences = {
-  pattern: "These mines lie in rows.",
-  ambiguous:
-    "These mines may lie in rows, but the points do not settle which. The map averages over the rival fits.",
-  none: "These points show no row pattern, so there is no map. Mines may lie anywhere.",
-};
+const pieceColours = [colours.blue, colours.green, colours.sky, colours.grey];
 
-function checkSentence({ self_check: check }) {
-  if (!check)
-    return banner(
-      "The self-check was skipped, so the map beyond the searched ground is unconfirmed.",
-    );
-  const result = `With the outer third hidden from each side in turn, ${check.hit} of ${counted(check.hidden, "hidden mine")} lay in the 95% ellipses of a fit to the rest.`;
-  return check.passed
-    ? paragraph(result)
-    : banner(result, " The map beyond the searched ground is unconfirmed.");
-}
+const sentence = ({ text, warning }) => (warning ? banner(text) : paragraph(text));
 
 function fitCards({ pattern, standard_errors: errors, expected_remaining }) {
   const parameter = (label, key, unit, more = "") =>
     card(label, `${number(pattern[key])}${unit}`, `± ${number(errors.pattern?.[key], 2)}${more}`);
   return cards(
     parameter("between mines", "spacing", " m"),
-    parameter("between rows", "row_spacing", " m"),
+    pattern.row_spacing !== null && parameter("between rows", "row_spacing", " m"),
     parameter(
       "heading",
       "heading_deg",
@@ -53,28 +39,29 @@ function fitCards({ pattern, standard_errors: errors, expected_remaining }) {
   );
 }
 
-function fitMap({ drawing }) {
-  const onRows = drawing.points.filter(({ slot }) => slot).sort((a, b) => a.slot[1] - b.slot[1]);
-  const rows = [...Map.groupBy(onRows, ({ slot }) => slot[0]).values()].map((row) =>
-    row.map(({ place }) => place),
-  );
-  const size = drawing.points.length > 400 ? 3 : 7;
+function fitMap({ fit, drawing }) {
+  const size = fit.finds > 400 ? 3 : 7;
+  const pieces = drawing.pieces.map((rows, piece) => {
+    const color = pieceColours[piece % pieceColours.length];
+    return {
+      ...outlines(`piece ${piece}`, rows, color),
+      mode: "lines+markers",
+      marker: { color, size },
+      showlegend: piece < pieceColours.length,
+    };
+  });
   const traces = [
     outlines("searched", drawing.searched, colours.black, { dash: "dash" }),
+    outlines("cleared", drawing.cleared, colours.black, { dash: "dot", width: 2 }),
     outlines("95% ellipse", drawing.ellipses.slice(0, 1500).map(ellipse), colours.black, {
       width: 0.5,
     }),
-    outlines("row", rows, colours.blue),
-    places(
-      "on a row",
-      onRows.map(({ place }) => place),
-      { color: colours.blue, size },
-    ),
-    places(
-      "on no row",
-      drawing.points.filter(({ slot }) => !slot).map(({ place }) => place),
-      { symbol: "triangle-up", color: colours.pink, size: size + 2 },
-    ),
+    ...pieces,
+    places("on no row", drawing.strays, {
+      symbol: "triangle-up",
+      color: colours.pink,
+      size: size + 2,
+    }),
   ].filter((trace) => trace.x.length > 0);
   const { density } = drawing;
   const span = (axis, count) => ({
@@ -104,6 +91,11 @@ function fitTables(fit) {
       .filter(([key]) => key !== "origin" && fit[part][key] !== 0)
       .map(([key, error]) => ({ part, key, error })),
   );
+  const patternColumns = ["spacing", "row_spacing", "heading_deg"].map((key) =>
+    numeric(`${spaced(key.replace("_deg", ""))} (${unitOfKey(key)})`, ({ pattern }) =>
+      number(pattern[key]),
+    ),
+  );
   const decimals = fit.input.crs === "EPSG:4326" ? 7 : 2;
   const coordinate = (title, axis) => numeric(title, ({ mean }) => mean[axis].toFixed(decimals));
   return [
@@ -124,7 +116,25 @@ function fitTables(fit) {
       aside(`next.csv and next.geojson have all ${number(fit.predictions.length)}.`),
     ),
     section(
-      "The fit",
+      "Pieces",
+      table(
+        [
+          numeric("piece", ({ piece }) => piece),
+          { title: "model", cell: ({ model }) => model },
+          numeric("finds", ({ finds }) => finds),
+          numeric("rows", ({ pattern }) => pattern.rows),
+          numeric("gaps", ({ gaps }) => gaps),
+          ...patternColumns,
+          numeric("score (nats)", ({ score }) => number(score)),
+        ],
+        fit.pieces.map((each, piece) => ({ ...each, piece })),
+      ),
+      aside(
+        "The rows of a family share a heading and a step, but start anywhere. A sheet is a gently warped lattice. The paper's model, and the extended one, are of a regular block.",
+      ),
+    ),
+    section(
+      "The largest piece",
       table(
         [
           { title: "key", cell: ({ part, key }) => `${part}.${key}` },
@@ -135,7 +145,7 @@ function fitTables(fit) {
         estimates,
       ),
       paragraph(
-        `The search found ${number(100 * fit.survey.detection_probability, 2)}% of the rows' mines in its ground.`,
+        `Its rows have ${counted(fit.pieces[0].finds, "find")}, with ${counted(fit.pieces[0].gaps, "empty slot")} between them.`,
         fit.pattern.alternating && " The rows were laid in alternating directions.",
       ),
     ),
@@ -146,11 +156,8 @@ function fitTables(fit) {
           numeric("score (nats)", ({ score }) => number(score)),
           numeric("weight in the map", ({ weight }) => number(weight, 2)),
           numeric("points on rows", ({ on_pattern }) => on_pattern),
-          ...["spacing", "row_spacing", "heading_deg"].map((key) =>
-            numeric(`${spaced(key.replace("_deg", ""))} (${unitOfKey(key)})`, ({ pattern }) =>
-              number(pattern[key]),
-            ),
-          ),
+          numeric("pieces", ({ pieces }) => pieces),
+          ...patternColumns,
           { title: "model", cell: ({ model }) => model },
         ],
         fit.rivals,
@@ -160,30 +167,25 @@ function fitTables(fit) {
 }
 
 export function fitPage(data) {
-  const { fit, drawing } = data;
+  const { fit } = data;
   return [
     heading(
       data.source,
       "Where should the search go next?",
-      `${counted(drawing.points.length, "point")}, in ${fit.input.crs}${fit.merged_reports > 0 ? `, after merging ${counted(fit.merged_reports, "repeated report")}` : ""}`,
+      `${counted(fit.finds, "point")}, in ${fit.input.crs}${fit.merged_reports > 0 ? `, after merging ${counted(fit.merged_reports, "repeated report")}` : ""}`,
     ),
     banner(fit.notice),
     withContents(
       section(
         "Verdict",
-        paragraph(
-          verdictSentences[fit.verdict],
-          ` The verdict is "${fit.verdict}", with a score of ${number(fit.score, 3)}; under 5 is no pattern.`,
+        fit.findings.map(sentence),
+        aside(
+          `The verdict is "${fit.verdict}", with a score of ${number(fit.score, 3)}. A pattern needs 10, and under 5 is none.`,
         ),
-        fit.pattern && [fitCards(fit), checkSentence(fit)],
+        fit.pattern && fitCards(fit),
         figures(fitMap(data)),
       ),
       fit.pattern && fitTables(fit),
-      section(
-        "The search",
-        drawing.starts &&
-          figures(startsFigure(drawing.starts, fit.pattern ? [["fitted", fit.pattern]] : [])),
-      ),
     ),
   ];
 }

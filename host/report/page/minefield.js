@@ -116,7 +116,7 @@ function fieldAxes({ mines, pattern, window }) {
   return mapAxes("m", { range: range(0) }, { range: range(1) });
 }
 
-export function startsFigure({ heading_deg, turn_deg, score }, marks) {
+function startsFigure({ heading_deg, turn_deg, score }, marks) {
   const map = {
     type: "heatmap",
     x: heading_deg,

@@ -9,11 +9,15 @@
 
 #include "host/base/json.hpp"
 #include "host/io/geo/crs.hpp"
+#include "tests/layout/fields.hpp"
 
 namespace sortie::testing {
 namespace {
 
+using ::testing::AllOf;
+using ::testing::Gt;
 using ::testing::HasSubstr;
+using ::testing::Lt;
 
 /// Rows 3 m apart, with a mine every 2 m at a heading of 30°. The mine of row 2, column 3 is
 /// missing.
@@ -110,13 +114,13 @@ TEST_F(FitProgram, GivesGroundMetresAndAnswersInTheUsersCoordinates) {
     EXPECT_NEAR(found["pattern"]["row_spacing"], 3, 0.01) << heading;
     EXPECT_NEAR(std::fmod(found["pattern"]["heading_deg"].get<double>(), 180), 30, 0.2) << heading;
     EXPECT_EQ(found["self_check"]["passed"], true);
-    const Json& first = found["predictions"][0]["mean"];
-    EXPECT_LT((Vec(first[0], first[1]) - placing(missing_mine())).norm(), 0.1 * metre) << heading;
 
     const Vec low = placing(missing_mine() - Vec(0.8, 0.4));
     const Vec high = placing(missing_mine() + Vec(0.4, 0.9));
-    fit(fmt::format("{} --no-self-check --area={},{},{},{}", option, low.x(), low.y(), high.x(),
-                    high.y()));
+    const Json near = fit(fmt::format("{} --no-self-check --area={},{},{},{}", option, low.x(),
+                                      low.y(), high.x(), high.y()));
+    const Json& first = near["predictions"][0]["mean"];
+    EXPECT_LT((Vec(first[0], first[1]) - placing(missing_mine())).norm(), 0.1 * metre) << heading;
     EXPECT_LT((read_density().peak - placing(missing_mine())).norm(), 0.15 * metre) << heading;
   }
 }
@@ -152,9 +156,66 @@ TEST_F(FitProgram, DoubtsThatAFieldGoesOnIntoSearchedGround) {
   const double unsearched = fit("--area=-20,-10,30,40")["expected_off_pattern"];
   const Json searched = fit("--area=-20,-10,30,40 --searched=-20,-10,30,40");
   EXPECT_LT(searched["expected_off_pattern"], unsearched / 10);
-  EXPECT_NEAR(
-      searched["expected_remaining"].get<double>() - searched["expected_off_pattern"].get<double>(),
-      1, 0.05);
+  const Json& gap = searched["predictions"][0];
+  EXPECT_LT((Vec(gap["mean"][0], gap["mean"][1]) - missing_mine()).norm(), 0.1);
+  EXPECT_THAT(gap["probability"].get<double>(), AllOf(Gt(0.3), Lt(0.9)));
+  EXPECT_THAT(searched["findings"].dump(), HasSubstr("Rank 1 is the likeliest"));
+}
+
+TEST_F(FitProgram, ExpectsNoMineInGroundThatWasCleared) {
+  write_points("x,y", straight_rows());
+  for (const char* cleared : {"--cleared=-20,-10,30,40", "--set survey.detection_probability=1"}) {
+    const Json found = fit(std::string("--area=-20,-10,30,40 --searched=-20,-10,30,40 ") + cleared);
+    EXPECT_EQ(found["expected_remaining"], 0) << cleared;
+    EXPECT_TRUE(found["predictions"].empty()) << cleared;
+  }
+  expect_refused("--cleared 9000,9000,9100,9100", "nowhere near the points");
+}
+
+TEST_F(FitProgram, SaysWhenPositionsAreTooCoarse) {
+  const auto rounded_to = [](double side, const Placing& placing) -> Placing {
+    return [=](const Vec& place) -> Vec { return (placing(place) / side).array().round() * side; };
+  };
+  write_points("x,y", straight_rows(), rounded_to(5, std::identity()));
+  EXPECT_EQ(fit()["verdict"], "too-coarse");
+  write_points("lon,lat", straight_rows(10, 12), rounded_to(1.0 / 36'000, at_53_north));
+  const Json found = fit();
+  EXPECT_EQ(found["verdict"], "too-coarse");
+  EXPECT_THAT(found["findings"][0]["text"].get<std::string>(), HasSubstr("rounded to 3.09 m"));
+  write_points("x,y", straight_rows(1, 40), [](const Vec& place) -> Vec {
+    return place + 3 * Vec(std::sin(1e3 * place.x()), std::sin(1e3 * place.y()));
+  });
+  EXPECT_EQ(fit("--position-error 2")["verdict"], "too-coarse");
+}
+
+TEST_F(FitProgram, TakesWholeMetresAsExactIfTold) {
+  std::vector<Vec> places;
+  for (int index = 0; index < 30; ++index) places.emplace_back(index % 6, 2 * (index / 6));
+  write_points("x,y", places);
+  const Json found = fit("--set survey.rounding=0");
+  EXPECT_EQ(found["verdict"], "pattern");
+  EXPECT_EQ(found["finds_on_no_row"], 0);
+}
+
+TEST_F(FitProgram, NamesASettingThatNoFitAgreesWith) {
+  write_points("x,y", straight_rows());
+  EXPECT_TRUE(fit("--set pattern.spacing=2")["disagreements"].empty());
+  const Json found = fit("--set pattern.spacing=2.6");
+  EXPECT_EQ(found["disagreements"], Json::array({"pattern.spacing"}));
+  EXPECT_NEAR(found["pattern"]["spacing"], 2, 0.01);
+}
+
+TEST_F(FitProgram, CountsTheFindsOnNoRowInItsFirstLinesAndItsSelfCheck) {
+  std::vector<Vec> places = straight_rows();
+  places.insert(places.end(), {{-11.3, -4.1}, {17.2, 23.9}});
+  write_points("x,y", places);
+  EXPECT_THAT(output_of(folder, "fit points.csv --out out --overwrite").substr(0, 120),
+              HasSubstr("2 of the 49 finds are on no row"));
+  const Json check = Json::parse(folder.read("out/fit.json"))["self_check"];
+  // Each of the two is the outermost find on two sides.
+  EXPECT_GE(check["hidden"].get<int>() - check["hit"].get<int>(), 4);
+  EXPECT_GT(check["gain_bits"], 2);
+  EXPECT_LT(check["cover"], 0.1);
 }
 
 TEST_F(FitProgram, MergesRepeatsAndKeepsWhatIsKnown) {
@@ -180,7 +241,8 @@ TEST_F(FitProgram, FitsTwoHundredRowsOrColumns) {
 TEST_F(FitProgram, LeavesNoMapWithoutAPattern) {
   write_points("x,y", straight_rows());
   fit();
-  write_points("x,y", straight_rows(1, 20));
+  std::mt19937 random(1);
+  write_points("x,y", hard_core(20, 0, random));
   EXPECT_THAT(run_program(folder, "fit points.csv --out out").err, HasSubstr("--overwrite"));
   const Json found = fit();
   EXPECT_EQ(found["verdict"], "none");

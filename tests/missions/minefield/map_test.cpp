@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "host/missions/minefield/expected_count.hpp"
+#include "tests/missions/minefield/expected_count.hpp"
 #include "tests/missions/minefield/workshop.hpp"
 
 namespace sortie::minefield {

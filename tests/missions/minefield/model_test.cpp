@@ -4,8 +4,8 @@
 
 #include <fstream>
 
-#include "host/missions/minefield/expected_count.hpp"
 #include "tests/missions/minefield/dense.hpp"
+#include "tests/missions/minefield/expected_count.hpp"
 #include "tests/missions/minefield/workshop.hpp"
 
 namespace sortie::minefield {

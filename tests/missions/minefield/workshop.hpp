@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "host/missions/minefield/expected_count.hpp"
 #include "kernels/backend/cpu/solo_team.hpp"
 #include "kernels/missions/minefield/mission.hpp"
+#include "tests/missions/minefield/expected_count.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {

@@ -1,10 +1,12 @@
 #pragma once
 
-// The tuned constants of a blind fit, in the order of the steps of "Method" in docs/fit.md.
+// The tuned constants of a blind fit, in the order of the steps of "The blind fit" in
+// docs/minefield.md.
 //
-// Unless its comment gives an origin, each is a judgement, and docs/fit.md gives their measured
-// effect as a whole. Lengths are in units of d, the median distance to a nearest neighbour, and
-// scores are in nats. All are scalars, since device code cannot use a namespace-scope array.
+// Unless its comment gives an origin, each is a judgement, and docs/minefield.md gives their
+// measured effect as a whole. Lengths are in units of d, the median distance to a nearest
+// neighbour, and scores are in nats. All are scalars, since device code cannot use a
+// namespace-scope array.
 
 #include "kernels/missions/minefield/model/survey.hpp"
 
@@ -119,7 +121,7 @@ inline constexpr double kHeadingTolerance = 15 * math::kDegree;
 
 /// Real rows stray from any model, so the ellipses allow for more noise than was estimated: the
 /// first factor is for the paper's terms, the second for those from row to row. Both were chosen
-/// with the three oil-palm plots of docs/fit.md in view, so other plots may do worse.
+/// with three oil-palm plots in view, so other plots may do worse.
 inline constexpr double kNoiseMargin = 1.15;
 inline constexpr double kNoiseMarginAcrossRows = 1.4;
 /// A fit whose score is D below the best has weight exp(-D / kTempering). This flattens the

@@ -1,4 +1,4 @@
-#include "host/missions/minefield/expected_count.hpp"
+#include "tests/missions/minefield/expected_count.hpp"
 
 #include <algorithm>
 #include <boost/math/special_functions/owens_t.hpp>

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <random>
 
-#include "host/apps/fit/solution.hpp"
 #include "host/backend/cpu.hpp"
+#include "host/layout/search/blind_fit.hpp"
+#include "tests/layout/fields.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {
@@ -32,20 +32,6 @@ TEST(BlindFit, CoversFieldsBeyondThePapersModel) {
     EXPECT_GE(fly_blind(keys, 100).mean("coverage_all"), 0.9) << keys;
 }
 
-/// Discs that do not overlap, and cover that share of a square.
-std::vector<Vec> hard_core(std::size_t count, double cover, std::mt19937& random) {
-  const double diameter = 200 * std::sqrt(cover / static_cast<double>(count) / math::kPi);
-  std::uniform_real_distribution place(0.0, 100.0);
-  std::vector<Vec> points;
-  while (points.size() < count) {
-    const Vec point{place(random), place(random)};
-    if (std::ranges::all_of(points,
-                            [&](const Vec& other) { return (other - point).norm() >= diameter; }))
-      points.push_back(point);
-  }
-  return points;
-}
-
 TEST(BlindFit, SeesNoPatternInRandomPoints) {
   std::mt19937 random(1);
   int sets = 0;
@@ -53,10 +39,9 @@ TEST(BlindFit, SeesNoPatternInRandomPoints) {
   for (const double cover : {0.0, 0.25, 0.4}) {
     for (const auto& [count, times] : {std::pair{8, 30}, {15, 30}, {25, 20}, {60, 8}, {200, 2}}) {
       for (int time = 0; time < times; ++time, ++sets) {
-        const fitting::Question question(hard_core(count, cover, random), {}, {});
-        patterns +=
-            static_cast<int>(fitting::solve(question, instruction_set("").isa).finding.verdict ==
-                             minefield::Verdict::kPattern);
+        const layout::BlindFit fit(hard_core(count, cover, random), {}, {},
+                                   instruction_set("").isa);
+        patterns += static_cast<int>(fit.finding().verdict == minefield::Verdict::kPattern);
       }
     }
   }

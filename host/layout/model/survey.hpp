@@ -1,0 +1,67 @@
+#pragma once
+
+// All that a fit is given: the finds, the ground that was searched, and what the user knows.
+
+#include <span>
+#include <vector>
+
+#include "host/io/geo/region.hpp"
+#include "kernels/missions/minefield/selection/blind_data.hpp"
+
+namespace sortie::layout {
+
+/// A region that is quick to ask about. It may be empty.
+class Ground {
+ public:
+  explicit Ground(const Region& region);
+
+  [[nodiscard]] const Region& region() const { return region_; }
+  [[nodiscard]] const Boundary& boundary() const { return boundary_; }
+  [[nodiscard]] const Window& box() const { return box_; }
+  [[nodiscard]] double area() const { return boundary_.outline().area; }
+  [[nodiscard]] bool contains(const Vec& place) const {
+    return box_.contains(place) && encloses(boundary_.outline(), place);
+  }
+  /// The chance that a mine lies inside, judged by the nearest edge alone.
+  [[nodiscard]] double share_of(const Gaussian& mine) const {
+    return region_.empty() ? 0 : mass_within(boundary_.outline(), mine);
+  }
+
+ private:
+  Region region_;
+  Boundary boundary_;
+  Window box_;
+};
+
+/// The convex hull of two or more distinct points, grown by a margin.
+Region hull_around(std::span<const Vec> points, double margin);
+
+struct Survey {
+  /// Cleared ground counts as searched. If neither is given, the finds' hull is taken as searched.
+  Survey(std::vector<Vec> finds, const minefield::Knowledge& known, const Region& searched = {},
+         const Region& cleared = {});
+
+  [[nodiscard]] int count() const { return static_cast<int>(finds.size()); }
+  /// The log of the prior odds that a row starts at a given find.
+  [[nodiscard]] double log_start() const;
+  /// The chance that the search finds a mine in the searched ground, unless the finds say more.
+  [[nodiscard]] double detection() const;
+  /// The chance that a mine at a place would not have been found.
+  [[nodiscard]] double miss_chance_at(const Vec& place) const;
+  /// Whether the user's limits allow mines this far apart.
+  [[nodiscard]] bool admits_step(double step) const;
+
+  std::vector<Vec> finds;
+  minefield::Knowledge known;
+  std::vector<std::vector<int>> neighbours;  // Of each find, nearest first.
+  std::vector<double> log_clutter;           // ln λ: the density of finds around each one.
+  double scale;                              // The median distance to a nearest neighbour.
+  bool searched_is_given;
+  Ground searched;
+  Ground cleared;  // Where every mine was found.
+};
+
+/// For each find, whether a search may still use it.
+using Free = std::vector<bool>;
+
+}  // namespace sortie::layout
