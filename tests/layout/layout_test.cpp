@@ -63,9 +63,9 @@ TEST_F(Fields, RowsAtIrregularIntervals) {
 
 TEST_F(Fields, AreFollowedRoundABend) {
   constexpr double kBend = 35 * math::kDegree;
-  std::vector<PacedRow> rows;
+  std::vector<PacedRow> rows(4);
   for (int row = 0; row < 4; ++row)
-    rows.push_back({{-8 * row * std::tan(kBend / 2), 8 * row}, 5, 24, 0, 11, kBend});
+    rows[row] = {{-8 * row * std::tan(kBend / 2), 8 * row}, 5, 24, 0, 11, kBend};
   std::vector<Vec> found;
   std::vector<Vec> hidden;
   for (const Vec& mine : lay(rows, random)) (mine.x() < 78 ? found : hidden).push_back(mine);
@@ -75,6 +75,13 @@ TEST_F(Fields, AreFollowedRoundABend) {
     return std::ranges::any_of(map.places(), [&](const Place& each) { return holds(each, mine); });
   });
   EXPECT_GE(held, 0.9 * hidden.size());
+}
+
+TEST_F(Fields, RowsThatAllEndInSearchedGroundHaveEnded) {
+  const Survey survey(lay({{{0, 0}, 4, 15}, {{1, 7}, 4, 15}, {{2, 18}, 4, 15}}, random), {},
+                      region_of({{-30, -30}, {90, 50}}));
+  const MineMap map(survey, layout_of(survey), region_of({{-60, -60}, {120, 80}}));
+  for (const Place& place : map.places()) EXPECT_LT(place.probability, 0.1);
 }
 
 TEST_F(Fields, TwoPanels) {

@@ -52,7 +52,7 @@ double dense_log_evidence(const Process::Data& data, Axis axis, Ratios ratios) {
   const Eigen::VectorXd y = factor.matrixL().solve(values);
   const Eigen::LLT<Eigen::MatrixXd> normal(x.transpose() * x);
   const double misfit = (y - x * normal.solve(x.transpose() * y)).squaredNorm();
-  const double freedom = static_cast<double>(count - trend.cols());
+  const auto freedom = static_cast<double>(count - trend.cols());
   const double prior_rate = 0.5 * math::square(0.03 * data.step);
   return std::lgamma(0.5 + freedom / 2) - std::lgamma(0.5) + 0.5 * std::log(prior_rate) -
          (0.5 + freedom / 2) * std::log(prior_rate + misfit / 2) -

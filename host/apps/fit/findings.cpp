@@ -108,7 +108,7 @@ std::string missed_sentence(const Json& places) {
 
 }  // namespace
 
-Json findings_of(const Json& fit) {
+Json findings_of(const Json& fit, bool searched_is_given) {
   Json findings = Json::array();
   const auto say = [&](const std::string& text, bool warning = false) {
     findings.push_back({{"text", text}, {"warning", warning}});
@@ -125,6 +125,10 @@ Json findings_of(const Json& fit) {
   for (const Json& key : fit["disagreements"]) say(disagreement_sentence(fit, key), true);
   const Json& check = fit["self_check"];
   say(check_sentence(check), check.is_null() || check["passed"] == false);
+  if (!searched_is_given)
+    say("All ground beyond the finds' hull is taken as not searched. If you have looked there, "
+        "give "
+        "--searched, or the probabilities there are too high.");
   if (const std::string missed = missed_sentence(fit["predictions"]); !missed.empty()) say(missed);
   if (fit["predictions"].empty())
     say("The rows have no open slot in the mapped area, so no place is listed.");

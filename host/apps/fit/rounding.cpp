@@ -66,7 +66,7 @@ double rounding_of(std::span<const Vec> positions) {
 void dither(std::vector<Vec>& places, const Matrix<2>& cell) {
   std::vector<std::size_t> order(places.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t index) {
+  std::ranges::sort(order, {}, [&](std::size_t index) {
     return std::pair(places[index].x(), places[index].y());
   });
   std::mt19937 random;

@@ -227,7 +227,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   json["predictions"] = Json::array();
   for (const layout::Place& place : places)
     json["predictions"].push_back(describe_place(place, frame, standing.of(place)));
-  json["findings"] = findings_of(json);
+  json["findings"] = findings_of(json, survey.searched_is_given);
   texts["fit.json"] = laid_out(json, 2) + "\n";
   texts["next.csv"] = next_csv(places, frame, standing);
   texts["next.geojson"] = next_geojson(places, frame, standing);

@@ -91,8 +91,9 @@ Tally hide_side(const layout::Survey& survey, const Region& ground, std::size_t 
   const double cut = std::lerp(low(axis), high(axis), hides_low ? 1.0 / 3 : 2.0 / 3);
   std::vector<Vec> kept;
   std::vector<Vec> hidden;
-  for (const Vec& find : survey.finds)
-    ((hides_low ? find(axis) < cut : find(axis) > cut) ? hidden : kept).push_back(find);
+  std::ranges::partition_copy(
+      survey.finds, std::back_inserter(hidden), std::back_inserter(kept),
+      [&](const Vec& find) { return hides_low ? find(axis) < cut : find(axis) > cut; });
 
   const auto part_of = [&](const layout::Ground& whole, bool is_low) {
     Window half = whole.box().padded(1);

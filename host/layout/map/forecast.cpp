@@ -39,31 +39,33 @@ class RowByRow {
         tuning::kRowLife + static_cast<double>(piece_.count() + piece_.gaps) / rows_.size();
     for (const int way : {-1, 1}) {
       std::vector<std::vector<OpenSlot*>> ends;
+      ends.reserve(rows_.size());
       for (const std::span<const Member> row : rows_) ends.push_back(past_the_end(row, way));
       const auto going_on = std::ranges::count_if(
           ends, [](const auto& end) { return !end.empty() && end.front()->searched < 0.5; });
-      const double ending = 2 * going_on >= std::ssize(ends) ? tuning::kLoneEnd : 1;
-      for (const std::vector<OpenSlot*>& end : ends) follow(end, life, ending);
+      const bool others_go_on = 2 * going_on >= std::ssize(ends);
+      for (const std::vector<OpenSlot*>& end : ends) follow(end, life, others_go_on);
     }
   }
 
   /// A row beyond a lattice's own is taken to run as far as the outermost of those.
   void follow_new_rows() {
+    const double life = std::min(tuning::kLifePerRow * rows_.size(), tuning::kLatticeLife);
     for (const int way : {-1, 1}) {
       const int edge = (way < 0 ? rows_.front() : rows_.back()).front().slot.row;
       std::vector<Onward> onward;
       for (int row = edge + way; open_.contains(row); row += way)
         onward.push_back(beside_the_finds(open_[row]));
       int rows_out = 0;
-      for (const Fate& fate : fates_of(onward, tuning::kLatticeLife, found_)) {
+      for (const Fate& fate : fates_of(onward, life, found_)) {
         for (OpenSlot* slot : open_[edge + way * ++rows_out]) {
           const OpenSlot* level = level_with(*slot, edge);
           const double past = level == nullptr ? 0 : level->beyond;
-          const Fate of_edge = past == 0 ? Fate{1, 0} : Fate{level->chance, level->changed};
+          const Fate of_edge = past == 0 ? Fate{1, 0} : Fate{level->reached, level->changed};
           slot->beyond = std::hypot(rows_out, past);
-          slot->chance = fate.reached * of_edge.reached;
+          slot->reached = fate.reached * of_edge.reached;
           slot->changed =
-              (fate.reached + fate.changed) * (of_edge.reached + of_edge.changed) - slot->chance;
+              (fate.reached + fate.changed) * (of_edge.reached + of_edge.changed) - slot->reached;
         }
       }
     }
@@ -91,7 +93,7 @@ class RowByRow {
                           std::ranges::lower_bound(slots, row[next].slot, {}, &OpenSlot::slot));
       double all_missed = 1;
       for (const OpenSlot* slot : gap) all_missed *= 1 - detection_ * slot->searched;
-      for (OpenSlot* slot : gap) slot->chance = all_missed / (all_missed + tuning::kBreak);
+      for (OpenSlot* slot : gap) slot->reached = all_missed / (all_missed + tuning::kBreak);
     }
   }
 
@@ -106,16 +108,20 @@ class RowByRow {
     return past;
   }
 
-  void follow(const std::vector<OpenSlot*>& end, double life, double ending) const {
+  void follow(const std::vector<OpenSlot*>& end, double life, bool others_go_on) const {
     std::vector<Onward> onward(end.size());
     std::ranges::transform(end, onward.begin(), [](const OpenSlot* slot) {
       return Onward{.empty = slot->searched, .searched = slot->searched};
     });
+    const std::vector<Fate> fates =
+        others_go_on
+            ? fates_of(onward, life, std::min(found_, tuning::kSurestFind), tuning::kLoneEnd)
+            : fates_of(onward, life, found_);
     int steps = 0;
-    for (const Fate& fate : fates_of(onward, life, found_, ending)) {
+    for (const Fate& fate : fates) {
       OpenSlot& slot = *end[steps];
       slot.beyond = ++steps;
-      slot.chance = fate.reached;
+      slot.reached = fate.reached;
       slot.changed = fate.changed;
     }
   }
@@ -145,6 +151,7 @@ std::vector<double> judge_locally(const Survey& survey, const Piece& piece,
                                   std::vector<OpenSlot>& slots) {
   constexpr int kLocalSlots = 40;
   std::vector<Vec> known;  // The finds, and then the empty searched slots.
+  known.reserve(piece.members.size() + slots.size());
   for (const Member& member : piece.members) known.push_back(survey.finds[member.find]);
   const Nearest finds(known);
   for (const OpenSlot& slot : slots) {
@@ -169,7 +176,7 @@ std::vector<double> judge_locally(const Survey& survey, const Piece& piece,
     shares.push_back(found / all);
     slot.beyond = steps_to(finds.to(slot.mine.mean, 1).front());
     slot.changed = (1 - slot.searched) * slot.beyond / (tuning::kLatticeLife + slot.beyond);
-    slot.chance = 1 - slot.changed;
+    slot.reached = 1 - slot.changed;
   }
   return shares;
 }
@@ -192,8 +199,9 @@ std::vector<OpenSlot> forecast(const Survey& survey, const Piece& piece, const W
       1 / (1 + std::exp((tuning::kNewPiece - piece.score) / tuning::kScorePerOdds));
   for (std::size_t index = 0; index < slots.size(); ++index) {
     OpenSlot& slot = slots[index];
-    slot.chance *= is_real * occupancy.unfound(found[index], slot.searched) *
-                   (1 - survey.cleared.share_of(slot.mine));
+    slot.reached *= is_real;
+    slot.filled =
+        occupancy.unfound(found[index], slot.searched) * (1 - survey.cleared.share_of(slot.mine));
     slot.changed *= is_real * occupancy.unfound(found[index], 0);
   }
   return slots;

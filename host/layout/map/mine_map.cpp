@@ -42,7 +42,13 @@ double probability_of(const Survey& survey, const Piece& piece, const OpenSlot& 
   const double density =
       (floor + slot.changed / (step * row_width)) * survey.miss_chance_at(slot.mine.mean);
   const double held = piece.kind == Kind::kSheet ? tuning::kHeldBySheets : tuning::kHeld;
-  return 1 - (1 - held * slot.chance) * std::exp(-density * ellipse_area(slot.mine));
+  // A long ellipse also covers the slots before and after its own.
+  const Vec along = piece.trend.step / math::square(step);
+  const double slots = std::max(
+      2 * std::sqrt(chi_square_holding(kEllipseShare) * along.dot(slot.mine.covariance * along)),
+      1.0);
+  const double of_row = held * slot.reached * (1 - std::pow(1 - slot.filled, slots));
+  return 1 - (1 - of_row) * std::exp(-density * ellipse_area(slot.mine));
 }
 
 }  // namespace
@@ -63,12 +69,12 @@ MineMap::MineMap(const Survey& survey, const Layout& layout, const Region& area)
     for (int index = 0; index < std::ssize(explanation.pieces); ++index) {
       const Piece& piece = explanation.pieces[index];
       for (const OpenSlot& slot : forecast(survey, piece, area_.box())) {
-        add(in_slots_, slot.mine, weight * slot.chance);
+        add(in_slots_, slot.mine, weight * slot.chance());
         add(changed_,
             {slot.mine.mean,
              slot.mine.covariance + math::square(spread_of(piece, slot)) * Matrix<2>::Identity()},
             weight * slot.changed);
-        if (&explanation == &layout.best() && slot.chance >= kLeastProbability &&
+        if (&explanation == &layout.best() && slot.chance() >= kLeastProbability &&
             area_.share_of(slot.mine) >= kLeastShareInArea)
           places_.push_back({.piece = index,
                              .slot = slot.slot,
@@ -77,7 +83,7 @@ MineMap::MineMap(const Survey& survey, const Layout& layout, const Region& area)
       }
     }
   }
-  std::ranges::stable_sort(places_, std::greater(), [&](const Place& place) {
+  std::ranges::sort(places_, std::greater(), [&](const Place& place) {
     return place.probability /
            (ellipse_area(place.mine) + tuning::kVisitArea * math::square(survey.scale));
   });

@@ -47,7 +47,7 @@ std::vector<Fate> fates_of(std::span<const Onward> way, double life, double foun
   for (const auto& [empty, searched] : way) {
     const double hazard = 1 / (life + 1 + static_cast<double>(stops.size()));
     total += stops.emplace_back(goes_on * hazard * std::lerp(1, ending, searched));
-    goes_on *= (1 - hazard) * std::pow(1 - std::min(found, tuning::kSurestFind), empty);
+    goes_on *= (1 - hazard) * std::pow(1 - found, empty);
   }
   total += goes_on;
 

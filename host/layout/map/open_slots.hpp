@@ -10,10 +10,13 @@ namespace sortie::layout {
 struct OpenSlot {
   Slot slot;
   Gaussian mine;
-  double searched;    // The chance that its mine would lie in searched ground.
-  double beyond = 0;  // How many steps it is from the piece's finds.
-  // The chances of an unfound mine: in the slot, and somewhere near it if the pattern has changed.
-  double chance = 0, changed = 0;
+  double searched;     // The chance that its mine would lie in searched ground.
+  double beyond = 0;   // How many steps it is from the piece's finds.
+  double reached = 0;  // The chance that the pattern goes on to it.
+  double filled = 0;   // The chance that it then holds an unfound mine.
+  double changed = 0;  // The chance of a mine somewhere near it, because the pattern has changed.
+
+  [[nodiscard]] double chance() const { return reached * filled; }
 };
 
 /// A piece's open slots among its finds, in a box, and on the way to it. They are sorted, and their

@@ -142,7 +142,7 @@ std::vector<Weighed> weigh_levels(const Process::Data& data, Likelihood& likelih
       visit(i, j + way);
     }
   }
-  std::ranges::stable_sort(weighed, std::greater(), &Weighed::log_weight);
+  std::ranges::sort(weighed, std::greater(), &Weighed::log_weight);
   return weighed;
 }
 

@@ -52,8 +52,8 @@ Trend lattice_trend(std::span<const Member> members, std::span<const Vec> finds)
 std::vector<int> ranks_across(const Trend& trend, int way) {
   std::vector<int> order(trend.starts.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](int row) { return way * trend.in_steps(trend.starts[row]).y(); });
+  std::ranges::sort(order, {},
+                    [&](int row) { return way * trend.in_steps(trend.starts[row]).y(); });
   std::vector<int> ranks(order.size());
   for (int rank = 0; rank < std::ssize(order); ++rank) ranks[order[rank]] = rank;
   return ranks;

@@ -98,7 +98,7 @@ inline constexpr double kFullRows = 0.5;
 inline constexpr double kFullSheet = 0.05;
 inline constexpr double kHighestShare = 0.96;
 /// The prior chance, at each slot, of a break in a row of any one length, as for a lane or a rock.
-inline constexpr double kBreak = 0.004;
+inline constexpr double kBreak = 0.002;
 /// A lattice whose rows fill less of their common extent has a ragged outline. Its slots are then
 /// judged by the searched slots around them, with weights that fall by e in kLocalReach.
 inline constexpr double kRaggedFill = 0.9;
@@ -108,18 +108,19 @@ inline constexpr double kLocalReach = 1.5;
 /// the mean length of the rows so far.
 inline constexpr double kRowLife = 45;
 inline constexpr double kLatticeLife = 25;
-/// A find may stray from its row, so an empty slot at its end counts as if at most this share
-/// of slots held a find.
-inline constexpr double kSurestFind = 0.6;
-/// How much less often one row ends by itself than all rows end together.
+/// A lattice of few rows is less likely to have more: across them, its life is so much for each.
+inline constexpr double kLifePerRow = 2;
+/// Where most rows go on, one that seems to end has this share of the usual chance of ending. Its
+/// finds may also have strayed from it, so its slots count as holding one at most this often.
 inline constexpr double kLoneEnd = 0.25;
+inline constexpr double kSurestFind = 0.6;
 /// Where a pattern has changed, a slot's mine has this standard deviation, plus so much a step.
 inline constexpr double kChangedSpread = 0.5;
 inline constexpr double kChangedFan = 0.35;
 /// Mines on no row are expected at this multiple of the density of the finds on none, which are
 /// counted with a share of all finds added.
 inline constexpr double kFloor = 0.5;
-inline constexpr double kFloorShare = 0.06;
+inline constexpr double kFloorShare = 0.08;
 /// In ranking places, going to one costs as much as searching this many square typical distances.
 inline constexpr double kVisitArea = 0.5;
 

@@ -9,6 +9,7 @@
 namespace sortie::layout {
 namespace {
 
+constexpr std::size_t kLeastChain = 3;
 // These limits trade time against the chance of missing a row.
 constexpr int kSeedNeighbours = 10;
 constexpr int kLongestSeedGap = 3;   // In steps, for a gait with many empty slots.
@@ -172,9 +173,9 @@ class Follower {
   AxisFilter along_{}, across_{};
 };
 
-/// Goes to one end of the row, and then follows all of it back from there.
-Chain chain_through_pair(const Survey& survey, const Free& free, const Gait& gait,
-                         const Links& known, const Member& first, const Member& second) {
+/// Goes to one end of the row, and then follows all of it back from there. Both ways become known.
+Chain chain_through_pair(const Survey& survey, const Free& free, const Gait& gait, Links& known,
+                         const Member& first, const Member& second) {
   const auto follow = [&](const Member& from, const Member& to) {
     const int gap = std::abs(to.slot.column - from.slot.column);
     const Vec step = (survey.finds[to.find] - survey.finds[from.find]) / gap;
@@ -183,6 +184,9 @@ Chain chain_through_pair(const Survey& survey, const Free& free, const Gait& gai
   Chain out = follow(first, second);
   if (out.members.empty()) return out;
   Chain back = follow(out.members.back(), out.members[out.members.size() - 2]);
+  for (const Chain* each : {&out, &back}) {
+    if (each->score > 0 && each->members.size() >= kLeastChain) known.add(*each);
+  }
   return back.members.empty() || back.score > out.score ? back : out;
 }
 
@@ -198,9 +202,9 @@ std::vector<Chain> chains_from(const Survey& survey, const Free& free, std::span
     const auto seed = [&](const Member& first, const Member& second) {
       if (links.has(first, second)) return;
       Chain chain = chain_through_pair(survey, free, gait, links, first, second);
-      if (chain.score <= 0 || chain.members.size() < 3) return;
+      if (chain.score <= 0 || chain.members.size() < kLeastChain) return;
       chain.gait = index;
-      links.add(chains.emplace_back(std::move(chain)));
+      chains.push_back(std::move(chain));
     };
     Free is_unseeded(survey.count(), true);
     const int longest_gap = gait.found > 0.5 ? 1 : kLongestSeedGap;

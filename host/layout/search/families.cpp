@@ -84,7 +84,7 @@ class FamilySearch {
  private:
   void add_chains(const std::vector<int>& seeds) {
     std::ranges::move(chains_from(survey_, free_, seeds, gaits_), std::back_inserter(chains_));
-    std::ranges::stable_sort(chains_, std::greater(), &Chain::score);
+    std::ranges::sort(chains_, std::greater(), &Chain::score);
   }
 
   const Survey& survey_;

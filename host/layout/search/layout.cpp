@@ -22,7 +22,8 @@ Explanation completed(const Survey& survey, std::vector<Piece> pieces) {
   Free free(survey.count(), true);
   for (const Piece& piece : pieces) take(piece, free);
   std::ranges::move(find_families(survey, free), std::back_inserter(pieces));
-  std::ranges::stable_sort(pieces, std::greater(), &Piece::count);
+  std::ranges::sort(pieces, std::greater(),
+                    [](const Piece& piece) { return std::pair(piece.count(), piece.score); });
   const double score = total_score(survey, pieces);
   return {.pieces = std::move(pieces), .score = score};
 }
@@ -72,7 +73,7 @@ Layout find_layout(const Survey& survey, cpu::Isa isa) {
   std::vector<Explanation> found{completed(survey, {})};
   const auto add = [&](Explanation explanation) {
     found.push_back(std::move(explanation));
-    std::ranges::stable_sort(found, std::greater(), &Explanation::score);
+    std::ranges::sort(found, std::greater(), &Explanation::score);
   };
   if (std::vector<Piece> sheets = find_sheets(survey); !sheets.empty())
     add(completed(survey, std::move(sheets)));

@@ -43,8 +43,8 @@ std::vector<Option> grow_options(const Survey& survey, const Free& free) {
     if (is_new || grown.size() <= kFindsForDirection)
       options.push_back({.grown = grown, .sheet = fit_piece(survey, Kind::kSheet, grown)});
   }
-  std::ranges::stable_sort(options, std::greater(),
-                           [](const Option& option) { return option.sheet.score; });
+  std::ranges::sort(options, std::greater(),
+                    [](const Option& option) { return option.sheet.score; });
   return options;
 }
 

@@ -189,8 +189,8 @@ TEST_F(FitProgram, SaysWhenPositionsAreTooCoarse) {
 }
 
 TEST_F(FitProgram, TakesWholeMetresAsExactIfTold) {
-  std::vector<Vec> places;
-  for (int index = 0; index < 30; ++index) places.emplace_back(index % 6, 2 * (index / 6));
+  std::vector<Vec> places(30);
+  for (int index = 0; index < 30; ++index) places[index] = Vec(index % 6, 2 * (index / 6));
   write_points("x,y", places);
   const Json found = fit("--set survey.rounding=0");
   EXPECT_EQ(found["verdict"], "pattern");
