@@ -79,7 +79,7 @@ TEST_F(Fields, AreFollowedRoundABend) {
 
 TEST_F(Fields, RowsThatAllEndInSearchedGroundHaveEnded) {
   const Survey survey(lay({{{0, 0}, 4, 15}, {{1, 7}, 4, 15}, {{2, 18}, 4, 15}}, random), {},
-                      region_of({{-30, -30}, {90, 50}}));
+                      region_of({{-5, -30}, {64, 50}}));
   const MineMap map(survey, layout_of(survey), region_of({{-60, -60}, {120, 80}}));
   for (const Place& place : map.places()) EXPECT_LT(place.probability, 0.1);
 }

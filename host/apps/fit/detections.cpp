@@ -128,8 +128,9 @@ Ring box_corners(const std::string& source) {
 Reports reports_in(std::string_view text, const std::vector<std::string>& columns,
                    const std::string& crs) {
   const std::optional<Crs> given = crs_if_given(crs);
-  if (!columns.empty() && columns.size() != 2)
-    throw InputError("--columns needs two names; give x and then y, as in --columns east,north");
+  if (!columns.empty() && (columns.size() != 2 || columns[0] == columns[1]))
+    throw InputError(
+        "--columns needs two different names; give x and then y, as in --columns east,north");
   return is_geojson(text) ? reports_in_geojson(text, given)
                           : reports_in_table(text, columns, given);
 }

@@ -1,9 +1,11 @@
 #include "host/apps/fit/findings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 #include "host/layout/model/tuning.hpp"
 
@@ -13,9 +15,14 @@ namespace {
 constexpr std::size_t kPiecesInWords = 4;
 
 std::string verdict_sentence(const Json& fit) {
-  if (fit["verdict"] == "none")
-    return "These points show no row pattern, so there is no map. Mines may lie anywhere. If the "
-           "positions may be a metre or more out, give --position-error.";
+  if (fit["verdict"] == "none") {
+    const Json& limits = fit["input"]["set"]["fit"];
+    return std::string(
+               "These points show no row pattern, so there is no map. Mines may lie anywhere. ") +
+           (limits["min_spacing"].is_null() && limits["max_spacing"].is_null()
+                ? "If the positions may be a metre or more out, give --position-error."
+                : "Only spacings within fit.min_spacing and fit.max_spacing were tried.");
+  }
   if (fit["verdict"] == "too-coarse") {
     const double rounding = fit["rounding"];
     const double error = fit["input"]["position_error"];
@@ -50,15 +57,19 @@ std::string piece_sentence(const Json& piece) {
   };
   const double spacing = pattern["spacing"];
   const bool is_irregular = piece["noise"]["step"] > layout::tuning::kIrregularStep * spacing;
-  return fmt::format(
-      "{} finds lie in {}, with a mine {}, at {}° counter-clockwise from east.",
-      piece["finds"].dump(),
-      pattern["row_spacing"].is_null()
-          ? "one row"
-          : fmt::format("{} rows, {} m apart", pattern["rows"].dump(), estimate("row_spacing")),
-      is_irregular ? fmt::format("at irregular intervals of about {:.2g} m", spacing)
-                   : fmt::format("every {} m", estimate("spacing")),
-      estimate("heading_deg"));
+  std::string rows = "one row";
+  if (!pattern["row_spacing"].is_null()) {
+    const double gap = pattern["row_spacing"];
+    rows = fmt::format("{} rows, {} m apart", pattern["rows"].dump(),
+                       piece["noise"]["gap"] > layout::tuning::kIrregularStep * gap
+                           ? fmt::format("unevenly, about {:.2g}", gap)
+                           : estimate("row_spacing"));
+  }
+  return fmt::format("{} finds lie in {}, with a mine {}, at {}° counter-clockwise from east.",
+                     piece["finds"].dump(), rows,
+                     is_irregular ? fmt::format("at irregular intervals of about {:.2g} m", spacing)
+                                  : fmt::format("every {} m", estimate("spacing")),
+                     estimate("heading_deg"));
 }
 
 std::string clusters_sentence(const Json& clusters) {
@@ -78,14 +89,30 @@ std::string disagreement_sentence(const Json& fit, const std::string& key) {
       fitted.is_null() ? "" : fmt::format(": the finds give {:.4g}", fitted.get<double>()));
 }
 
+/// The keys that were given, and that only a regular block can hold fixed.
+std::vector<std::string> keys_not_held(const Json& fit) {
+  std::vector<std::string> keys;
+  const auto is_block = [](const Json& piece) {
+    return piece["model"] == "paper" || piece["model"] == "extended";
+  };
+  if (std::ranges::any_of(fit["pieces"], is_block)) return keys;
+  const Json& given = fit["input"]["set"];
+  for (const char* name : {"turn_deg", "shear", "alternating"}) {
+    if (!given["pattern"][name].is_null()) keys.push_back(fmt::format("pattern.{}", name));
+  }
+  for (const auto& term : given["noise"].items()) {
+    if (!term.value().is_null()) keys.push_back("noise." + term.key());
+  }
+  return keys;
+}
+
 std::string check_sentence(const Json& check) {
   if (check.is_null())
     return "The self-check was skipped, so the map beyond the searched ground is unconfirmed.";
   return fmt::format(
-      "Self-check: with the outer third hidden from each side in turn, {} of {} hidden finds lay "
-      "in "
-      "the ellipses of a fit to the rest. Those covered {:.0f}% of the hidden ground, and the map "
-      "gained {:.1f} bits a find over a blind search.{}",
+      "Self-check: the outer third was hidden from each of four sides in turn. In {} of {} tries, "
+      "a hidden find lay in an ellipse of a fit to the rest. Those covered {:.0f}% of the hidden "
+      "ground, and the map gained {:.1f} bits a find over a blind search.{}",
       check["hit"].dump(), check["hidden"].dump(), 100 * check["cover"].get<double>(),
       check["gain_bits"].get<double>(),
       check["passed"] == true ? "" : " So the map beyond the searched ground is unconfirmed.");
@@ -123,6 +150,11 @@ Json findings_of(const Json& fit, bool searched_is_given) {
   if (pieces.size() > kPiecesInWords)
     say(fmt::format("fit.json and the report list all {} pieces.", pieces.size()));
   for (const Json& key : fit["disagreements"]) say(disagreement_sentence(fit, key), true);
+  if (const std::vector<std::string> keys = keys_not_held(fit); !keys.empty())
+    say(fmt::format(
+            "No regular block agrees with --set {}, so the map takes the finds' own values.",
+            fmt::join(keys, " and ")),
+        true);
   const Json& check = fit["self_check"];
   say(check_sentence(check), check.is_null() || check["passed"] == false);
   if (!searched_is_given)

@@ -67,6 +67,15 @@ Region cleared_ground(const FitOptions& options, const Detections& detections) {
   });
 }
 
+void name_remote_finds(const FitOptions& options, const Reports& reports,
+                       const Detections& detections, const layout::Survey& survey) {
+  for (std::size_t report = 0; report < reports.origins.size(); ++report) {
+    if (survey.is_remote(static_cast<int>(detections.of_reports[report])))
+      options.tell(fmt::format("The point of {} is far from all others. Check it for a slip.",
+                               reports.origins[report]));
+  }
+}
+
 /// By default, the searched ground and as much again as a fit can speak for.
 Region area_to_map(const FitOptions& options, const layout::Survey& survey, const Frame& frame) {
   const Window& searched = survey.searched.box();
@@ -155,11 +164,13 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   options.tell(fmt::format("Fitting {} points, from {}, in {}.", detections.points.size(),
                            reports.note, reports.crs.name()));
   if (repeats > 0)
-    options.tell(fmt::format("{} repeated {} merged.", repeats,
-                             repeats == 1 ? "report was" : "reports were"));
+    options.tell(
+        fmt::format("{} too near another to tell apart, and merged with it.",
+                    repeats == 1 ? "1 report was" : fmt::format("{} reports were", repeats)));
   const layout::Survey survey(detections.points, knowledge_of(settings, detections.position_error),
                               searched_ground(options, detections),
                               cleared_ground(options, detections));
+  name_remote_finds(options, reports, detections, survey);
   const Region area = area_to_map(options, survey, frame);
 
   Json given{{"crs", reports.crs.name()},

@@ -16,6 +16,7 @@ namespace {
 // ground.
 constexpr double kLeastShareHit = 0.85;
 constexpr double kMostCover = 0.6;
+constexpr double kPadding = 0.5;  // Of the finds' hull, in typical distances.
 constexpr std::array kSides{"west", "east", "south", "north"};
 
 /// Sums over hidden finds, so that sides can be added up.
@@ -82,13 +83,12 @@ Tally tally_of(const layout::MineMap& map, const std::vector<Vec>& hidden) {
   return tally;
 }
 
-Tally hide_side(const layout::Survey& survey, const Region& ground, std::size_t side,
+Tally hide_side(const layout::Survey& survey, const layout::Ground& ground, std::size_t side,
                 cpu::Isa isa) {
   const auto axis = static_cast<int>(side / 2);
   const bool hides_low = side % 2 == 0;
-  const auto [low, high] =
-      std::ranges::minmax(survey.finds, {}, [&](const Vec& find) { return find(axis); });
-  const double cut = std::lerp(low(axis), high(axis), hides_low ? 1.0 / 3 : 2.0 / 3);
+  const Window finds = ground.box().padded(-kPadding * survey.scale);
+  const double cut = std::lerp(finds.low(axis), finds.high(axis), hides_low ? 1.0 / 3 : 2.0 / 3);
   std::vector<Vec> kept;
   std::vector<Vec> hidden;
   std::ranges::partition_copy(
@@ -102,20 +102,21 @@ Tally hide_side(const layout::Survey& survey, const Region& ground, std::size_t 
                                             : Region();
   };
   const Tally blind{.hidden = static_cast<int>(hidden.size())};
-  if (kept.size() < kLeastPoints || hidden.empty()) return blind;
+  const Region hidden_ground = part_of(ground, hides_low);
+  if (kept.size() < kLeastPoints || hidden.empty() || hidden_ground.empty()) return blind;
   const layout::Survey rest(
       kept, survey.known,
       survey.searched_is_given ? part_of(survey.searched, !hides_low) : Region(),
       part_of(survey.cleared, !hides_low));
   const layout::Layout refit = find_layout(rest, isa);
   if (!refit.has_rows()) return blind;
-  return tally_of(layout::MineMap(rest, refit, part_of(layout::Ground(ground), hides_low)), hidden);
+  return tally_of(layout::MineMap(rest, refit, hidden_ground), hidden);
 }
 
 }  // namespace
 
 Json self_check(const layout::Survey& survey, cpu::Isa isa, unsigned threads) {
-  const Region ground = layout::hull_around(survey.finds, survey.scale / 2);
+  const layout::Ground ground(survey.hull(kPadding));
   std::array<Tally, kSides.size()> tallies;
   in_ordered_runs(
       tallies.size(), threads,

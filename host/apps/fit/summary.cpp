@@ -124,7 +124,8 @@ Json describe_layout(const layout::Survey& survey, const layout::Layout& layout,
     json[key] = json["pieces"][0][key];
   json["survey"] = describe_survey(survey, best);
   json["disagreements"] = describe_disagreements(survey, best);
-  if (const std::optional<layout::Clusters> clusters = clusters_in(survey, best))
+  if (const std::optional<layout::Clusters> clusters = clusters_in(survey, best);
+      clusters && layout.verdict == layout::Verdict::kPattern)
     json["clusters"] = {{"strips", clusters->strips},
                         {"mines_each", to_digits(clusters->mines_each, 2)},
                         {"spacing", to_digits(clusters->spacing, 3)}};

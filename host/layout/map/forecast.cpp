@@ -36,21 +36,30 @@ class RowByRow {
   void follow_own_rows() {
     for (const std::span<const Member> row : rows_) judge_gaps(row);
     const double life =
-        tuning::kRowLife + static_cast<double>(piece_.count() + piece_.gaps) / rows_.size();
+        tuning::kRowLife + tuning::kLifePerSlot * (piece_.count() + piece_.gaps) / rows_.size();
     for (const int way : {-1, 1}) {
       std::vector<std::vector<OpenSlot*>> ends;
       ends.reserve(rows_.size());
       for (const std::span<const Member> row : rows_) ends.push_back(past_the_end(row, way));
       const auto going_on = std::ranges::count_if(
           ends, [](const auto& end) { return !end.empty() && end.front()->searched < 0.5; });
-      const bool others_go_on = 2 * going_on >= std::ssize(ends);
-      for (const std::vector<OpenSlot*>& end : ends) follow(end, life, others_go_on);
+      const auto ended = std::ssize(ends) - going_on;
+      for (const std::vector<OpenSlot*>& end : ends) {
+        if (going_on >= ended) {
+          follow(end, life, std::min(found_, tuning::kSurestFind), tuning::kLoneEnd);
+        } else {
+          // Rows tend to end together, so the others' empty slots are evidence for this one too.
+          const double together =
+              std::pow(1 - found_, 1 - ended) * std::pow(tuning::kLoneEnd, going_on);
+          follow(end, life, found_, std::clamp(together / tuning::kEndTogether, 1.0, life));
+        }
+      }
     }
   }
 
   /// A row beyond a lattice's own is taken to run as far as the outermost of those.
   void follow_new_rows() {
-    const double life = std::min(tuning::kLifePerRow * rows_.size(), tuning::kLatticeLife);
+    const double life = std::min(tuning::kLifePerSlot * rows_.size(), tuning::kLatticeLife);
     for (const int way : {-1, 1}) {
       const int edge = (way < 0 ? rows_.front() : rows_.back()).front().slot.row;
       std::vector<Onward> onward;
@@ -108,17 +117,13 @@ class RowByRow {
     return past;
   }
 
-  void follow(const std::vector<OpenSlot*>& end, double life, bool others_go_on) const {
+  static void follow(const std::vector<OpenSlot*>& end, double life, double found, double ending) {
     std::vector<Onward> onward(end.size());
     std::ranges::transform(end, onward.begin(), [](const OpenSlot* slot) {
       return Onward{.empty = slot->searched, .searched = slot->searched};
     });
-    const std::vector<Fate> fates =
-        others_go_on
-            ? fates_of(onward, life, std::min(found_, tuning::kSurestFind), tuning::kLoneEnd)
-            : fates_of(onward, life, found_);
     int steps = 0;
-    for (const Fate& fate : fates) {
+    for (const Fate& fate : fates_of(onward, life, found, ending)) {
       OpenSlot& slot = *end[steps];
       slot.beyond = ++steps;
       slot.reached = fate.reached;

@@ -32,6 +32,12 @@ double ellipse_area(const Gaussian& mine) {
   return chi_square_holding(kEllipseShare) / (2 * mine.peak_density());
 }
 
+/// An ellipse that is several steps wide in every direction does not say where to look.
+bool is_a_place(const Piece& piece, const OpenSlot& slot) {
+  const Matrix<2>& covariance = slot.mine.covariance;
+  return determinant(covariance) / covariance.trace() < piece.trend.step.squaredNorm();
+}
+
 /// The ellipse holds the slot's own mine, or else perhaps another, which matters if it is large.
 double probability_of(const Survey& survey, const Piece& piece, const OpenSlot& slot,
                       double floor) {
@@ -75,7 +81,7 @@ MineMap::MineMap(const Survey& survey, const Layout& layout, const Region& area)
              slot.mine.covariance + math::square(spread_of(piece, slot)) * Matrix<2>::Identity()},
             weight * slot.changed);
         if (&explanation == &layout.best() && slot.chance() >= kLeastProbability &&
-            area_.share_of(slot.mine) >= kLeastShareInArea)
+            is_a_place(piece, slot) && area_.share_of(slot.mine) >= kLeastShareInArea)
           places_.push_back({.piece = index,
                              .slot = slot.slot,
                              .mine = slot.mine,

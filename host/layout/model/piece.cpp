@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
+#include <limits>
 #include <memory>
 #include <set>
 
@@ -36,9 +37,22 @@ int count_empty_neighbours(const Survey& survey, const Piece& piece) {
   return static_cast<int>(empty.size());
 }
 
+/// Whether the finds are much further apart than the trend's step, as where a row doubles back.
+bool strays_from_its_trend(const Survey& survey, const Piece& piece) {
+  double length = 0;
+  int steps = 0;
+  for (const std::span<const Member> row : rows_of(piece.members)) {
+    for (std::size_t next = 1; next < row.size(); ++next)
+      length += (survey.finds[row[next].find] - survey.finds[row[next - 1].find]).norm();
+    steps += row.back().slot.column - row.front().slot.column;
+  }
+  return length > tuning::kLongestPath * steps * piece.trend.step.norm();
+}
+
 double score_of(const Survey& survey, const Piece& piece, const Process& process, int starts,
                 int steps) {
   const bool is_family = piece.kind == Kind::kFamily;
+  if (strays_from_its_trend(survey, piece)) return std::numeric_limits<double>::lowest();
   double score = process.log_evidence();
   // The process has its flat prior on the slope across a sheet, and we need it on the row step.
   if (!is_family) score += 2 * std::log(piece.trend.in_steps(piece.trend.row_step).y());

@@ -40,8 +40,7 @@ std::vector<double> log_densities(const Survey& survey) {
 }
 
 Region searched_or_hull(const Survey& survey, const Region& searched, const Region& cleared) {
-  Region parts =
-      searched.empty() ? hull_around(survey.finds, tuning::kHullPadding * survey.scale) : searched;
+  Region parts = searched.empty() ? survey.hull(tuning::kHullPadding) : searched;
   parts.insert(parts.end(), cleared.begin(), cleared.end());
   return simplified(cleared.empty() ? parts : united(parts), kMostSurveyEdges);
 }
@@ -51,13 +50,6 @@ Region searched_or_hull(const Survey& survey, const Region& searched, const Regi
 Ground::Ground(const Region& region)
     : region_(region), boundary_(region), box_(Window::at({0, 0})) {
   if (!region.empty()) box_ = boundary_.window().padded(0);
-}
-
-Region hull_around(std::span<const Vec> points, double margin) {
-  const auto count = static_cast<int>(points.size());
-  std::vector<Edge> edges(minefield::most_hull_edges(count));
-  return region_of(
-      Window::around(minefield::padded_hull(points.data(), count, margin, edges.data())));
 }
 
 Survey::Survey(std::vector<Vec> finds, const minefield::Knowledge& known, const Region& searched,
@@ -71,6 +63,21 @@ Survey::Survey(std::vector<Vec> finds, const minefield::Knowledge& known, const 
       searched(searched_or_hull(*this, searched, cleared)),
       cleared(known.detection_probability == 1 ? this->searched.region()
                                                : simplified(cleared, kMostSurveyEdges)) {}
+
+bool Survey::is_remote(int find) const {
+  return (finds[neighbours[find].front()] - finds[find]).norm() > tuning::kRemote * scale;
+}
+
+Region Survey::hull(double padding) const {
+  std::vector<Vec> points;
+  for (int find = 0; find < count(); ++find) {
+    if (!is_remote(find)) points.push_back(finds[find]);
+  }
+  const auto size = static_cast<int>(points.size());
+  std::vector<Edge> edges(minefield::most_hull_edges(size));
+  return region_of(
+      Window::around(minefield::padded_hull(points.data(), size, padding * scale, edges.data())));
+}
 
 double Survey::log_start() const {
   return std::log(std::min(tuning::kStartsPerFind, tuning::kMostStarts / count()));

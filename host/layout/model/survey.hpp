@@ -2,7 +2,6 @@
 
 // All that a fit is given: the finds, the ground that was searched, and what the user knows.
 
-#include <span>
 #include <vector>
 
 #include "host/io/geo/region.hpp"
@@ -33,15 +32,16 @@ class Ground {
   Window box_;
 };
 
-/// The convex hull of two or more distinct points, grown by a margin.
-Region hull_around(std::span<const Vec> points, double margin);
-
 struct Survey {
   /// Cleared ground counts as searched. If neither is given, the finds' hull is taken as searched.
   Survey(std::vector<Vec> finds, const minefield::Knowledge& known, const Region& searched = {},
          const Region& cleared = {});
 
   [[nodiscard]] int count() const { return static_cast<int>(finds.size()); }
+  /// Whether a find is so far from all others that it may be a slip of the pen.
+  [[nodiscard]] bool is_remote(int find) const;
+  /// The convex hull of the finds that are not remote, grown by so many typical distances.
+  [[nodiscard]] Region hull(double padding) const;
   /// The log of the prior odds that a row starts at a given find.
   [[nodiscard]] double log_start() const;
   /// The chance that the search finds a mine in the searched ground, unless the finds say more.

@@ -16,6 +16,8 @@ namespace sortie::layout::tuning {
 inline constexpr int kClutterRank = 6;
 /// Without a searched region, the finds' hull is padded by this share of their typical distance.
 inline constexpr double kHullPadding = 0.25;
+/// A find with no other within so many typical distances is left out of that hull.
+inline constexpr double kRemote = 40;
 
 // 2. Positions.
 
@@ -57,6 +59,10 @@ inline constexpr double kStartsPerFind = 0.1;
 inline constexpr double kMostStarts = 4;
 /// A step has a log-uniform prior over lengths that differ by this factor.
 inline constexpr double kStepRange = 20;
+/// A lattice's rows are seldom its diagonals, so a direction pays this times the log of its step.
+inline constexpr double kLongStepCost = 15;
+/// The path along a piece's rows is at most this multiple of its trend's.
+inline constexpr double kLongestPath = 1.3;
 /// What a row gets back for going on round a bend: about the cost of a start and two empty ends.
 inline constexpr double kBend = 7;
 /// The error of a step in a regular block is at most this.
@@ -64,7 +70,7 @@ inline constexpr double kMostBlockStepError = 0.12;
 /// A blind fit takes its noise, p and λ at their best values, where other pieces pay for not
 /// knowing theirs. This much is taken off its score.
 inline constexpr double kBlockCharge = 20;
-/// The charge cannot cost it a verdict that it has earned, by this margin, on its own scale.
+/// A block of most of the finds keeps a verdict that it has earned by this margin on its own scale.
 inline constexpr double kBlockMargin = 3;
 
 /// A block with the values that the user gave stands if it has this share of the best score.
@@ -104,16 +110,17 @@ inline constexpr double kBreak = 0.002;
 inline constexpr double kRaggedFill = 0.9;
 inline constexpr double kLocalReach = 1.5;
 
-/// Half of all patterns have ended or changed after this many further steps, plus, along a row,
-/// the mean length of the rows so far.
-inline constexpr double kRowLife = 45;
-inline constexpr double kLatticeLife = 25;
-/// A lattice of few rows is less likely to have more: across them, its life is so much for each.
-inline constexpr double kLifePerRow = 2;
+/// Half of all patterns have ended or changed after their life, in steps. One that has lasted long
+/// is likely to last longer, so each slot so far adds to a row's life, and each row to a lattice's.
+inline constexpr double kRowLife = 33;
+inline constexpr double kLifePerSlot = 2;
+inline constexpr double kLatticeLife = 25;  // At most.
+/// The prior odds against all of a piece's rows ending at once, rather than each by itself.
+inline constexpr double kEndTogether = 30;
 /// Where most rows go on, one that seems to end has this share of the usual chance of ending. Its
 /// finds may also have strayed from it, so its slots count as holding one at most this often.
-inline constexpr double kLoneEnd = 0.25;
-inline constexpr double kSurestFind = 0.6;
+inline constexpr double kLoneEnd = 0.15;
+inline constexpr double kSurestFind = 0.5;
 /// Where a pattern has changed, a slot's mine has this standard deviation, plus so much a step.
 inline constexpr double kChangedSpread = 0.5;
 inline constexpr double kChangedFan = 0.35;

@@ -24,10 +24,11 @@ double score_against_clutter(const Survey& survey, const BlindFit& blind,
   double score =
       best.score + best.mines * minefield::tuning::kChargePerMine + of_scatter - of_strays;
   for (const Member& member : members) score -= survey.log_clutter[member.find];
+  score -= tuning::kBlockCharge;
+  if (2 * best.mines < own.count) return score;
   const bool is_pattern = blind.finding().verdict == minefield::Verdict::kPattern;
-  return std::max(score - tuning::kBlockCharge,
-                  std::min(best.score - tuning::kBlockMargin,
-                           is_pattern ? tuning::kPattern : tuning::kAmbiguous));
+  return std::max(score, std::min(best.score - tuning::kBlockMargin,
+                                  is_pattern ? tuning::kPattern : tuning::kAmbiguous));
 }
 
 std::vector<Gaussian> block_mines(const BlindFit& blind, const std::vector<Slot>& slots) {

@@ -105,7 +105,9 @@ class Follower {
     Chain best{.members = {}, .step = step_, .score = score};
     std::size_t length = members.size();
     for (const Member& member : members) free_[member.find] = false;
-    for (int repeated = 0; score > best.score + kWorstLink;) {
+    // A piece's trend is straight, so a row that turns past a right angle takes more than one.
+    const Vec first_step = step_;
+    for (int repeated = 0; score > best.score + kWorstLink && step_.dot(first_step) > 0;) {
       const Member last = members.back();
       const std::optional<Link> link = likeliest_link(last.find);
       if (!link) break;

@@ -56,6 +56,18 @@ std::optional<Piece> find_block(const Survey& survey, const Explanation& best, c
   return fit_block(survey, finds, isa);
 }
 
+/// A block can absorb a wrong spacing as noise. So it is refuted if it scores less than fits that
+/// were free to differ, and either none of those agrees with the user or it falls far short.
+bool is_refuted(const Survey& survey, const Explanation& told,
+                const std::vector<Explanation>& free) {
+  const auto agrees = [&](const Explanation& each) {
+    return !each.pieces.empty() &&
+           disagreements(each.pieces.front().shape, survey.known.prior).empty();
+  };
+  const double share = std::ranges::any_of(free, agrees) ? tuning::kToldShare : 1;
+  return told.score < share * free.front().score;
+}
+
 Verdict verdict_on(const Survey& survey, double score) {
   if (score >= tuning::kPattern) return Verdict::kPattern;
   if (survey.known.position_error > tuning::kCoarseError * survey.scale) return Verdict::kTooCoarse;
@@ -79,11 +91,11 @@ Layout find_layout(const Survey& survey, cpu::Isa isa) {
     add(completed(survey, std::move(sheets)));
   if (const std::optional<Piece> block = find_block(survey, found.front(), isa)) {
     Explanation with_block = completed(survey, {*block});
-    // Only a block holds the user's values fixed, so it stands alone unless the finds refute it.
-    if (has_fixed_terms(survey.known) &&
-        with_block.score > std::max(tuning::kAmbiguous, tuning::kToldShare * found.front().score))
-      found.clear();
-    add(std::move(with_block));
+    if (!has_fixed_terms(survey.known)) {
+      add(std::move(with_block));
+    } else if (!is_refuted(survey, with_block, found)) {
+      found = {with_block};  // Only a block holds the user's values fixed.
+    }
   }
 
   const double score = found.front().score;

@@ -49,7 +49,7 @@ std::vector<Option> grow_options(const Survey& survey, const Free& free) {
 }
 
 /// A lattice has rows in several directions. This takes the one that agrees with what the user
-/// knows, and then the one that scores most.
+/// knows, and then the one that scores most, with a preference for a short step.
 Piece in_best_direction(const Survey& survey, const std::vector<Member>& grown) {
   using Turn = Slot (*)(Slot);
   constexpr std::array<Turn, 4> kTurns{[](Slot s) { return s; },
@@ -65,8 +65,9 @@ Piece in_best_direction(const Survey& survey, const std::vector<Member>& grown) 
   std::array<std::pair<int, double>, kTurns.size()> costs;
   std::ranges::transform(kTurns, costs.begin(), [&](Turn turn) {
     const Piece sheet = turned(turn, kFindsForDirection);
-    return std::pair<int, double>(disagreements(sheet.shape, survey.known.prior).size(),
-                                  -sheet.score);
+    return std::pair<int, double>(
+        disagreements(sheet.shape, survey.known.prior).size(),
+        tuning::kLongStepCost * std::log(sheet.trend.step.norm()) - sheet.score);
   });
   return turned(kTurns.at(std::ranges::min_element(costs) - costs.begin()), grown.size());
 }

@@ -200,6 +200,8 @@ TEST_F(FitProgram, TakesWholeMetresAsExactIfTold) {
 TEST_F(FitProgram, NamesASettingThatNoFitAgreesWith) {
   write_points("x,y", straight_rows());
   EXPECT_TRUE(fit("--set pattern.spacing=2")["disagreements"].empty());
+  EXPECT_EQ(fit("--set pattern.spacing=2 --set pattern.row_spacing=3.8")["disagreements"],
+            Json::array({"pattern.row_spacing"}));
   const Json found = fit("--set pattern.spacing=2.6");
   EXPECT_EQ(found["disagreements"], Json::array({"pattern.spacing"}));
   EXPECT_NEAR(found["pattern"]["spacing"], 2, 0.01);
@@ -216,6 +218,14 @@ TEST_F(FitProgram, CountsTheFindsOnNoRowInItsFirstLinesAndItsSelfCheck) {
   EXPECT_GE(check["hidden"].get<int>() - check["hit"].get<int>(), 4);
   EXPECT_GT(check["gain_bits"], 2);
   EXPECT_LT(check["cover"], 0.1);
+}
+
+TEST_F(FitProgram, NamesARemotePointAndMapsWithoutIt) {
+  std::vector<Vec> places = straight_rows();
+  places.emplace_back(900.5, 700.5);
+  write_points("x,y", places);
+  EXPECT_THAT(run_program(folder, "fit points.csv --out out").err, HasSubstr("line 49 is far"));
+  EXPECT_EQ(Json::parse(folder.read("out/fit.json"))["self_check"]["passed"], true);
 }
 
 TEST_F(FitProgram, MergesRepeatsAndKeepsWhatIsKnown) {
@@ -255,6 +265,7 @@ TEST_F(FitProgram, RefusesBadInputWithItsCause) {
   write_points("x,y", straight_rows());
   expect_refused("--crs EPSG:27700", "not a known system");
   expect_refused("--searched 100,100,200,200", "47 of the 47 points lie outside");
+  expect_refused("--columns x,x", "two different names");
   expect_refused("--area 5,5,1,9", "each max above its min");
   expect_refused("--set noise.plcement=1", "did you mean noise.placement?");
   folder.write("bow.json",
