@@ -25,7 +25,10 @@ class Sweep {
   /// `values` is the list for `key`, or an object of lists for the keys below it.
   // NOLINTNEXTLINE(misc-no-recursion): as deep as a key has parts.
   void add_axes(const std::string& key, const Json& values) {
-    if (!values.is_object()) return add_axis(key, values);
+    if (!values.is_object()) {
+      add_axis(key, values);
+      return;
+    }
     for (const auto& [part, inner] : values.items())
       add_axes(key.empty() ? part : fmt::format("{}.{}", key, part), inner);
   }
@@ -55,9 +58,10 @@ class Sweep {
     for (std::size_t index = 0; index < cases(); ++index) {
       design.add_case(levels, baseline_of(index));
       // Count up, with a digit for each factor.
-      for (std::size_t factor = factors.size();
-           factor-- > 0 && ++levels[factor] == factors[factor].levels.size();)
+      for (auto factor = std::ssize(factors) - 1; factor >= 0; --factor) {
+        if (++levels[factor] < factors[factor].levels.size()) break;
         levels[factor] = 0;
+      }
     }
     return design;
   }
