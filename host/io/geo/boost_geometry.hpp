@@ -1,5 +1,8 @@
 #pragma once
 
+#define BOOST_ALLOW_DEPRECATED_HEADERS
+#define BOOST_GEOMETRY_NO_ROBUSTNESS  // Its rescaling would round crossings to seven digits.
+
 #include <boost/mpl/integral_c.hpp>
 #include <boost/version.hpp>
 #include <type_traits>

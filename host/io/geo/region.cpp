@@ -1,7 +1,5 @@
 #include "host/io/geo/region.hpp"
 
-#define BOOST_ALLOW_DEPRECATED_HEADERS
-#define BOOST_GEOMETRY_NO_ROBUSTNESS  // Its rescaling would round crossings to seven digits.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored \
     "-Wmaybe-uninitialized"  // NOLINT(clang-diagnostic-unknown-warning-option)
