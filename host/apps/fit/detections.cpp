@@ -1,8 +1,8 @@
 #include "host/apps/fit/detections.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "host/apps/fit/place_order.hpp"
 #include "host/apps/fit/rounding.hpp"
 #include "host/base/error.hpp"
 #include "host/base/median.hpp"
@@ -16,10 +16,6 @@ namespace {
 /// In metres. Mines may be laid this close, so reports that are further apart are merged only where
 /// their error is known to be larger.
 constexpr double kWidestRepeat = 0.75;
-
-bool comes_first(const Vec& a, const Vec& b) {
-  return std::pair(a.x(), a.y()) < std::pair(b.x(), b.y());
-}
 
 Reports reports_in_geojson(std::string_view text, const std::optional<Crs>& given) {
   const Geometries found = read_geojson(text);
@@ -192,12 +188,9 @@ Detections locate(const Reports& reports, double position_error, std::optional<d
 
   const double radius =
       std::clamp(3.5 * detections.position_error, std::min(0.1 * room, kWidestRepeat), 0.3 * room);
-  std::vector<std::size_t> order(places.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, comes_first, [&](std::size_t index) { return places[index]; });
   std::vector<Vec>& points = detections.points;
   std::vector<int> counts;
-  for (const std::size_t index : order) {
+  for (const std::size_t index : order_of(places)) {
     const std::size_t point =
         std::ranges::find_if(points,
                              [&](const Vec& other) {

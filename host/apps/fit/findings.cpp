@@ -159,8 +159,7 @@ Json findings_of(const Json& fit, bool searched_is_given) {
   say(check_sentence(check), check.is_null() || check["passed"] == false);
   if (!searched_is_given)
     say("All ground beyond the finds' hull is taken as not searched. If you have looked there, "
-        "give "
-        "--searched, or the probabilities there are too high.");
+        "give --searched, or the probabilities there are too high.");
   if (const std::string missed = missed_sentence(fit["predictions"]); !missed.empty()) say(missed);
   if (fit["predictions"].empty())
     say("The rows have no open slot in the mapped area, so no place is listed.");

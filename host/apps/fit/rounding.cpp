@@ -5,6 +5,8 @@
 #include <numeric>
 #include <random>
 
+#include "host/apps/fit/place_order.hpp"
+
 namespace sortie::fitting {
 namespace {
 
@@ -49,9 +51,8 @@ double coarser_grid(std::span<const Vec> positions, double digit) {
     cells *= 1 + std::reduce(own.begin(), own.end()) / side;
   }
   // One find in nearly every cell, and never two, is a field that was laid on this very grid.
-  std::vector<std::pair<double, double>> sorted;
-  for (const Vec& position : positions) sorted.emplace_back(position.x(), position.y());
-  std::ranges::sort(sorted);
+  std::vector<Vec> sorted(positions.begin(), positions.end());
+  std::ranges::sort(sorted, comes_first);
   const bool has_repeats = std::ranges::adjacent_find(sorted) != sorted.end();
   return !has_repeats && static_cast<double>(positions.size()) > 0.8 * cells ? 0 : side;
 }
@@ -64,13 +65,8 @@ double rounding_of(std::span<const Vec> positions) {
 }
 
 void dither(std::vector<Vec>& places, const Matrix<2>& cell) {
-  std::vector<std::size_t> order(places.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t index) {
-    return std::pair(places[index].x(), places[index].y());
-  });
   std::mt19937 random;
-  for (const std::size_t index : order) {
+  for (const std::size_t index : order_of(places)) {
     for (const int axis : {0, 1})
       places[index] += (std::ldexp(random(), -32) - 0.5) * cell.col(axis);
   }

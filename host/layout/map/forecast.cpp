@@ -44,16 +44,16 @@ class RowByRow {
       const auto going_on = std::ranges::count_if(
           ends, [](const auto& end) { return !end.empty() && end.front()->searched < 0.5; });
       const auto ended = std::ssize(ends) - going_on;
-      for (const std::vector<OpenSlot*>& end : ends) {
-        if (going_on >= ended) {
-          follow(end, life, std::min(found_, tuning::kSurestFind), tuning::kLoneEnd);
-        } else {
-          // Rows tend to end together, so the others' empty slots are evidence for this one too.
-          const double together =
-              std::pow(1 - found_, 1 - ended) * std::pow(tuning::kLoneEnd, going_on);
-          follow(end, life, found_, std::clamp(together / tuning::kEndTogether, 1.0, life));
-        }
+      double found = std::min(found_, tuning::kSurestFind);
+      double ending = tuning::kLoneEnd;
+      if (ended > going_on) {
+        // Rows tend to end together, so each one's empty slots are evidence for the others too.
+        const double together =
+            std::pow(1 - found_, 1 - ended) * std::pow(tuning::kLoneEnd, going_on);
+        found = found_;
+        ending = std::clamp(together / tuning::kEndTogether, 1.0, life);
       }
+      for (const std::vector<OpenSlot*>& end : ends) follow(end, life, found, ending);
     }
   }
 

@@ -33,7 +33,7 @@ class MineMap {
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] const Ground& area() const { return area_; }
-  /// The best explanation's open slots in the area, with the most finds for the ground first.
+  /// The best explanation's open slots in the area, with the most finds for the effort first.
   [[nodiscard]] const std::vector<Place>& places() const { return places_; }
 
   // The parts of the density, over all explanations. The last two are as if nothing were searched.

@@ -33,7 +33,7 @@ class Ground {
 };
 
 struct Survey {
-  /// Cleared ground counts as searched. If neither is given, the finds' hull is taken as searched.
+  /// Cleared ground counts as searched. Without a `searched` region, so does the finds' hull.
   Survey(std::vector<Vec> finds, const minefield::Knowledge& known, const Region& searched = {},
          const Region& cleared = {});
 

@@ -19,7 +19,7 @@ constexpr std::size_t kFindsForDirection = 200;
 
 struct Option {
   std::vector<Member> grown;  // In the order in which they were gathered.
-  Piece sheet;
+  double score;               // In the direction in which it grew.
 };
 
 std::vector<Option> grow_options(const Survey& survey, const Free& free) {
@@ -41,10 +41,9 @@ std::vector<Option> grow_options(const Survey& survey, const Free& free) {
     bool is_new = false;
     for (const Member& member : grown) is_new |= lattices[member.find]++ == 0;
     if (is_new || grown.size() <= kFindsForDirection)
-      options.push_back({.grown = grown, .sheet = fit_piece(survey, Kind::kSheet, grown)});
+      options.push_back({.grown = grown, .score = fit_piece(survey, Kind::kSheet, grown).score});
   }
-  std::ranges::sort(options, std::greater(),
-                    [](const Option& option) { return option.sheet.score; });
+  std::ranges::sort(options, std::greater(), &Option::score);
   return options;
 }
 
@@ -80,9 +79,9 @@ std::vector<Piece> find_sheets(const Survey& survey) {
   const auto is_free = [&](const Member& member) { return free[member.find]; };
   for (bool took_one = true; took_one;) {
     took_one = false;
-    for (const auto& [grown, as_grown] : grow_options(survey, free)) {
+    for (const auto& [grown, score] : grow_options(survey, free)) {
       // Another direction may gain a little, but does not turn chance into a sheet.
-      if (as_grown.score < -tuning::kNewPiece) break;
+      if (score < -tuning::kNewPiece) break;
       if (!std::ranges::all_of(grown, is_free)) continue;
       Piece sheet = in_best_direction(survey, grown);
       const minefield::Pattern& pattern = sheet.shape.pattern;
