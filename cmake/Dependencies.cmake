@@ -11,7 +11,10 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(GEOGRAPHICLIB_INCLUDE_DIR GeographicLib/LocalCartesian.hpp REQUIRED)
 find_library(GEOGRAPHICLIB_LIBRARY NAMES libGeographicLib.a GeographicLib REQUIRED)
 
-# The one exception, which only a module links.
+# Its headers alone: the program loads the library when it first needs it.
+find_path(GDAL_INCLUDE_DIR gdal_utils.h PATH_SUFFIXES gdal REQUIRED)
+
+# An exception, which only a module links.
 if(SORTIE_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI QUIET COMPONENTS CXX)

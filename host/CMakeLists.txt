@@ -19,7 +19,8 @@ if(SORTIE_WITH_CUDA)
 else()
   target_sources(sortie_host PRIVATE backend/no_cuda.cpp)
 endif()
-target_include_directories(sortie_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated PUBLIC ${GEOGRAPHICLIB_INCLUDE_DIR})
+target_include_directories(sortie_host SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated
+  PUBLIC ${GEOGRAPHICLIB_INCLUDE_DIR} ${GDAL_INCLUDE_DIR})
 set_source_files_properties(report/page.cpp PROPERTIES
   COMPILE_DEFINITIONS SORTIE_PAGE_FILE="${SORTIE_PAGE_FILE}" OBJECT_DEPENDS ${SORTIE_PAGE_FILE})
 target_compile_definitions(sortie_host PUBLIC SORTIE_VERSION="${PROJECT_VERSION}")

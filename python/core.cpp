@@ -102,6 +102,7 @@ NB_MODULE(_core, core) {
       .def(nb::init())
       .def_rw("out", &FitRequest::out)
       .def_rw("columns", &FitRequest::columns)
+      .def_rw("where", &FitRequest::where)
       .def_rw("crs", &FitRequest::crs)
       .def_rw("searched", &FitRequest::searched)
       .def_rw("cleared", &FitRequest::cleared)

@@ -1,10 +1,13 @@
 #include "host/campaign/replay.hpp"
 
 #include <cmath>
+#include <list>
+#include <map>
 #include <vector>
 
 #include "host/backend/cpu.hpp"
 #include "host/base/error.hpp"
+#include "host/io/geo/layer_files.hpp"
 #include "host/report/page.hpp"
 #include "host/report/report_data.hpp"
 #include "host/results/folder.hpp"
@@ -23,6 +26,25 @@ Json metrics_of(const Study& study, const Plan& plan, std::uint64_t mission) {
     metrics[metric.name] = std::isnan(row[metric.column]) ? Json() : Json(row[metric.column]);
   }
   return metrics;
+}
+
+/// Files for a GIS and, where the world has a place on Earth, for a globe and a GPS.
+std::map<std::string, std::string> track_files(Layer tracks, const std::string& stem,
+                                               const std::string& description) {
+  const Crs crs = tracks.crs.value_or(Crs());
+  tracks.headings = {"name", "desc"};
+  for (int vehicle = 0; Feature& feature : tracks.features) {
+    feature.values = {fmt::format("Vehicle {}", ++vehicle), description};
+    Polyline& line = feature.geometry.lines.front();
+    line.erase(std::ranges::unique(line).begin(), line.end());
+    if (line.size() == 1) line.push_back(line.front());
+    for (Vec& point : line) point = crs.on_earth() ? crs.to_wgs84(point) : point;
+  }
+  if (!crs.on_earth()) return {{stem + ".geojson", as_geojson(tracks, description)}};
+  tracks.crs = Crs::wgs84();
+  return {{stem + ".geojson", as_geojson(tracks, description)},
+          {stem + ".gpx", as_gpx(tracks)},
+          {stem + ".kml", as_kml(tracks)}};
 }
 
 }  // namespace
@@ -44,24 +66,30 @@ Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_in
     throw InputError("--mission is {}; give a number from 0 to {}", mission, study.missions() - 1);
 
   const Case each = study.case_at(case_index);
-  const Replay replay{.metrics = metrics_of(study, study.plan_for(case_index), mission),
-                      .page = folder / fmt::format("replay-{}-{}.html", case_index, mission)};
+  Replay replay{.metrics = metrics_of(study, study.plan_for(case_index), mission),
+                .page = folder / fmt::format("replay-{}-{}.html", case_index, mission)};
   check_replaceable(replay.page);
-  Json record{{"format", kFormat},
-              {"model_version", identity.model_version},
-              {"kind", study.kind().name},
-              {"study", study.name()},
-              {"seed", study.seed()},
-              {"case", case_index},
-              {"name", each.name},
-              {"mission", mission},
-              {"scenario", each.scenario.nested()},
+  Json record{{"format", kFormat},        {"model_version", identity.model_version},
+              {"files", Json::object()},  {"kind", study.kind().name},
+              {"study", study.name()},    {"seed", study.seed()},
+              {"case", case_index},       {"name", each.name},
+              {"mission", mission},       {"scenario", each.scenario.nested()},
               {"metrics", replay.metrics}};
   record["trace"] =
       study.kind().trace({.scenario = each.scenario, .seed = study.seed(), .mission = mission});
-  PendingFile file(std::filesystem::path(replay.page).replace_extension(".json"));
-  file.write(laid_out(record, 3) + "\n");
-  file.publish();
+  std::list<PendingFile> files;
+  if (study.kind().tracks != nullptr) {
+    for (const auto& [name, text] :
+         track_files(study.kind().tracks(each.scenario, record["trace"]), replay.page.stem(),
+                     fmt::format("Case {}, mission {}", case_index, mission))) {
+      files.emplace_back(folder / name).write(text);
+      record["files"][name] = checksum_of(text);
+      replay.tracks.push_back(folder / name);
+    }
+  }
+  files.emplace_front(std::filesystem::path(replay.page).replace_extension(".json"))
+      .write(laid_out(record, 3) + "\n");
+  std::ranges::for_each(files, &PendingFile::publish);
 
   record["seed"] = std::to_string(study.seed());  // A page's numbers hold only 53 bits.
   record["about"] = describe_metrics(study.kind().metrics);

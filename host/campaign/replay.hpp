@@ -11,9 +11,10 @@ namespace sortie {
 struct Replay {
   Json metrics;
   std::filesystem::path page;
+  std::vector<std::filesystem::path> tracks{};
 };
 
-/// Flies one mission of a results folder again, alone, and writes its trace and its page there.
+/// Flies one mission of a results folder again, alone, and writes its trace, page and tracks there.
 Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_index,
                       std::uint64_t mission);
 

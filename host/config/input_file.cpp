@@ -7,11 +7,14 @@
 
 namespace sortie {
 
-InputFile::InputFile(std::string bytes) : contents(std::move(bytes)) {
+std::string checksum_of(std::string_view bytes) {
   boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~0ULL, ~0ULL, true, true> crc;
-  crc.process_bytes(contents.data(), contents.size());
-  checksum = fmt::format("{:016x}", crc.checksum());
+  crc.process_bytes(bytes.data(), bytes.size());
+  return fmt::format("{:016x}", crc.checksum());
 }
+
+InputFile::InputFile(std::string bytes)
+    : contents(std::move(bytes)), checksum(checksum_of(contents)) {}
 
 void write_files(ByteWriter& bytes, const InputFiles& files) {
   bytes.number(files.size());

@@ -11,11 +11,14 @@
 
 namespace sortie {
 
+/// CRC-64, in hexadecimal.
+std::string checksum_of(std::string_view bytes);
+
 struct InputFile {
   static constexpr std::size_t kLargestBytes = std::size_t{512} << 20;
 
   std::string contents;
-  std::string checksum;  // CRC-64, in hexadecimal.
+  std::string checksum;
 
   explicit InputFile(std::string bytes);
 };

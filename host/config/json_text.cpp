@@ -79,13 +79,22 @@ std::string quoted_briefly(const Json& value) {
 }
 
 std::string read_text_file(const std::filesystem::path& path, std::size_t largest_bytes) {
-  std::ifstream file(path, std::ios::binary);
+  const auto check_size = [&](std::uintmax_t bytes) {
+    if (bytes > largest_bytes)
+      throw InputError("the file is over {} MB; check its name, or save a part of it",
+                       largest_bytes >> 20);
+  };
   std::string text;
+  // A pipe has no size.
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+    check_size(std::filesystem::file_size(path));
+    text.reserve(std::filesystem::file_size(path));
+  }
+  std::ifstream file(path, std::ios::binary);
   std::string piece(std::size_t{1} << 16, '\0');
   while (file.read(piece.data(), std::ssize(piece)).gcount() > 0) {
     text.append(piece, 0, file.gcount());
-    if (text.size() > largest_bytes)
-      throw InputError("the file is over {} MB; check its name", largest_bytes >> 20);
+    check_size(text.size());
   }
   if (!file.eof())
     throw InputError("cannot read it ({}); check its name", std::generic_category().message(errno));

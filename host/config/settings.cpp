@@ -7,6 +7,7 @@
 
 #include "host/base/error.hpp"
 #include "host/config/json_text.hpp"
+#include "host/config/units.hpp"
 
 namespace sortie {
 namespace {
@@ -26,6 +27,14 @@ std::size_t edit_distance(std::string_view typed, std::string_view name) {
 }
 
 std::string_view last_part(std::string_view name) { return name.substr(name.rfind('.') + 1); }
+
+/// Text that a key takes as it stands, such as a file's name, is no quantity.
+Json without_units(const Key& key, const Json& value) {
+  const bool is_text = value.is_string() && key.domain.admit(value);
+  return is_text || (key.domain.names_a_file && value.is_object())
+             ? value
+             : in_unit(value, key.unit, key.name);
+}
 
 }  // namespace
 
@@ -62,7 +71,7 @@ void Settings::set(const std::string& name, const Json& value, Json& given) {
   if (const std::size_t index = index_of(name);
       index < keys_.size() && (members.empty() || !value.is_object())) {
     const Domain& domain = keys_[index].domain;
-    const auto admitted = domain.admit(value);
+    const auto admitted = domain.admit(without_units(keys_[index], value));
     if (!admitted)
       throw InputError("{} is {}; give {}", name, quoted_briefly(value), domain.description);
     if (given.contains(name)) throw InputError("{} is given twice; keep one", name);

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "host/config/input_file.hpp"
 #include "host/config/key.hpp"
+#include "host/config/source.hpp"
 
 namespace sortie {
 
@@ -47,8 +47,8 @@ class Settings {
   void derive_defaults();
 
   /// The file that a key names.
-  [[nodiscard]] const InputFile& file(std::string_view name) const {
-    return *files_.at(word(name));
+  [[nodiscard]] Source file(std::string_view name) const {
+    return Source::among(files_, word(name));
   }
   void attach(InputFiles files) { files_ = std::move(files); }
 

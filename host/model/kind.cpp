@@ -19,7 +19,12 @@ MetricRanges::MetricRanges(const std::vector<MetricInfo>& metrics) : ranges_(met
 MetricRanges MissionKind::ranges_in(const Settings& scenario,
                                     std::span<const Extremes> sample) const {
   MetricRanges ranges(metrics);
-  if (narrow_ranges != nullptr) narrow_ranges(scenario, ranges);
+  try {
+    if (narrow_ranges != nullptr) narrow_ranges(scenario, ranges);
+  } catch (const InputError&) {
+    // Stored results may rest on a file that is now refused. The widest ranges hold for them too.
+    ranges = MetricRanges(metrics);
+  }
   for (const MetricInfo& each : metrics) {
     if (unseen_effort != nullptr && each.censoring != Censoring::kNone)
       ranges.set_event(each, std::max(ranges[each].event, unseen_effort(each, ranges, sample)));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/config/settings.hpp"
+#include "host/io/geo/layer.hpp"
 #include "host/model/plan.hpp"
 #include "host/stats/estimate.hpp"
 #include "host/stats/metric_range.hpp"
@@ -137,6 +138,8 @@ struct MissionKind {
   Plan (*prepare)(const Settings& scenario);
   /// What happened in one mission, for a replay.
   Json (*trace)(const TraceRequest& request);
+  /// The vehicles' tracks in that trace, with a line for each. It may be null.
+  Layer (*tracks)(const Settings& scenario, const Json& trace) = nullptr;
   /// What a report draws of a scenario without flying it. It may be null.
   Json (*illustrate)(const Settings& scenario) = nullptr;
   /// A report draws one mission of the first variant, unless that is mostly a dull baseline.

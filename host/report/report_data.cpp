@@ -98,6 +98,13 @@ Json describe_keys(const Study& study) {
   return keys;
 }
 
+/// Stored results may rest on a file that is now refused, and are reported without these charts.
+Json illustration_of(const MissionKind& kind, const Settings& scenario) try {
+  return kind.illustrate == nullptr ? Json() : kind.illustrate(scenario);
+} catch (const InputError&) {
+  return nullptr;
+}
+
 /// Mission 0 of one case, for the papers' figures.
 Json example_of(const Study& study, bool is_finished) {
   const MissionKind& kind = study.kind();
@@ -107,7 +114,7 @@ Json example_of(const Study& study, bool is_finished) {
   Json example{{"case", index},
                {"name", name},
                {"scenario", scenario.nested()},
-               {"illustration", kind.illustrate == nullptr ? Json() : kind.illustrate(scenario)},
+               {"illustration", illustration_of(kind, scenario)},
                {"trace", nullptr}};
   const auto without_trace = [&](const std::string& reason) {
     example["why_no_trace"] = reason;

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "host/base/error.hpp"
-#include "host/io/geo/crs.hpp"
+#include "host/config/json_text.hpp"
 #include "host/results/folder.hpp"
 #include "host/results/record_rows.hpp"
 
@@ -41,7 +41,8 @@ constexpr std::array kSignatures{
     Signature{"*.html", "<!doctype html>\n", "<title>Sortie</title>"},
     Signature{"next.csv", "rank,", ",major_axis_deg,row,column,ground,notice"},
     Signature{"next.geojson", R"({"type":"FeatureCollection","description":"An order of priority)"},
-    Signature{"density.asc.aux.xml", "<PAMDataset>", "An order of priority for the search."}};
+    Signature{"density.asc.aux.xml", "<PAMDataset><Metadata>",
+              "An order of priority for the search."}};
 
 std::string head_of(const fs::path& path) {
   std::string head(4096, '\0');
@@ -90,13 +91,20 @@ bool is_own_map(const fs::path& path) {
   return true;
 }
 
-/// It holds the system that the fit beside it names.
-bool is_own_projection(const fs::path& path) {
-  const std::string fit = head_of(fs::path(path).replace_filename("fit.json"));
-  const std::size_t code = fit.find("EPSG:");
-  const Crs crs =
-      code == std::string::npos ? Crs() : Crs::named(fit.substr(code, fit.find('"', code) - code));
-  return head_of(path) == crs.wkt();
+/// A GIS's formats have no room for a mark that would not outlive an edit. So a fit's run.json, and
+/// a replay's trace, list the checksums of the files beside them.
+bool is_listed_beside(const fs::path& path) {
+  const std::string entry = fmt::format("\"{}\": \"", path.filename().string());
+  for (const fs::path& list :
+       {fs::path(path).replace_filename(kRunJson), fs::path(path).replace_extension(".json")}) {
+    if (!fs::is_regular_file(path) || !has_signature(list)) continue;
+    const std::string head = head_of(list);
+    if (head.find(entry) != std::string::npos && fs::file_size(path) <= InputFile::kLargestBytes &&
+        head.find(entry + checksum_of(read_text_file(path, InputFile::kLargestBytes))) !=
+            std::string::npos)
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -111,9 +119,10 @@ bool is_own_file(const fs::path& path) {
     return fs::is_directory(fs::symlink_status(path)) &&
            std::all_of(fs::directory_iterator(path), fs::directory_iterator(), is_spool_file);
   }
-  // A map's formats have no room for a mark, so the files beside it vouch for it.
-  if (name == "density.asc") return is_beside("density.asc.aux.xml") && is_own_map(path);
-  if (name == "density.prj") return is_beside("fit.json") && is_own_projection(path);
+  if (is_listed_beside(path)) return true;
+  // A fit of model_version 1 has no such list, so the notice beside its map vouches for that.
+  if (name == "density.asc" || name == "density.prj")
+    return is_beside("density.asc.aux.xml") && is_own_map(fs::path(path).replace_extension(".asc"));
   if (has_signature(path)) return true;
   // Either of these may be damaged, and then the other shows whose it was.
   if (name == kCheckpointFile) return is_beside(kSummaryJson);

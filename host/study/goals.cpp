@@ -25,7 +25,12 @@ Goal read_goal(const MissionKind& kind, const Json& json,
                std::vector<Key> (*keys_of)(const Domain&), const char* first, const char* second) {
   if (!json.is_object())
     throw InputError("it is {}; give an object with a metric", quoted_briefly(json));
-  const std::vector<Key> keys = keys_of(metric_names(kind));
+  std::vector<Key> keys = keys_of(metric_names(kind));
+  const Json name = json.value("metric", Json());
+  const MetricInfo* metric = name.is_string() ? kind.metric(name.get<std::string>()) : nullptr;
+  for (Key& key : keys) {
+    if (key.unit == kMetricsUnit && metric != nullptr) key.unit = metric->unit;
+  }
   Settings settings(keys);
   settings.set("", json);
   if (settings["metric"].is_null())
@@ -34,7 +39,7 @@ Goal read_goal(const MissionKind& kind, const Json& json,
   if (has_first != settings[second].is_null())
     throw InputError("give either {} or {}", first, second);
 
-  Goal goal{.metric = kind.metric(settings.word("metric")),
+  Goal goal{.metric = metric,
             .has_first = has_first,
             .figure = settings.number(has_first ? first : second),
             .resolved = settings.nested()};
@@ -76,7 +81,7 @@ std::vector<Key> stop_keys(const Domain& metrics) {
       {"metric", nullptr, metrics, "", "The metric whose mean must be precise"},
       {"relative_half_width", nullptr, number_above(0, kLargestFigure), "",
        "Half of its 95% interval, as a share of the mean"},
-      {"absolute_half_width", nullptr, number_above(0, kLargestFigure), "the metric's",
+      {"absolute_half_width", nullptr, number_above(0, kLargestFigure), kMetricsUnit,
        "Or half of that interval itself"},
       {"min_missions", 1000, whole_number(2, kMostMissions), "",
        "The rule is tested at this count, and at each doubling of it"},
@@ -89,8 +94,8 @@ std::vector<Key> requirement_keys(const Domain& metrics) {
   const Domain limit = number_from(-kLargestFigure, kLargestFigure);
   return {
       {"metric", nullptr, metrics, "", "The metric whose mean is limited"},
-      {"at_most", nullptr, limit, "the metric's", "An upper limit"},
-      {"at_least", nullptr, limit, "the metric's", "Or a lower one"},
+      {"at_most", nullptr, limit, kMetricsUnit, "An upper limit"},
+      {"at_least", nullptr, limit, kMetricsUnit, "Or a lower one"},
       {"confidence", 0.95, number_above(0.5, 0.999999), "",
        "Of the one-sided bounds that the verdict rests on"},
   };

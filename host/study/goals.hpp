@@ -10,6 +10,9 @@
 
 namespace sortie {
 
+/// The unit of a key that is a value of the metric beside it.
+inline constexpr const char* kMetricsUnit = "the metric's";
+
 struct StopRule {
   const MetricInfo* metric = nullptr;
   bool relative = false;

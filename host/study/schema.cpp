@@ -4,21 +4,34 @@
 
 #include <set>
 
+#include "host/config/units.hpp"
 #include "host/study/study.hpp"
 
 namespace sortie {
 namespace {
 
-Json schema_of(const Key& key) {
+/// Each number of a key with a unit may also be a text, such as "3 kn".
+Json values_of(const Key& key) {
   Json schema = key.domain.schema;
+  if (!unit_named(key.unit) && key.unit != kMetricsUnit) return schema;
+  const Json leaves = schema.flatten();
+  for (const auto& leaf : leaves.items()) {
+    if (leaf.value() != "number") continue;
+    schema[Json::json_pointer(leaf.key()).parent_pointer()].update(
+        {{"type", Json::array({"number", "string"})}, {"pattern", "^ *-?[0-9.].*[^0-9]$"}});
+  }
+  return schema;
+}
+
+Json schema_of(const Key& key) {
+  Json schema = values_of(key);
   schema["description"] = key.unit.empty() ? key.help : fmt::format("{} ({})", key.help, key.unit);
   if (!key.fallback.is_null()) schema["default"] = key.fallback;
   return schema;
 }
 
 Json swept_schema_of(const Key& key) {
-  return {
-      {"description", key.help}, {"type", "array"}, {"items", key.domain.schema}, {"minItems", 1}};
+  return {{"description", key.help}, {"type", "array"}, {"items", values_of(key)}, {"minItems", 1}};
 }
 
 /// The keys that start with `prefix`, each of them dotted or nested.

@@ -112,14 +112,12 @@ void Study::gather_files(const std::filesystem::path& folder) {
     for (const Json& value : values) {
       if (!value.is_string()) continue;
       const auto path = value.get<std::string>();
-      if (!files_.contains(path)) {
-        input_paths_.push_back(folder / path);
-        files_[path] = reading(fmt::format("{}: {}", key.name, (folder / path).string()), [&] {
-          return std::make_shared<const InputFile>(
-              read_text_file(folder / path, InputFile::kLargestBytes));
-        });
-      }
-      named[path] = files_[path];
+      Source source = reading(fmt::format("{}: {}", key.name, (folder / path).string()), [&] {
+        return files_.contains(path) ? Source::among(files_, path) : Source::read(path, folder);
+      });
+      if (!files_.contains(path)) input_paths_.push_back(folder / source.file());
+      files_.insert(source.files.begin(), source.files.end());
+      named.merge(source.files);
     }
   }
   files_ = named;

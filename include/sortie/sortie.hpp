@@ -82,7 +82,7 @@ struct FitRequest {
   std::filesystem::path out{};         // results/<file>-fit if empty.
   std::vector<std::string> columns{};  // The headings of x and y in a file.
   std::string crs{};                   // Such as "EPSG:4326".
-  std::string searched{}, area{};      // Each is "xmin,ymin,xmax,ymax", or GeoJSON or its file.
+  std::string searched{}, area{};      // Each is "xmin,ymin,xmax,ymax", a GIS file, or GeoJSON.
   double position_error = 0;
   std::vector<std::string> set{};
   Processors processors{};
@@ -91,6 +91,7 @@ struct FitRequest {
   /// Called on the caller's thread between the stages. It may throw, and then no file is written.
   std::function<void()> between_stages{};
   std::string cleared{};  // Ground in which every mine has been found, given as `searched` is.
+  std::vector<std::string> where{};  // Each is "COLUMN=VALUE".
 };
 
 using Position = std::array<double, 2>;  // x or longitude, and then y or latitude.

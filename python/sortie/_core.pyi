@@ -24,6 +24,7 @@ class RunRequest:
 class FitRequest:
     out: Path
     columns: list[str]
+    where: list[str]
     crs: str
     searched: str
     cleared: str

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sortie import _core
 from sortie._folder import Folder, Scratch, StrPath
+from sortie._gis import geojson_of, wkt_of
 from sortie._values import Table, as_json, assignments, table_of
 
 Region = StrPath | Mapping[str, Any] | ArrayLike
@@ -32,9 +33,15 @@ class Fit(Folder):
     def points(self) -> Table:
         """The points as given, each with its row, column and piece, or NaN if it is on no row."""
         return table_of(
-            ["x", "y", "row", "column", "piece"],
+            ["x", "y", "row", "column", "piece", "id"],
             [
-                [*each["position"], each["row"], each["column"], _piece_of(each)]
+                [
+                    *each["position"],
+                    each["row"],
+                    each["column"],
+                    _piece_of(each),
+                    each.get("id") or "",
+                ]
                 for each in self.summary["points"]
             ],
         )
@@ -78,7 +85,8 @@ def fit(
     *,
     out: StrPath | None = None,
     columns: tuple[str, str] | None = None,
-    crs: str | None = None,
+    crs: object = None,
+    where: Mapping[str, object] | None = None,
     searched: Region | None = None,
     cleared: Region | None = None,
     area: Region | None = None,
@@ -93,15 +101,21 @@ def fit(
 ) -> Fit:
     """Fits a row pattern to found mines, and maps where to look next.
 
-    `points` is a file, an array with a row of x and y for each, GeoJSON, or named columns: a dict,
-    a DataFrame or a structured array. A region is a GeoJSON file, GeoJSON, or (xmin, ymin, xmax,
-    ymax). The options are those of `sortie fit`. Without `out` the results are temporary.
+    `points` is a file, an array with a row of x and y for each, a GeoDataFrame, GeoJSON, or named
+    columns: a dict, a DataFrame or a structured array. A region is a file, a GeoDataFrame, GeoJSON,
+    or (xmin, ymin, xmax, ymax). `where` gives the value, or a list of values, that a column must
+    have. The options are those of `sortie fit`. Without `out` the results are temporary.
     """
     folder = out or Scratch()
     request = _core.FitRequest()
     request.out = Path(folder)
     request.columns = list(columns or ())
-    request.crs = crs or ""
+    request.crs = "" if crs is None else wkt_of(crs)
+    request.where = [
+        f"{column}={value}"
+        for column, values in (where or {}).items()
+        for value in (values if isinstance(values, list | tuple) else [values])
+    ]
     request.searched = _region(searched)
     request.cleared = _region(cleared)
     request.area = _region(area)
@@ -112,7 +126,7 @@ def fit(
     request.processors = _core.Processors(backend, isa or "", threads, devices)
     if isinstance(points, str | os.PathLike):
         _core.fit_file(Path(points), request)
-    elif text := _geojson(points) or _csv(points):
+    elif text := geojson_of(points) or _csv(points):
         scratch = Scratch()
         (scratch.path / "points").write_text(text, encoding="utf-8")
         _core.fit_file(scratch.path / "points", request)
@@ -131,13 +145,6 @@ def _piece_of(slot: Mapping[str, Any]) -> Any:
     return slot.get("piece", None if slot["row"] is None else 0)
 
 
-def _geojson(value: Any) -> str | None:
-    """Shapely's and GeoPandas' objects are taken too."""
-    value = getattr(value, "__geo_interface__", value)
-    is_geojson = isinstance(value, Mapping) and isinstance(value.get("type"), str)
-    return as_json(value) if is_geojson else None
-
-
 def _csv(table: Any) -> str | None:
     """Named columns go through the reader of files, which knows their usual headings."""
     names = (
@@ -154,4 +161,4 @@ def _csv(table: Any) -> str | None:
 def _region(region: Any) -> str:
     if region is None or isinstance(region, str | os.PathLike):
         return os.fspath(region or "")
-    return _geojson(region) or as_json(np.asarray(region, float).ravel()).strip("[]")
+    return geojson_of(region) or as_json(np.asarray(region, float).ravel()).strip("[]")

@@ -1,15 +1,13 @@
 import hashlib
-import io
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
-
 from sortie import _core
 from sortie._folder import Scratch, StrPath
+from sortie._gis import geojson_of, raster_files
 from sortie._results import Results
 from sortie._values import as_json, assignments
 
@@ -41,7 +39,7 @@ def run(
     request.out = Path(folder)
     request.missions = _whole("missions", missions)
     request.seed = _whole("seed", seed)
-    request.set = assignments(_with_rasters_named(set or {}, request))
+    request.set = assignments(_with_files_named(set or {}, request))
     request.records = records
     request.overwrite = overwrite
     request.shard = shard
@@ -49,7 +47,7 @@ def run(
     request.processors = _core.Processors(backend, isa or "", threads, devices)
     is_json = isinstance(study, Mapping)
     text = (
-        as_json(_with_rasters_named(study, request))
+        as_json(_with_files_named(study, request))
         if isinstance(study, Mapping)
         else os.fspath(study)
     )
@@ -66,18 +64,24 @@ def _whole(name: str, number: float | None) -> int | None:
     return int(number)
 
 
-def _with_rasters_named(value: Any, request: _core.RunRequest, key: str = "") -> Any:
-    """An array in place of a file goes to the request as a .npy file, named by its contents."""
+def _with_files_named(value: Any, request: _core.RunRequest, key: str = "") -> Any:
+    """An object in place of a file goes to the request as one, named by its contents."""
+    field = str(key).rpartition(".")[2]
+    if field == "waypoints" and (shapes := geojson_of(value)):
+        return _add_files(request, "path", {".geojson": shapes.encode()})
     if isinstance(value, Mapping):
-        return {name: _with_rasters_named(each, request, name) for name, each in value.items()}
-    if str(key).rpartition(".")[2] != "file":
+        return {name: _with_files_named(each, request, name) for name, each in value.items()}
+    if field not in ("file", "waypoints"):
         return value
     if isinstance(value, list | tuple):
-        return [_with_rasters_named(each, request, key) for each in value]
-    if not isinstance(value, np.ndarray):
-        return value
-    file = io.BytesIO()
-    np.save(file, np.ma.filled(value.astype("<f8", order="C"), np.nan))
-    name = f"array-{hashlib.sha256(file.getbuffer()).hexdigest()[:16]}.npy"
-    request.add_file(name, file.getvalue())
-    return name
+        return [_with_files_named(each, request, key) for each in value]
+    files = raster_files(value) if field == "file" else None
+    return _add_files(request, "array", files) if files else value
+
+
+def _add_files(request: _core.RunRequest, prefix: str, files: Mapping[str, bytes]) -> str:
+    """Returns the name of the first. The others are its side files."""
+    stem = f"{prefix}-{hashlib.sha256(b''.join(files.values())).hexdigest()[:16]}"
+    for extension, contents in files.items():
+        request.add_file(stem + extension, contents)
+    return stem + next(iter(files))

@@ -13,10 +13,10 @@ Table = NDArray[np.void]
 
 
 def as_json(value: object) -> str:
-    return json.dumps(value, default=_plain, allow_nan=False)
+    return json.dumps(value, default=plain, allow_nan=False)
 
 
-def _plain(value: Any) -> object:
+def plain(value: Any) -> object:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, Mapping):

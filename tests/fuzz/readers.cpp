@@ -7,7 +7,7 @@
 #include "host/apps/fit/detections.hpp"
 #include "host/base/error.hpp"
 #include "host/config/json_text.hpp"
-#include "host/io/geo/geojson.hpp"
+#include "host/io/geo/layer.hpp"
 #include "host/io/raster/raster.hpp"
 #include "host/results/checkpoint.hpp"
 
@@ -26,22 +26,23 @@ void feed_study(std::string_view bytes) {
   [[maybe_unused]] const Plan plan = study.plan_for(0);
 }
 
-void feed_table(std::string_view bytes) { fitting::locate(fitting::reports_in(bytes, {}, ""), 0); }
+void feed_table(std::string_view bytes) {
+  fitting::locate(fitting::reports_in(Source::holding(std::string(bytes))), 0);
+}
 
 void feed_geojson(std::string_view bytes) {
-  const Geometries found = read_geojson(bytes);
-  if (found.polygons.empty()) {
+  const std::optional<Layer> layer =
+      layer_with(Shape::kPolygons, Source::holding(std::string(bytes)));
+  if (!layer) {
     feed_table(bytes);
     return;
   }
-  const Vec& corner = found.polygons.front().outline.at(0);
-  const Crs crs = found.crs.value_or(could_be_degrees(corner) ? Crs::wgs84() : Crs());
   [[maybe_unused]] const Boundary boundary(
-      fitting::read_region(std::string(bytes), Frame(crs, corner)));
+      fitting::read_region(std::string(bytes), Frame(Crs(), Vec::Zero())));
 }
 
 void feed_raster(std::string_view bytes) {
-  const Raster raster = read_raster(bytes);
+  const Raster raster = read_raster(Source::holding(std::string(bytes)));
   if (std::ssize(raster.values) != std::int64_t{raster.width} * raster.height)
     throw std::logic_error("its size is wrong");
 }

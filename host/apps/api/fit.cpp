@@ -1,5 +1,6 @@
 #include "host/apps/api/processors.hpp"
 #include "host/apps/fit/run_fit.hpp"
+#include "host/base/error.hpp"
 #include "sortie/sortie.hpp"
 
 namespace sortie {
@@ -29,11 +30,12 @@ FitResults fit_reports(const fitting::Reports& reports, const std::string& sourc
 }  // namespace
 
 FitResults fit(const std::filesystem::path& points, const FitRequest& request) {
-  return fit_reports(fitting::read_reports(points, request.columns, request.crs), points.string(),
-                     request);
+  return fit_reports(fitting::read_reports(points, request.columns, request.crs, request.where),
+                     points.string(), request);
 }
 
 FitResults fit(std::span<const Position> points, const FitRequest& request) {
+  if (!request.where.empty()) throw InputError("where: the points have no columns; give a table");
   return fit_reports(fitting::reports_at(points, request.crs), "points", request);
 }
 

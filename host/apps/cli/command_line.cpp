@@ -4,10 +4,20 @@
 
 #include "host/apps/cli/self_description.hpp"
 #include "host/base/version.hpp"
+#include "host/config/json_text.hpp"
+#include "host/config/units.hpp"
 #include "host/study/schema.hpp"
 
 namespace sortie::cli {
 namespace {
+
+/// Lets an option's number have a unit.
+auto quantity_in(const char* unit) {
+  return [unit](const std::string& text) {
+    const Json number = in_unit(parse_typed_value(text), unit, "an option's value");
+    return number.is_number() ? number.dump() : text;
+  };
+}
 
 /// An option whose value the key of the same name checks.
 CLI::Option* add_key(CLI::App& command, TypedValues& values, const std::string& key,
@@ -56,7 +66,10 @@ void add_run(CLI::App& app, RunArguments& arguments, int& signal) {
       .add_option("--shard", arguments.shard,
                   "Fly one of N shares, from 0, as an independent task, for `sortie merge` to join")
       ->type_name("I/N");
-  command.add_option("--max-seconds", arguments.max_seconds, "Save and end after this long")
+  command
+      .add_option("--max-seconds", arguments.max_seconds,
+                  "Save and end after this long, in seconds or as in 8h")
+      ->transform(quantity_in("s"))
       ->type_name("S");
   command.add_flag("--dry-run", arguments.dry_run,
                    "Check the study, list its cases and defaults, and estimate its cost");
@@ -107,7 +120,10 @@ void add_report(CLI::App& app, ReportArguments& arguments) {
 void add_fit(CLI::App& app, FitArguments& arguments) {
   CLI::App& command =
       *app.add_subcommand("fit", "Fit a row pattern to found mines, and map where to look next");
-  command.add_option("points", arguments.points, "A CSV, TSV or GeoJSON file of their positions")
+  command
+      .add_option(
+          "points", arguments.points,
+          "Their positions: CSV, a workbook, GeoPackage, Shapefile, GeoJSON, KML, KMZ or GPX")
       ->required();
   command.add_option("--out", arguments.out, "The results folder (default: results/<file>-fit)")
       ->type_name("DIR");
@@ -118,14 +134,20 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
       ->delimiter(',')
       ->allow_extra_args(false);
   command
-      .add_option(
-          "--crs", arguments.crs,
-          "WGS84, a UTM zone or Web Mercator (default: degrees if so headed, else planar metres)")
+      .add_option("--crs", arguments.crs,
+                  "Their coordinate system, or a .prj file (default: the file's own, or degrees if "
+                  "so headed, else planar metres)")
       ->type_name("EPSG:N");
   command
-      .add_option("--searched", arguments.searched,
-                  "The ground already searched: xmin,ymin,xmax,ymax or a GeoJSON file (default: "
-                  "the points' hull)")
+      .add_option("--where", arguments.where,
+                  "Take only the rows with this value; it may be repeated")
+      ->type_name("COLUMN=VALUE")
+      ->allow_extra_args(false);
+  command
+      .add_option(
+          "--searched", arguments.searched,
+          "The ground already searched: xmin,ymin,xmax,ymax or a file of polygons (default: "
+          "the points' hull)")
       ->type_name("REGION");
   command
       .add_option("--cleared", arguments.cleared,
@@ -137,7 +159,8 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
       ->type_name("REGION");
   command
       .add_option("--position-error", arguments.position_error,
-                  "The standard deviation of a reported position, in metres")
+                  "The standard deviation of a reported position, in metres or as in 50cm")
+      ->transform(quantity_in("m"))
       ->type_name("M");
   add_assignments(command, arguments.assignments,
                   "Fix what you know; `sortie keys fit` lists the keys");

@@ -49,7 +49,7 @@ struct ReportArguments {
 
 struct FitArguments {
   std::filesystem::path points, out;
-  std::vector<std::string> columns, assignments;
+  std::vector<std::string> columns, where, assignments;
   std::string crs, searched, cleared, area;
   double position_error = 0;
   BackendOptions backend;

@@ -13,8 +13,10 @@ void print_places(const Json& found) {
       "About {:.0f} more mines are expected in the mapped area, if the field goes on. Look first "
       "at:\n\n",
       found.at("expected_remaining").get<double>());
-  std::vector<Row> rows{{"rank", "x", "y", "probability"}};
-  const int decimals = found.at("input").at("crs") == "EPSG:4326" ? 7 : 2;
+  const bool in_degrees = found.at("site").at("in_degrees");
+  std::vector<Row> rows{
+      {"rank", in_degrees ? "longitude" : "x", in_degrees ? "latitude" : "y", "probability"}};
+  const int decimals = in_degrees ? 7 : 2;
   for (const Json& place : found.at("predictions")) {
     if (rows.size() > 5) break;
     const auto [x, y] = place.at("mean").get<std::pair<double, double>>();
@@ -29,7 +31,7 @@ void print_places(const Json& found) {
 
 void fit_points(const FitArguments& arguments) {
   const auto [folder, found] = fitting::run_fit(
-      fitting::read_reports(arguments.points, arguments.columns, arguments.crs),
+      fitting::read_reports(arguments.points, arguments.columns, arguments.crs, arguments.where),
       {.source = arguments.points.string(),
        .folder = arguments.out,
        .searched = arguments.searched,

@@ -11,6 +11,8 @@ void replay(const ReplayArguments& arguments) {
   fmt::print("{}\n", Json{{"metrics", replayed.metrics}}.dump(2));
   fmt::print(stderr, "Open {} to see it. Its trace is in the .json beside it.\n",
              replayed.page.string());
+  for (const std::filesystem::path& file : replayed.tracks)
+    fmt::print(stderr, "Its tracks are in {}.\n", file.string());
 }
 
 }  // namespace sortie::cli

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "host/io/geo/notation.hpp"
 #include "host/layout/model/tuning.hpp"
 
 namespace sortie::fitting {
@@ -48,7 +49,21 @@ std::string verdict_sentence(const Json& fit) {
                                                strays, finds, strays > 1 ? "are" : "is"));
 }
 
-std::string piece_sentence(const Json& piece) {
+std::string site_sentence(const Json& fit) {
+  const Json& site = fit["site"];
+  if (site["latitude"].is_null())
+    return fmt::format(
+        "Their positions are in {}, with no known place on Earth. If they are on a map's grid, "
+        "give "
+        "--crs to get files for a GPS.",
+        fit["input"]["crs"].get<std::string>());
+  const std::string mgrs = site["mgrs"];
+  return fmt::format("They are at {}{}. Check that this is the right place.",
+                     in_words(Vec(site["longitude"], site["latitude"])),
+                     mgrs.empty() ? "" : fmt::format(" (MGRS {})", mgrs));
+}
+
+std::string piece_sentence(const Json& piece, bool on_earth) {
   const Json& pattern = piece["pattern"];
   const auto estimate = [&](const char* key) {
     const Json& error = piece["standard_errors"]["pattern"][key];
@@ -65,11 +80,12 @@ std::string piece_sentence(const Json& piece) {
                            ? fmt::format("unevenly, about {:.2g}", gap)
                            : estimate("row_spacing"));
   }
-  return fmt::format("{} finds lie in {}, with a mine {}, at {}° counter-clockwise from east.",
-                     piece["finds"].dump(), rows,
-                     is_irregular ? fmt::format("at irregular intervals of about {:.2g} m", spacing)
-                                  : fmt::format("every {} m", estimate("spacing")),
-                     estimate("heading_deg"));
+  return fmt::format(
+      "{} finds lie in {}, with a mine {}, along a bearing of {:05.1f}° from {} north.",
+      piece["finds"].dump(), rows,
+      is_irregular ? fmt::format("at irregular intervals of about {:.2g} m", spacing)
+                   : fmt::format("every {} m", estimate("spacing")),
+      pattern["bearing_deg"].get<double>(), on_earth ? "true" : "grid");
 }
 
 std::string clusters_sentence(const Json& clusters) {
@@ -141,12 +157,13 @@ Json findings_of(const Json& fit, bool searched_is_given) {
     findings.push_back({{"text", text}, {"warning", warning}});
   };
   say(verdict_sentence(fit));
+  say(site_sentence(fit));
   const Json& pieces = fit["pieces"];
   if (pieces.empty()) return findings;
 
   if (!fit["clusters"].is_null()) say(clusters_sentence(fit["clusters"]));
   for (std::size_t index = 0; index < std::min(pieces.size(), kPiecesInWords); ++index)
-    say(piece_sentence(pieces[index]));
+    say(piece_sentence(pieces[index], !fit["site"]["latitude"].is_null()));
   if (pieces.size() > kPiecesInWords)
     say(fmt::format("fit.json and the report list all {} pieces.", pieces.size()));
   for (const Json& key : fit["disagreements"]) say(disagreement_sentence(fit, key), true);

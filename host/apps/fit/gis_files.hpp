@@ -1,14 +1,17 @@
 #pragma once
 
-// A fit's files for spreadsheets and GIS.
+// A fit's files for spreadsheets, GIS programs and a handheld GPS, each by its name.
 
+#include <map>
 #include <string>
 #include <vector>
 
-#include "host/io/geo/crs.hpp"
-#include "host/layout/map/raster.hpp"
+#include "host/apps/fit/detections.hpp"
+#include "host/layout/map/mine_map.hpp"
 
 namespace sortie::fitting {
+
+using NamedFiles = std::map<std::string, std::string>;
 
 /// The ground that a place lies in, for its reader.
 struct Standing {
@@ -18,13 +21,12 @@ struct Standing {
   [[nodiscard]] const char* of(const layout::Place& place) const;
 };
 
-std::string next_csv(const std::vector<layout::Place>& places, const Frame& frame,
-                     const Standing& standing);
-std::string next_geojson(const std::vector<layout::Place>& places, const Frame& frame,
-                         const Standing& standing);
-/// An ESRI ASCII grid.
-std::string density_asc(const layout::Raster& raster);
-/// GDAL's side file, which is where a grid can carry the notice.
-std::string density_notice();
+/// Where to look next. GPX and KML need a place on Earth.
+NamedFiles next_files(const std::vector<layout::Place>& places, const Detections& detections,
+                      const Standing& standing);
+/// Each row as a line through its finds.
+NamedFiles row_files(const layout::Explanation& explanation, const Detections& detections);
+/// The expected mines, in cells of about `cell` metres.
+NamedFiles density_files(const layout::MineMap& map, const Frame& frame, double cell);
 
 }  // namespace sortie::fitting

@@ -5,7 +5,6 @@
 #include <fstream>
 #include <list>
 #include <map>
-#include <ranges>
 
 #include "host/apps/fit/drawing.hpp"
 #include "host/apps/fit/findings.hpp"
@@ -26,10 +25,10 @@
 namespace sortie::fitting {
 namespace {
 
-constexpr std::array<std::string_view, 8> kFitFiles{
-    "fit.json",    "next.csv", "next.geojson", "density.asc", "density.prj", "density.asc.aux.xml",
-    "report.html", "run.json"};
-constexpr double kMostGridCells = 1e6;
+constexpr std::array<std::string_view, 12> kFitFiles{
+    "fit.json",     "next.csv",    "next.geojson", "next.gpx",    "next.kml",
+    "rows.geojson", "density.tif", "density.asc",  "density.prj", "density.asc.aux.xml",
+    "report.html",  "run.json"};
 constexpr double kMostDrawnCells = 9e4;
 
 void check_is_near(const Region& region, const Window& near_the_points) {
@@ -71,8 +70,9 @@ void name_remote_finds(const FitOptions& options, const Reports& reports,
                        const Detections& detections, const layout::Survey& survey) {
   for (std::size_t report = 0; report < reports.origins.size(); ++report) {
     if (survey.is_remote(static_cast<int>(detections.of_reports[report])))
-      options.tell(fmt::format("The point of {} is far from all others. Check it for a slip.",
-                               reports.origins[report]));
+      options.tell(fmt::format(
+          "The point of {}{} is far from all others. Check it for a slip.", reports.origins[report],
+          reports.ids[report].empty() ? "" : fmt::format(" ({})", reports.ids[report])));
   }
 }
 
@@ -117,32 +117,19 @@ void refuse_to_lose_results(const ResultsFolder& folder, const std::string& fing
   }
 }
 
-std::map<std::string, std::string> density_files(const layout::MineMap& map, const Frame& frame,
-                                                 const Settings& settings) {
-  const layout::Projection projection{
-      .from_plane = [&](const Vec& place) { return frame.to_user(place); },
-      .to_plane = [&](const Vec& position) { return frame.to_plane(position); }};
-  const double cell =
-      settings["map.cell"].is_null() ? map.survey().scale / 20 : settings.number("map.cell");
-  return {{"density.asc", density_asc(raster_of(map, projection, cell, kMostGridCells))},
-          {"density.prj", frame.crs().wkt()},
-          {"density.asc.aux.xml", density_notice()}};
-}
-
 /// Earlier files stay until the new ones are all on the disk.
-void publish_fit(const ResultsFolder& folder, const std::map<std::string, std::string>& texts,
-                 const Json& page) {
+void publish_fit(const ResultsFolder& folder, const NamedFiles& texts, Json run, const Json& page) {
   std::list<PendingFile> files;
-  for (const auto& [name, text] : texts) files.emplace_back(folder / name).write(text);
+  for (const auto& [name, text] : texts) {
+    files.emplace_back(folder / name).write(text);
+    run["files"][name] = checksum_of(text);
+  }
   write_page(files.emplace_back(folder / kReportHtml), "fit", page);
+  // It comes first, so that no file is ever there without the list that shows it to be ours.
+  files.emplace_front(folder / kRunJson).write(run.dump(2) + "\n");
   std::ranges::for_each(files, &PendingFile::sync);
-  std::vector<std::string_view> outdated;
-  std::ranges::copy_if(kFitFiles, std::back_inserter(outdated), [&](std::string_view name) {
-    return name != kReportHtml && !texts.contains(std::string(name));
-  });
-  folder.remove_own(outdated);
-  // In reverse, so that a map is never there without the notice that shows it to be ours.
-  for (PendingFile& file : std::views::reverse(files)) file.publish();
+  folder.remove_own(kFitFiles);
+  std::ranges::for_each(files, &PendingFile::publish);
 }
 
 }  // namespace
@@ -162,7 +149,8 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   const Frame& frame = detections.frame;
   const std::size_t repeats = reports.positions.size() - detections.points.size();
   options.tell(fmt::format("Fitting {} points, from {}, in {}.", detections.points.size(),
-                           reports.note, reports.crs.name()));
+                           reports.note, frame.crs().name()));
+  std::ranges::for_each(reports.remarks, options.tell);
   if (repeats > 0)
     options.tell(
         fmt::format("{} too near another to tell apart, and merged with it.",
@@ -173,7 +161,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   name_remote_finds(options, reports, detections, survey);
   const Region area = area_to_map(options, survey, frame);
 
-  Json given{{"crs", reports.crs.name()},
+  Json given{{"crs", frame.crs().name()},
              {"position_error", options.position_error},
              {"set", settings.nested()}};
   const std::string fingerprint = fingerprint_of(survey, reports, area, given);
@@ -182,7 +170,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   options.backend.check_name();
   if (options.backend.backend == "cuda" || !options.backend.devices.empty())
     options.tell("A fit runs on the CPU, since one fit cannot fill a GPU.");
-  const std::filesystem::path source(options.source);
+  const std::filesystem::path source = Source{options.source, {}}.file();
   const ResultsFolder folder(
       options.folder.empty() ? default_folder(source.stem().string() + "-fit") : options.folder,
       {source, options.searched, options.cleared, options.area});
@@ -205,6 +193,7 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
             {"notice", kNotice},
             {"fingerprint", fingerprint},
             {"input", given},
+            {"site", describe_site(frame)},
             {"merged_reports", repeats},
             {"rounding", to_digits(detections.rounding, 3)}};
   json.update(describe_layout(survey, layout, frame));
@@ -222,12 +211,13 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
   json["expected_remaining"] = json["expected_off_pattern"] = nullptr;
   std::vector<layout::Place> places;
   std::optional<layout::Raster> drawn;
-  std::map<std::string, std::string> texts;
+  NamedFiles texts;
   if (layout.has_rows()) {
     const layout::MineMap map(survey, layout, area);
     places = map.places();
-    texts = density_files(map, frame, settings);
-    drawn = raster_of(map, {}, survey.scale / 16, kMostDrawnCells);
+    texts = density_files(map, frame, settings.number_or("map.cell", survey.scale / 20));
+    texts.merge(row_files(layout.best(), detections));
+    drawn = raster_of(map, projection_of(frame), survey.scale / 16, kMostDrawnCells);
     json["expected_remaining"] = to_digits(drawn->total, 3);
     json["expected_off_pattern"] = to_digits(drawn->total_off_slots, 3);
   }
@@ -240,15 +230,13 @@ FitResult run_fit(const Reports& reports, const FitOptions& options) {
     json["predictions"].push_back(describe_place(place, frame, standing.of(place)));
   json["findings"] = findings_of(json, survey.searched_is_given);
   texts["fit.json"] = laid_out(json, 2) + "\n";
-  texts["next.csv"] = next_csv(places, frame, standing);
-  texts["next.geojson"] = next_geojson(places, frame, standing);
+  texts.merge(next_files(places, detections, standing));
   run["map_seconds"] = mapping.seconds();
-  texts["run.json"] = run.dump(2) + "\n";
   end_stage();
-  publish_fit(folder, texts,
+  publish_fit(folder, texts, run,
               {{"fit", json},
                {"source", source.filename().string()},
-               {"drawing", describe_drawing(survey, layout, places, drawn)}});
+               {"drawing", describe_drawing(survey, layout, places, drawn, detections)}});
   return {.folder = folder.path(), .found = json};
 }
 

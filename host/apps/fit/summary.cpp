@@ -5,6 +5,8 @@
 
 #include "host/apps/fit/keys.hpp"
 #include "host/base/rounding.hpp"
+#include "host/io/geo/mgrs.hpp"
+#include "host/io/geo/notation.hpp"
 #include "host/layout/search/clusters.hpp"
 #include "host/missions/minefield/describe.hpp"
 
@@ -27,6 +29,7 @@ Json describe_pattern(const layout::Shape& shape, const Frame& frame) {
   Json json = describe(pattern);
   if (std::isnan(pattern.row_spacing)) json["row_spacing"] = nullptr;
   json["heading_deg"] = std::fmod(pattern.heading / math::kDegree + 720, 360);
+  json["bearing_deg"] = bearing_of(pattern.heading);
   json["origin"] = minefield::describe(frame.to_user(pattern.origin));
   json["direction_is_known"] = shape.direction_is_known;
   return json;
@@ -140,6 +143,20 @@ Json describe_layout(const layout::Survey& survey, const layout::Layout& layout,
   return json;
 }
 
+Json describe_site(const Frame& frame) {
+  const Crs& crs = frame.crs();
+  Json site{{"in_degrees", crs.in_degrees()},
+            {"longitude", nullptr},
+            {"latitude", nullptr},
+            {"mgrs", nullptr}};
+  if (!crs.on_earth()) return site;
+  const Vec degrees = crs.to_wgs84(frame.to_user(Vec::Zero()));
+  site.update({{"longitude", to_digits(std::remainder(degrees.x(), 360), 9)},
+               {"latitude", to_digits(degrees.y(), 9)},
+               {"mgrs", mgrs_of(degrees)}});
+  return site;
+}
+
 Json describe_points(const Reports& reports, const Detections& detections,
                      const layout::Layout& layout) {
   std::vector<Json> labels(detections.points.size(),
@@ -150,7 +167,9 @@ Json describe_points(const Reports& reports, const Detections& detections,
   }
   Json points = Json::array();
   for (std::size_t index = 0; index < reports.positions.size(); ++index)
-    points.emplace_back(Json{{"position", minefield::describe(reports.positions[index])}})
+    points
+        .emplace_back(Json{{"id", reports.ids[index].empty() ? Json() : Json(reports.ids[index])},
+                           {"position", minefield::describe(reports.positions[index])}})
         .update(labels[detections.of_reports[index]]);
   return points;
 }

@@ -14,6 +14,8 @@ inline constexpr const char* kNotice =
 /// The verdict, the main piece with its standard errors, all pieces, and the rival explanations.
 Json describe_layout(const layout::Survey& survey, const layout::Layout& layout,
                      const Frame& frame);
+/// Where on Earth the middle of the finds is, if that is known.
+Json describe_site(const Frame& frame);
 Json describe_points(const Reports& reports, const Detections& detections,
                      const layout::Layout& layout);
 Json describe_place(const layout::Place& place, const Frame& frame, const char* ground);

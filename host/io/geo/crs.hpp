@@ -1,65 +1,58 @@
 #pragma once
 
-#include <GeographicLib/LocalCartesian.hpp>
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 
 #include "kernels/core/algebra.hpp"
 
 namespace sortie {
 
-/// A coordinate system: WGS84 as (longitude, latitude), a UTM zone, Web Mercator, or metres on a
-/// plane.
+/// A coordinate system: any that PROJ knows, or a grid with no known place on Earth. The easting
+/// or longitude always comes first.
 class Crs {
  public:
-  Crs() = default;
-  static Crs wgs84() { return Crs(kWgs84); }
-  /// From "EPSG:n", or a name in GeoJSON. Throws InputError for any other system.
-  static Crs named(std::string_view name);
+  /// A grid with no known place, whose unit is so many metres.
+  explicit Crs(double metres_per_unit = 1) : unit_(metres_per_unit) {}
+  static Crs wgs84();
+  /// From a code such as "EPSG:27700", the text of a .prj, or a PROJ string. Throws InputError for
+  /// one that PROJ does not know.
+  static Crs named(const std::string& definition);
+  /// From GDAL's OGRSpatialReferenceH, unless that is null or stands for no system.
+  static std::optional<Crs> declared_by(void* reference);
 
-  [[nodiscard]] bool on_earth() const { return code_ != 0; }
-  [[nodiscard]] bool in_degrees() const { return code_ == kWgs84; }
+  [[nodiscard]] bool on_earth() const { return system_ != nullptr; }
+  [[nodiscard]] bool in_degrees() const;
+  /// Nominal metres, which a projection's scale makes more or less on the ground. Not for degrees.
+  [[nodiscard]] double metres_per_unit() const { return unit_; }
+  /// What turns lengths in another grid's unit into this one's. Headings seldom say which foot they
+  /// mean, so the two feet count as one.
+  [[nodiscard]] double units_per(const Crs& other) const;
+  /// Its EPSG code if it has one, and else its title.
   [[nodiscard]] std::string name() const;
-  /// For a .prj file.
   [[nodiscard]] std::string wkt() const;
-  bool operator==(const Crs&) const = default;
+  bool operator==(const Crs& other) const;
 
-  /// Throws InputError for a position that this system does not have.
+  /// Both throw InputError for a position that this system does not have.
   [[nodiscard]] Vec to_wgs84(const Vec& position) const;
   [[nodiscard]] Vec from_wgs84(const Vec& degrees) const;
+  /// The same place, with its x carried on past the edge of the map if that brings it near `other`.
+  [[nodiscard]] Vec unwrapped(const Vec& position, const Vec& other) const;
 
  private:
-  static constexpr int kWgs84 = 4326;
-  static constexpr int kWebMercator = 3857;
+  struct System;
 
-  explicit Crs(int code) : code_(code) {}
-  [[nodiscard]] double central_meridian() const { return 6 * (code_ % 100) - 183; }
-  [[nodiscard]] Vec false_origin() const { return {5e5, code_ > 32700 ? 1e7 : 0}; }
-
-  int code_ = 0;
+  System* system_ = nullptr;
+  double unit_;
 };
 
 bool could_be_degrees(const Vec& position);
 
-/// The plane that touches the Earth at one of a user's positions, in ground metres east and north
-/// of it.
-class Frame {
- public:
-  Frame(Crs crs, const Vec& origin);
+/// For positions that name no system: whether they could be degrees, and most lie within half of
+/// one of each other. As metres, they would then be too near for a field or a route.
+bool look_like_degrees(std::span<const Vec> positions);
 
-  [[nodiscard]] const Crs& crs() const { return crs_; }
-  /// From `crs`, which may be another system than the user's.
-  [[nodiscard]] Vec to_plane(const Vec& position, const Crs& crs) const;
-  [[nodiscard]] Vec to_plane(const Vec& position) const { return to_plane(position, crs_); }
-  [[nodiscard]] Vec to_user(const Vec& place) const;
-  /// WGS84 where the place on Earth is known, and else the user's own.
-  [[nodiscard]] Vec to_geojson(const Vec& place) const;
-
- private:
-  Crs crs_;
-  Vec origin_;
-  std::optional<GeographicLib::LocalCartesian> tangent_;
-};
+/// A system that the user gave, unless the file names another, which is an InputError.
+std::optional<Crs> agreed_crs(const std::optional<Crs>& of_file, const std::optional<Crs>& given);
 
 }  // namespace sortie

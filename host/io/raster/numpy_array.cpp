@@ -1,4 +1,4 @@
-// NumPy's .npy format, of two dimensions.
+// NumPy's .npy format, of two dimensions, or of one band and two dimensions.
 
 #include <algorithm>
 #include <cstdint>
@@ -31,7 +31,7 @@ Raster read_numpy_array(std::string_view bytes) {
       {"u2", element_at<std::uint16_t>}, {"u1", element_at<std::uint8_t>},
       {"b1", element_at<std::uint8_t>}};
   static const std::regex description(
-      R"('descr': *'[<|](\w(\d))', *'fortran_order': *(True|False), *'shape': *\((\d{1,9}), *(\d{1,9}),? *\))");
+      R"('descr': *'[<>|](\w(\d))', *'fortran_order': *(True|False), *'shape': *\((?:1, *)?(\d{1,9}), *(\d{1,9}),? *\))");
   constexpr std::size_t kLongestHeader = 1024;
   const std::string start(bytes.substr(0, kLongestHeader));
   std::smatch header;
@@ -51,10 +51,15 @@ Raster read_numpy_array(std::string_view bytes) {
     throw InputError("it is cut off; save it again");
   const auto read = readers.at(header[1]);
   const bool by_columns = header[3] == "True";
+  const bool is_big_endian = header.str(0).find('>') != std::string::npos;
+  std::array<char, sizeof(double)> element{};
   for (int row = 0; row < raster.height; ++row) {
-    for (int column = 0; column < raster.width; ++column)
-      raster.values.push_back(read(&bytes[size * (by_columns ? column * raster.height + row
-                                                             : row * raster.width + column)]));
+    for (int column = 0; column < raster.width; ++column) {
+      bytes.copy(element.data(), size,
+                 size * (by_columns ? column * raster.height + row : row * raster.width + column));
+      if (is_big_endian) std::reverse(element.data(), element.data() + size);
+      raster.values.push_back(read(element.data()));
+    }
   }
   return raster;
 }

@@ -19,16 +19,22 @@ bool is_grouped(std::string_view whole, char mark) {
   return whole.size() % 4 != 0 && !whole.starts_with('0');
 }
 
-/// Not #DIV/0!, nor a row whose first cell is an id such as "# 5".
-bool is_comment(const std::vector<std::string>& cells) {
-  const auto has_digit = [](const std::string& cell) {
-    return cell.find_first_of("0123456789") != std::string::npos;
-  };
-  return !cells.empty() && (cells.front() + " ").starts_with("# ") &&
-         std::none_of(cells.begin() + 1, cells.end(), has_digit);
+}  // namespace
+
+bool CellRow::is_blank() const { return std::ranges::all_of(cells, &std::string::empty); }
+
+bool CellRow::is_comment() const {
+  return !cells.empty() && (cells.front() == "#" || cells.front().starts_with("# "));
 }
 
-}  // namespace
+std::string tidied_cell(std::string cell) {
+  if (std::ranges::any_of(cell, [](unsigned char byte) { return byte > 127; })) {
+    for (const char* space : {"\u00A0", "\u202F"}) boost::replace_all(cell, space, " ");
+    boost::replace_all(cell, "\u2212", "-");
+  }
+  cell.erase(cell.find_last_not_of(" \t") + 1).erase(0, cell.find_first_not_of(" \t"));
+  return cell;
+}
 
 RowSplitter::RowSplitter(std::string_view text, char delimiter)
     : text_(text), delimiter_(delimiter) {
@@ -47,7 +53,7 @@ std::optional<CellRow> RowSplitter::next() {
     text_.remove_prefix(std::min<std::size_t>(text_.starts_with("\r\n") ? 2 : 1, text_.size()));
     ++line_;
     if (delimiter_ == ' ') std::erase(row.cells, "");
-    if (!is_comment(row.cells) && !std::ranges::all_of(row.cells, &std::string::empty)) return row;
+    if (row.cells.size() > 1 || !row.is_blank()) return row;
   }
   return std::nullopt;
 }
@@ -67,12 +73,7 @@ std::string RowSplitter::next_cell() {
       text_, [&](char letter) { return letter == delimiter_ || letter == '\n' || letter == '\r'; });
   cell.append(text_.begin(), end);
   text_ = {end, text_.end()};
-  if (std::ranges::any_of(cell, [](unsigned char byte) { return byte > 127; })) {
-    for (const char* space : {"\u00A0", "\u202F"}) boost::replace_all(cell, space, " ");
-    boost::replace_all(cell, "\u2212", "-");
-  }
-  cell.erase(cell.find_last_not_of(" \t") + 1).erase(0, cell.find_first_not_of(" \t"));
-  return cell;
+  return tidied_cell(std::move(cell));
 }
 
 void NumberReader::learn_from(std::string_view cell) {

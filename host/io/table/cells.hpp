@@ -11,10 +11,16 @@ namespace sortie {
 struct CellRow {
   std::size_t line;
   std::vector<std::string> cells;  // Unquoted and trimmed.
+
+  [[nodiscard]] bool is_blank() const;
+  /// It starts with "# ", which #DIV/0! does not.
+  [[nodiscard]] bool is_comment() const;
 };
 
-/// Cuts text into rows of cells, as in RFC 4180, and passes over empty rows and comments,
-/// which start with "# ".
+/// With plain spaces and minus signs, and no space at either end.
+std::string tidied_cell(std::string cell);
+
+/// Cuts text into rows of cells, as in RFC 4180, and passes over empty lines.
 class RowSplitter {
  public:
   /// A space for `delimiter` stands for any run of them.

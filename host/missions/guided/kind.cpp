@@ -108,6 +108,7 @@ const MissionKind& guided_kind() {
       .unseen_effort = guided::unseen_effort,
       .prepare = guided::prepare,
       .trace = guided::trace,
+      .tracks = guided::tracks,
       .illustrate = guided::illustrate,
       .shows_last_variant = true};
   return kind;

@@ -142,4 +142,10 @@ Json trace(const TraceRequest& request) {
   return recorder.finish();
 }
 
+Layer tracks(const Settings& /*scenario*/, const Json& trace) {
+  Polyline track;
+  for (const Json& corner : trace.at("path")) track.emplace_back(corner[0], corner[1]);
+  return {.name = "tracks", .crs = Crs(), .features = {{.geometry = {.lines = {track}}}}};
+}
+
 }  // namespace sortie::guided

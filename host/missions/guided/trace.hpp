@@ -5,5 +5,6 @@
 namespace sortie::guided {
 
 Json trace(const TraceRequest& request);
+Layer tracks(const Settings& scenario, const Json& trace);
 
 }  // namespace sortie::guided

@@ -7,6 +7,9 @@
 namespace sortie::search {
 namespace {
 
+/// People state a grid's nominal size, which its projection's scale may change by this share.
+constexpr double kStatedCellWithin = 0.005;
+
 /// The keys that a sensor still needs, if it is not to be the paper's.
 std::vector<std::string> unstated_keys(const Settings& scenario, const std::string& sensor) {
   std::vector<std::string> missing;
@@ -40,9 +43,16 @@ void check_real_units(const Settings& scenario, double cell_size) {
 }  // namespace
 
 void check_units(const Settings& scenario, const Terrain& terrain) {
-  for (const char* key : {"world.width", "world.height", "world.cell_size"}) {
+  for (const auto& [key, chances] :
+       {std::pair{"world.prior.file", &terrain.prior}, {"world.truth.file", &terrain.truth}}) {
+    if (scenario.has(key) && !chances->raster()->doubt.empty())
+      throw InputError("{}: {}: {}", key, scenario.word(key), chances->raster()->doubt);
+  }
+  for (const auto& [key, tolerance] : {std::pair{"world.width", 0.0},
+                                       {"world.height", 0.0},
+                                       {"world.cell_size", kStatedCellWithin}}) {
     const std::optional<double> own = size_from_rasters(scenario, key);
-    if (own && std::abs(scenario.number(key) - *own) > 1e-6 * *own)
+    if (own && std::abs(scenario.number(key) - *own) > tolerance * *own)
       throw InputError("{} is {}, but the raster's is {}; leave it out", key, scenario.number(key),
                        *own);
   }

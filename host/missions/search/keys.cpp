@@ -23,6 +23,15 @@ Domain probability() { return number_from(0, 1); }
 Domain positive() { return number_above(0, kVeryLarge); }
 Domain accuracy() { return number_above(0.5, 1); }
 
+Domain place() {
+  const Domain pair = pair_of(number_from(-kVeryLarge, kVeryLarge));
+  return {pair.description + R"(; or a text such as "49.2 N, 36.9 E" or an MGRS reference)",
+          [=](const Json& value) {
+            return value.is_string() ? std::optional(value) : pair.admit(value);
+          },
+          {{"anyOf", Json::array({pair.schema, text().schema})}}};
+}
+
 /// A key that is null unless it is wanted.
 Key optional(std::string name, const Domain& domain, const std::string& if_null, std::string unit,
              std::string help, Condition effect = {}) {
@@ -41,14 +50,14 @@ Key size_key(const std::string& name, double fallback, const Domain& domain, std
   const auto value = [=](const Settings& scenario) {
     return Json(size_from_rasters(scenario, name).value_or(fallback));
   };
-  return {
-      .name = name,
-      .fallback = domain.admit(fallback).value(),
-      .domain = or_null(domain, "the default"),
-      .unit = std::move(unit),
-      .help = std::move(help),
-      .derived = {.from = {"world.prior", "world.prior.file", "world.truth", "world.truth.file"},
-                  .value = value}};
+  return {.name = name,
+          .fallback = domain.admit(fallback).value(),
+          .domain = or_null(domain, "the default"),
+          .unit = std::move(unit),
+          .help = std::move(help),
+          .derived = {.from = {"world.prior", "world.prior.file", "world.truth", "world.truth.file",
+                               "world.crs"},
+                      .value = value}};
 }
 
 Condition classifying() { return with_value("decision.classify", {true}); }
@@ -60,23 +69,25 @@ Keys world_keys() {
       size_key("world.width", 20, side, "cells", "Cells from west to east. A raster gives its own"),
       size_key("world.height", 20, side, "cells",
                "Cells from south to north. A raster gives its own"),
-      size_key("world.cell_size", 1, number_from(1e-6, 1e6), "m",
-               "The side of a cell; their centres are at 0, 1, ... times this. An ESRI grid gives "
-               "its own. "
-               "Unless it is 1, the sensors and `vehicle.max_speed` must be stated, and it may be "
-               "at most the "
-               "search sensor's sweep width"),
+      size_key(
+          "world.cell_size", 1, number_from(1e-6, 1e6), "m",
+          "The side of a cell; their centres are at 0, 1, ... times this. A placed raster gives "
+          "its own. "
+          "Unless it is 1, the sensors and `vehicle.max_speed` must be stated, and it may be "
+          "at most the "
+          "search sensor's sweep width"),
       {"world.prior", 0.2, probability(), "",
        "The chance that a cell holds an object, and the first belief. Or else, the next three keys",
        without({"world.prior.file", "world.prior.expected_objects"})},
       optional("world.prior.file", file_name(), "a uniform prior", "",
-               "A raster of those chances: an ESRI ASCII grid, .npy or CSV. NODATA and NaN are "
+               "A raster of those chances: GeoTIFF, GeoPackage, an ESRI ASCII grid, .npy or CSV. "
+               "NODATA and NaN are "
                "outside the domain"),
       optional("world.prior.expected_objects", number_from(0, kVeryLarge), "chances as they stand",
                "objects",
                "Takes the raster as weights, and scales them to this sum. With no raster, they are "
                "spread evenly"),
-      optional("world.prior.row0", row0, "an ESRI grid", "",
+      optional("world.prior.row0", row0, "a placed raster", "",
                "Where the first row of a .npy or CSV raster lies",
                with_any_of({"world.prior.file"})),
       optional("world.truth", probability(), "`world.prior`", "",
@@ -85,8 +96,11 @@ Keys world_keys() {
       optional("world.truth.file", file_name(), "a uniform one", "", "As `world.prior.file`"),
       optional("world.truth.expected_objects", number_from(0, kVeryLarge), "chances as they stand",
                "objects", "As `world.prior.expected_objects`"),
-      optional("world.truth.row0", row0, "an ESRI grid", "", "As `world.prior.row0`",
+      optional("world.truth.row0", row0, "a placed raster", "", "As `world.prior.row0`",
                with_any_of({"world.truth.file"})),
+      optional("world.crs", text(), "the rasters' own", "",
+               "The coordinate system of a placed raster that names none, such as \"EPSG:27700\"",
+               with_any_of({"world.prior.file", "world.truth.file"})),
       {"world.class_prior", 0.5, probability(), "",
        "The chance that an object is F rather than G, and the first belief", classifying()},
       {"world.undetectable_fraction", 0, probability(), "",
@@ -179,10 +193,13 @@ Keys vehicle_keys() {
   return {
       {"vehicle.count", 1, whole_number(1, kMostVehicles), "vehicles",
        "They share one belief, and divide the ground"},
-      {"vehicle.start", nullptr,
-       or_null(pair_of(number_from(-kVeryLarge, kVeryLarge)),
-               "a random cell, or the start of a route"),
-       "m", "They start on the cell nearest to this"},
+      {"vehicle.start", nullptr, or_null(place(), "a random cell, or the start of a route"), "m",
+       "They start on the cell nearest to this. [x, y] is in the world's coordinates or, where "
+       "that is off a world on Earth, a longitude and a latitude"},
+      optional("vehicle.start_crs", text(), "that rule", "",
+               "The coordinate system of `vehicle.start`",
+               {"where vehicle.start is [x, y]",
+                [](const Settings& scenario) { return scenario["vehicle.start"].is_array(); }}),
       {"vehicle.step_seconds", 1, number_from(1e-6, kVeryLarge), "s",
        "The length of a step, in which each vehicle looks once"},
       {"vehicle.max_speed", nullptr, or_null(positive(), "no limit"), "m/s", "It limits each move"},
@@ -209,7 +226,10 @@ Keys vehicle_keys() {
        or_null(number_from(-360, 360), "the heading that suits the ground"), "degrees",
        "The heading of a sweep's lanes, counter-clockwise from east", sweeps()},
       optional("policy.waypoints", file_or_rows("points [x, y]"), "none", "m",
-               "The path of `waypoints`: CSV or GeoJSON", on_waypoints),
+               "The path of `waypoints`: a table, or the lines or points of a GIS file",
+               on_waypoints),
+      optional("policy.waypoints_crs", text(), "the file's own, or as for `vehicle.start`", "",
+               "The coordinate system of the waypoints", on_waypoints),
   };
 }
 

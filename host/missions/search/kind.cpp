@@ -114,6 +114,7 @@ const MissionKind& search_kind() {
       .unseen_effort = search::unseen_effort,
       .prepare = search::prepare,
       .trace = search::trace,
+      .tracks = search::tracks,
       .illustrate = search::illustrate};
   return kind;
 }

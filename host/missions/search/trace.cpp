@@ -54,6 +54,7 @@ class Recorder {
            Detail detail, std::int64_t last_step, int undeclared)
       : params_(params),
         terrain_(terrain),
+        first_centre_(terrain.first_centre()),
         paths_(vehicles),
         extent_(params_.world.extent),
         world_(team_, params_.world, item),
@@ -98,7 +99,7 @@ class Recorder {
     Json json{{"width", extent_.width},
               {"height", extent_.height},
               {"cell_size", terrain_.cell_size},
-              {"first_centre", {terrain_.first_centre.x, terrain_.first_centre.y}}};
+              {"first_centre", {first_centre_.x(), first_centre_.y()}}};
     json["ranges"] = {{"search", range_of(Task::kSearch)}, {"classify", range_of(Task::kClassify)}};
     json["vehicles"] = std::move(paths_);
     json["steps"] = std::move(steps_);
@@ -123,7 +124,7 @@ class Recorder {
     const auto along = [&](double first, double cells) {
       return to_digits(first + to_digits(cells, 6) * terrain_.cell_size, 10);
     };
-    return {along(terrain_.first_centre.x, point.x), along(terrain_.first_centre.y, point.y)};
+    return {along(first_centre_.x(), point.x), along(first_centre_.y(), point.y)};
   }
   [[nodiscard]] Json place_of(CellId cell) const { return place_of(centre_of(cell)); }
 
@@ -204,6 +205,7 @@ class Recorder {
 
   const Params& params_;
   const Terrain& terrain_;
+  Vec first_centre_;
   std::vector<Json> paths_;
   Extent extent_;
   SoloTeam team_;
@@ -245,6 +247,20 @@ Json trace(const TraceRequest& request) {
   const auto* general = plan.kernel.get_if<GeneralKernel>();
   return general == nullptr ? trace_on<Kernel>(plan, 1, request)
                             : trace_on<GeneralKernel>(plan, general->params.vehicles, request);
+}
+
+Layer tracks(const Settings& scenario, const Json& trace) {
+  const auto terrain = Terrain::of(scenario);
+  const Vec first_centre = terrain->first_centre();
+  Layer layer{.name = "tracks", .crs = terrain->placement.grid_crs};
+  for (const Json& vehicle : trace.at("vehicles")) {
+    Polyline& track = layer.features.emplace_back().geometry.lines.emplace_back();
+    for (std::size_t step = 0; step < vehicle.at("x").size(); ++step) {
+      const Vec metres(vehicle["x"][step], vehicle["y"][step]);
+      track.push_back(terrain->placement.position_of((metres - first_centre) / terrain->cell_size));
+    }
+  }
+  return layer;
 }
 
 }  // namespace sortie::search

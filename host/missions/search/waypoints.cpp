@@ -4,45 +4,98 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/base/cache.hpp"
 #include "host/base/error.hpp"
-#include "host/io/geo/geojson.hpp"
+#include "host/io/geo/layer.hpp"
+#include "host/io/places/places.hpp"
 #include "host/missions/search/given_rows.hpp"
 #include "host/missions/search/keys.hpp"
 
 namespace sortie::search {
 namespace {
 
+struct Route {
+  std::vector<Polyline> lines;
+  std::optional<Crs> crs;
+};
+
+/// A GIS file's lines if it has any, and else its points in their order.
+Route route_in(const Source& source, const std::optional<Crs>& crs) {
+  const bool is_table = is_delimited_text(source.contents()) || is_workbook(source);
+  const std::optional<Layer> layer = is_table ? std::nullopt : layer_with(Shape::kLines, source);
+  if (!layer) {
+    const Places places = read_places(source, {.crs = crs});
+    if (places.positions.empty()) throw InputError("it has no rows; add some");
+    return {{places.positions}, places.crs};
+  }
+  Route route{.lines = {}, .crs = agreed_crs(layer->crs, crs)};
+  for (const Feature& feature : layer->features)
+    route.lines.insert(route.lines.end(), feature.geometry.lines.begin(),
+                       feature.geometry.lines.end());
+  return route;
+}
+
+/// On a world with no place on Earth, a GeoJSON file's word that it is in degrees counts for
+/// nothing, since a GIS says that of any. How far its path goes is what tells.
+std::optional<Crs> crs_off_earth(const Route& route, const Terrain& terrain) {
+  if (route.crs && !route.crs->in_degrees()) return route.crs;
+  Window box = Window::at(route.lines.front().front());
+  for (const Polyline& line : route.lines) {
+    for (const Vec& point : line) box.take_in(point);
+  }
+  const double span = (box.high - box.low).maxCoeff();
+  // A path that spans less than a cell is of no use as metres, and one of 3° is far for a search.
+  const double widest = route.crs ? 3 : std::min(terrain.cell_size, 1.0);
+  const bool in_degrees = could_be_degrees(box.low) && span < widest && (span > 0 || route.crs);
+  return in_degrees ? std::optional(Crs::wgs84()) : std::nullopt;
+}
+
+Route given_route(const Settings& scenario, const Terrain& terrain) {
+  const std::string key = "policy.waypoints";
+  const std::optional<Crs> crs = crs_of(scenario, "policy.waypoints_crs");
+  if (scenario[key].is_string()) {
+    Route route = route_in(scenario.file(key), crs);
+    if (!crs && !terrain.placement.crs.on_earth()) route.crs = crs_off_earth(route, terrain);
+    return route;
+  }
+  Polyline line;
+  for_each_given_row(scenario, key, {{{"x"}, {"y"}}}, "",
+                     [&](const std::vector<double>& row) { line.emplace_back(row[0], row[1]); });
+  return {{line}, crs};
+}
+
 std::vector<Path> read_lines(const Settings& scenario, const Terrain& terrain) {
   const std::string key = "policy.waypoints";
   if (!scenario.has(key))
     throw InputError("{} is missing; give {}", key,
                      std::ranges::find(keys(), key, &Key::name)->domain.description);
+  const std::string file =
+      scenario[key].is_string() ? fmt::format("{}: {}", key, scenario.word(key)) : "";
+  const Route route = reading(file, [&] { return given_route(scenario, terrain); });
   std::vector<Path> lines;
-  std::size_t points = 0;
-  const auto add = [&](double x, double y) {
-    try {
-      lines.back().push_back(terrain.to_cells({.x = x, .y = y}));
-      ++points;
-    } catch (const InputError& error) {
-      throw InputError("point {} {}", points + 1, error.what());
+  std::size_t count = 0;
+  for (const Polyline& line : route.lines) {
+    Path& path = lines.emplace_back();
+    for (const Vec& point : line) {
+      try {
+        path.push_back(terrain.to_cells(point, route.crs));
+        ++count;
+      } catch (const InputError& error) {
+        throw InputError("{}: point {} {}", file.empty() ? key : file, count + 1, error.what());
+      }
     }
-  };
-  if (!scenario[key].is_string() || !is_geojson(scenario.file(key).contents)) {
-    lines.emplace_back();
-    for_each_given_row(scenario, key, {{{"easting"}, {"northing"}}, {{"x"}, {"y"}}}, "",
-                       [&](const std::vector<double>& row) { add(row[0], row[1]); });
-    return lines;
   }
-  reading(fmt::format("{}: {}", key, scenario.word(key)), [&] {
-    const Geometries found = read_geojson(scenario.file(key).contents);
-    for (const auto& line :
-         found.lines.empty() ? std::vector<std::vector<Vec>>{found.points} : found.lines) {
-      if (!line.empty()) lines.emplace_back();
-      for (const Vec& point : line) add(point.x(), point.y());
-    }
-    if (lines.empty()) throw InputError("it holds no line and no point; draw the path as a line");
-  });
   return lines;
+}
+
+/// Cases that differ in other keys read and project their waypoints once.
+std::vector<Path> lines_of(const Settings& scenario, const Terrain& terrain) {
+  const Json& given = scenario["policy.waypoints"];
+  if (!given.is_string()) return read_lines(scenario, terrain);
+  static Cache<std::string, std::vector<Path>> known(4);
+  return *known.get(terrain.key + scenario.file("policy.waypoints").fingerprint() +
+                        scenario["policy.waypoints_crs"].dump(),
+                    [&] { return read_lines(scenario, terrain); });
 }
 
 /// Lines that follow on from each other are one, however a GIS has cut it up.
@@ -123,7 +176,7 @@ double length_of(const Path& path) {
 
 std::vector<Path> waypoint_paths(const Settings& scenario, const Terrain& terrain) {
   const int vehicles = scenario.whole("vehicle.count");
-  std::vector<Path> lines = read_lines(scenario, terrain);
+  std::vector<Path> lines = lines_of(scenario, terrain);
   if (std::ssize(lines) != vehicles) lines = joined_where_they_meet(lines);
   std::vector<double> lengths(lines.size());
   std::ranges::transform(lines, lengths.begin(), [](const Path& line) { return length_of(line); });

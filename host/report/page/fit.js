@@ -1,6 +1,6 @@
 // The report of `sortie fit`.
 
-import { colours, figure, figures, mapAxes, outlines, places } from "./chart.js";
+import { colours, figure, figures, literal, mapAxes, outlines, places } from "./chart.js";
 import {
   aside,
   banner,
@@ -19,17 +19,16 @@ const pieceColours = [colours.blue, colours.green, colours.sky, colours.grey];
 
 const sentence = ({ text, warning }) => (warning ? banner(text) : paragraph(text));
 
-function fitCards({ pattern, standard_errors: errors, expected_remaining }) {
-  const parameter = (label, key, unit, more = "") =>
-    card(label, `${number(pattern[key])}${unit}`, `± ${number(errors.pattern?.[key], 2)}${more}`);
+function fitCards({ pattern, standard_errors: errors, expected_remaining, site }) {
+  const parameter = (label, key, unit) =>
+    card(label, `${number(pattern[key])}${unit}`, `± ${number(errors.pattern?.[key], 2)}`);
   return cards(
     parameter("between mines", "spacing", " m"),
     pattern.row_spacing !== null && parameter("between rows", "row_spacing", " m"),
-    parameter(
-      "heading",
-      "heading_deg",
-      "°",
-      `, counter-clockwise from east${pattern.direction_is_known ? "" : ". Other directions fit as well"}`,
+    card(
+      "compass bearing",
+      `${pattern.bearing_deg.toFixed(1).padStart(5, "0")}°`,
+      `± ${number(errors.pattern?.heading_deg, 2)}, from ${site.latitude === null ? "grid" : "true"} north${pattern.direction_is_known ? "" : ". Other directions fit as well"}`,
     ),
     card(
       "mines expected",
@@ -39,12 +38,55 @@ function fitCards({ pattern, standard_errors: errors, expected_remaining }) {
   );
 }
 
+const RANKS_SHOWN = 15;
+
+/** Shows each find's id under the pointer. `finds` has a hole wherever the trace has one. */
+const named = (trace, finds) => ({
+  ...trace,
+  text: finds.map((find) => literal(find?.[2] ?? "")),
+  hoverinfo: "text+x+y",
+});
+
+function ranks(ellipses) {
+  const first = ellipses.slice(0, RANKS_SHOWN).map(({ mean }) => mean);
+  return {
+    ...places("where to look first", first, { symbol: "x-thin", size: 6, line: { width: 1 } }),
+    mode: "markers+text",
+    text: first.map((_, i) => `<b>${i + 1}</b>`),
+    textposition: "top right",
+  };
+}
+
+function fitAxes({ fit, drawing: { density, aspect } }) {
+  const tickformat = fit.site.in_degrees ? ".5~f" : ".2~f";
+  const side = (axis, count) => ({
+    tickformat,
+    hoverformat: fit.site.in_degrees ? ".7f" : ".2f",
+    automargin: true,
+    ...(density && {
+      range: [density.first_centre[axis], density.first_centre[axis] + density.cell * count],
+    }),
+  });
+  const axes = mapAxes(fit.input.crs, side(0, density?.rows[0].length), {
+    ...side(1, density?.rows.length),
+    scaleratio: aspect,
+  });
+  if (fit.site.in_degrees) {
+    axes.xaxis.title.text = "longitude (degrees east)";
+    axes.yaxis.title.text = "latitude (degrees north)";
+  }
+  return axes;
+}
+
 function fitMap({ fit, drawing }) {
   const size = fit.finds > 400 ? 3 : 7;
   const pieces = drawing.pieces.map((rows, piece) => {
     const color = pieceColours[piece % pieceColours.length];
     return {
-      ...outlines(`piece ${piece}`, rows, color),
+      ...named(
+        outlines(`piece ${piece}`, rows, color),
+        rows.flatMap((row) => [...row, null]),
+      ),
       mode: "lines+markers",
       marker: { color, size },
       showlegend: piece < pieceColours.length,
@@ -57,20 +99,17 @@ function fitMap({ fit, drawing }) {
       width: 0.5,
     }),
     ...pieces,
-    places("on no row", drawing.strays, {
-      symbol: "triangle-up",
-      color: colours.pink,
-      size: size + 2,
-    }),
+    named(
+      places("on no row", drawing.strays, {
+        symbol: "triangle-up",
+        color: colours.pink,
+        size: size + 2,
+      }),
+      drawing.strays,
+    ),
+    ranks(drawing.ellipses),
   ].filter((trace) => trace.x.length > 0);
   const { density } = drawing;
-  const span = (axis, count) => ({
-    range: [density.first_centre[axis], density.first_centre[axis] + density.cell * count],
-  });
-  const axes = density
-    ? mapAxes("m east of the middle", span(0, density.rows[0].length), span(1, density.rows.length))
-    : mapAxes("m east of the middle");
-  axes.yaxis.title.text = "y (m north of the middle)";
   return figure(
     {
       title: density ? "Where the undetected mines are expected" : "The points",
@@ -79,7 +118,7 @@ function fitMap({ fit, drawing }) {
       height: 720,
     },
     [...(density ? [densityTrace(density)] : []), ...traces],
-    axes,
+    fitAxes({ fit, drawing }),
   );
 }
 
@@ -91,12 +130,12 @@ function fitTables(fit) {
       .filter(([key]) => key !== "origin" && fit[part][key] !== 0)
       .map(([key, error]) => ({ part, key, error })),
   );
-  const patternColumns = ["spacing", "row_spacing", "heading_deg"].map((key) =>
+  const patternColumns = ["spacing", "row_spacing", "bearing_deg"].map((key) =>
     numeric(`${spaced(key.replace("_deg", ""))} (${unitOfKey(key)})`, ({ pattern }) =>
       number(pattern[key]),
     ),
   );
-  const decimals = fit.input.crs === "EPSG:4326" ? 7 : 2;
+  const decimals = fit.site.in_degrees ? 7 : 2;
   const coordinate = (title, axis) => numeric(title, ({ mean }) => mean[axis].toFixed(decimals));
   return [
     section(
@@ -111,7 +150,7 @@ function fitTables(fit) {
             number(-2 * Math.log(0.05) * Math.PI * Math.sqrt(xx * yy - xy * xy), 2),
           ),
         ],
-        fit.predictions.slice(0, 15).map((place, i) => ({ ...place, rank: i + 1 })),
+        fit.predictions.slice(0, RANKS_SHOWN).map((place, i) => ({ ...place, rank: i + 1 })),
       ),
       aside(`next.csv and next.geojson have all ${number(fit.predictions.length)}.`),
     ),

@@ -263,7 +263,7 @@ TEST_F(FitProgram, LeavesNoMapWithoutAPattern) {
 
 TEST_F(FitProgram, RefusesBadInputWithItsCause) {
   write_points("x,y", straight_rows());
-  expect_refused("--crs EPSG:27700", "not a known system");
+  expect_refused("--crs EPSG:99999", "not a known system");
   expect_refused("--searched 100,100,200,200", "47 of the 47 points lie outside");
   expect_refused("--columns x,x", "two different names");
   expect_refused("--area 5,5,1,9", "each max above its min");
@@ -296,7 +296,8 @@ TEST_F(FitProgram, ReadsGeoJsonLikeATable) {
   EXPECT_EQ(fit(), from_table);
   features[3]["geometry"] = nullptr;
   folder.write("points.csv", Json{{"type", "FeatureCollection"}, {"features", features}}.dump());
-  expect_refused("", "feature 4: it has no geometry");
+  EXPECT_THAT(run_program(folder, "fit points.csv --out other").err,
+              HasSubstr("Feature 4 has no point"));
 }
 
 }  // namespace

@@ -8,7 +8,12 @@ namespace sortie::testing {
 namespace {
 
 std::vector<std::vector<double>> rows_of(std::string_view text) {
-  return read_sheet(text, {{{"x"}, {"y"}}}).rows;
+  const Sheet sheet = read_sheet(Source::holding(std::string(text)), {{{"x"}, {"y"}}});
+  std::vector<std::vector<double>> rows(sheet.rows.size());
+  std::ranges::transform(sheet.rows, rows.begin(), [&](const CellRow& row) {
+    return std::vector{sheet.number(row, sheet.columns[0]), sheet.number(row, sheet.columns[1])};
+  });
+  return rows;
 }
 
 TEST(Sheet, IsTheSameHoweverItWasSaved) {
@@ -23,10 +28,32 @@ TEST(Sheet, IsTheSameHoweverItWasSaved) {
            "\"x\",\"y\"\n\"1,234.5\",-2\n.25,3125e-3\n",
            "x,y\n\"1 234,5\",-2\n\"0,25\",\"3,125\"\n",
            "x   y\n1234.5  -2\n  0.25 3.125\n",
+           "# x,y\n1234.5,-2\n0.25,3.125\n",
+           "# x y\n1234.5 -2\n0.25 3.125\n",
+           "id,x,y\na,1234.5,-2\n# b,7,7\nc,0.25,3.125\n",
+           "id,x,y\n# 1,1234.5,-2\n# 2,0.25,3.125\n# the end\n",
+           "local_x,local_y\n1234.5,-2\n0.25,3.125\n",
        }) {
     EXPECT_EQ(rows_of(text), (std::vector<std::vector<double>>{{1234.5, -2}, {0.25, 3.125}}))
         << text;
   }
+}
+
+TEST(Heading, GivesItsUnitOfLengthOrIsRefused) {
+  for (const auto& [heading, metres] :
+       std::vector<std::pair<std::string, double>>{{"Range (km)", 1000},
+                                                   {"range_ft", 0.3048},
+                                                   {"Range [nautical miles]", 1852},
+                                                   {"range in NM", 1852},
+                                                   {"Easting (US survey feet)", 1200.0 / 3937},
+                                                   {"X (m E)", 1},
+                                                   {"range/yd", 0.9144}})
+    EXPECT_DOUBLE_EQ(length_unit_of(heading).value_or(0), metres) << heading;
+  for (const char* heading : {"x", "Easting (UTM 36N)", "Easting (OSGB)", "Range (slant)"})
+    EXPECT_FALSE(length_unit_of(heading)) << heading;
+  for (const char* heading : {"Range (furlongs)", "x (px)", "Range (kn)"})
+    EXPECT_THAT(complaint_of([&] { length_unit_of(heading); }),
+                ::testing::HasSubstr("no known unit"));
 }
 
 TEST(Sheet, NamesWhatItCannotRead) {

@@ -5,6 +5,7 @@
 
 #include "host/base/cache.hpp"
 #include "host/base/error.hpp"
+#include "host/io/geo/notation.hpp"
 #include "host/missions/risk/belief.hpp"
 
 namespace sortie::search {
@@ -13,9 +14,11 @@ namespace {
 std::shared_ptr<const Raster> raster_of(const Settings& scenario, const std::string& key) {
   static Cache<std::string, Raster> known(4);
   if (!scenario.has(key)) return nullptr;
-  const InputFile& file = scenario.file(key);
+  const Source file = scenario.file(key);
+  const std::optional<Crs> crs = crs_of(scenario, "world.crs");
   return reading(fmt::format("{}: {}", key, scenario.word(key)), [&] {
-    return known.get(file.checksum, [&] { return read_raster(file.contents); });
+    return known.get(file.fingerprint() + scenario["world.crs"].dump(),
+                     [&] { return read_raster(file, crs); });
   });
 }
 
@@ -27,7 +30,8 @@ bool starts_in_the_north(const Settings& scenario, const std::string& section,
         R"({} is missing; say whether the first row of {} is "north", as in an image, or "south")",
         key, scenario.word(section + ".file"));
   if (scenario[key] == "south" && raster.placement)
-    throw InputError("{} is south, but an ESRI grid starts in the north; leave it out", key);
+    throw InputError("{} is south, but the raster says itself where its rows lie; leave it out",
+                     key);
   return scenario[key] != "south";
 }
 
@@ -73,17 +77,22 @@ void adopt(Terrain& terrain, const Raster& raster, const Raster* other) {
         raster.width, raster.height, other->width, other->height);
   terrain.extent = {.width = raster.width, .height = raster.height};
   if (!raster.placement) return;
-  const auto [size, centre] = *raster.placement;
-  const double apart =
-      std::hypot(centre[0] - terrain.first_centre.x, centre[1] - terrain.first_centre.y) +
-      raster.width * std::abs(size - terrain.cell_size);
-  const double rounding = size / 100;  // Files round their corners and cell sizes.
-  if (other != nullptr && other->placement && apart > rounding)
-    throw InputError(
-        "world.truth.file and world.prior.file differ in their origin or cellsize; put both on one "
-        "grid");
-  terrain.cell_size = size;
-  terrain.first_centre = {.x = centre[0], .y = centre[1]};
+  if (other == nullptr || !other->placement) {
+    terrain.placement = *raster.placement;
+    terrain.cell_size = raster.placement->cell_size;
+    return;
+  }
+  constexpr double kRounding = 0.01;  // Of a cell. Files round their corners and cell sizes.
+  for (const Vec& cell : {Vec(0, 0), Vec(raster.width, raster.height)}) {
+    const Vec position = raster.placement->position_of(cell);
+    const Crs& crs = raster.placement->grid_crs;
+    if ((terrain.placement.to_cells(position, crs.on_earth() ? std::optional(crs) : std::nullopt) -
+         cell)
+            .norm() > kRounding)
+      throw InputError(
+          "world.truth.file and world.prior.file differ in their origin or cellsize; put both on "
+          "one grid");
+  }
 }
 
 Chances chances_of(const Settings& scenario, const std::string& section,
@@ -119,6 +128,7 @@ Terrain read_terrain(const Settings& scenario) {
   terrain.extent = {.width = scenario.whole("world.width"),
                     .height = scenario.whole("world.height")};
   terrain.cell_size = scenario.number("world.cell_size");
+  terrain.placement.step = Vec::Constant(terrain.cell_size);
   terrain.undetectable = scenario.number("world.undetectable_fraction");
   const auto believed = raster_of(scenario, "world.prior.file");
   const auto general = raster_of(scenario, "world.truth.file");
@@ -182,6 +192,11 @@ GroundTables tabulate_ground(const Terrain& terrain) {
 
 }  // namespace
 
+std::optional<Crs> crs_of(const Settings& scenario, const std::string& key) {
+  if (!scenario.has(key)) return std::nullopt;
+  return reading(key, [&] { return Crs::named(scenario.word(key)); });
+}
+
 std::optional<double> size_from_rasters(const Settings& scenario, std::string_view key) {
   for (const char* file : {"world.prior.file", "world.truth.file"}) {
     const auto raster = raster_of(scenario, file);
@@ -195,12 +210,12 @@ std::optional<double> size_from_rasters(const Settings& scenario, std::string_vi
 std::shared_ptr<const Terrain> Terrain::of(const Settings& scenario) {
   Json inputs = Json::array();
   for (const char* name :
-       {"world.width", "world.height", "world.cell_size", "world.undetectable_fraction",
-        "world.prior", "world.prior.expected_objects", "world.prior.row0", "world.truth",
-        "world.truth.expected_objects", "world.truth.row0"})
+       {"world.width", "world.height", "world.cell_size", "world.crs",
+        "world.undetectable_fraction", "world.prior", "world.prior.expected_objects",
+        "world.prior.row0", "world.truth", "world.truth.expected_objects", "world.truth.row0"})
     inputs.push_back(scenario[name]);
   for (const char* name : {"world.prior.file", "world.truth.file"})
-    inputs.push_back(scenario.has(name) ? scenario.file(name).checksum : "");
+    inputs.push_back(scenario.has(name) ? scenario.file(name).fingerprint() : "");
   const std::string key = inputs.dump();
   static Cache<std::string, Terrain> known(4);
   return known.get(key, [&] {
@@ -216,31 +231,52 @@ double Terrain::belief_at(int x, int y) const {
   return contains(x, y) ? std::min(prior.at(x, y), 1.0) * (1 - undetectable) : 0;
 }
 
-Point Terrain::to_cells(Point metres) const {
-  const Point cells{.x = (metres.x - first_centre.x) / cell_size,
-                    .y = (metres.y - first_centre.y) / cell_size};
-  // People give a corner of their area, which lies up to a cell past the outermost centres.
-  const double slack = cell_size == 1 ? 0.5 : 1;
-  if (std::min(cells.x, cells.y) < -slack || cells.x > extent.width - 1 + slack ||
-      cells.y > extent.height - 1 + slack) {
-    throw InputError(
-        "is [{}, {}]; give a place in the world, in metres from [{:.10g}, {:.10g}] to [{:.10g}, "
-        "{:.10g}]",
-        metres.x, metres.y, first_centre.x, first_centre.y,
-        first_centre.x + (extent.width - 1) * cell_size,
-        first_centre.y + (extent.height - 1) * cell_size);
+Point Terrain::to_cells(const Vec& position, const std::optional<Crs>& crs) const {
+  const Vec last(extent.width - 1, extent.height - 1);
+  const auto is_in_the_world = [&](const Vec& cells) {
+    // People give a corner of their area, which lies up to a cell past the outermost centres.
+    const double slack = cell_size == 1 ? 0.5 : 1;
+    return cells.minCoeff() >= -slack && (cells - last).maxCoeff() <= slack;
+  };
+  Vec cells = placement.to_cells(position, crs);
+  if (!is_in_the_world(cells) && !crs && placement.crs.on_earth() && could_be_degrees(position))
+    cells = placement.to_cells(position, Crs::wgs84());
+  if (!is_in_the_world(cells)) {
+    const auto corner = [&](const Vec& cell) {
+      Vec own = placement.position_of(cell);
+      if (placement.crs != placement.grid_crs)
+        own = placement.crs.from_wgs84(placement.grid_crs.to_wgs84(own));
+      return fmt::format("[{:.10g}, {:.10g}]", own.x(), own.y());
+    };
+    throw InputError("is [{}, {}]; give a place in the world, in {} from {} to {}", position.x(),
+                     position.y(), placement.crs == Crs() ? "metres" : placement.crs.name(),
+                     corner(Vec::Zero()), corner(last));
   }
   constexpr double kToTheEdge = 0.5 - 0x1p-30;
-  return {.x = std::clamp(cells.x, -kToTheEdge, extent.width - 1 + kToTheEdge),
-          .y = std::clamp(cells.y, -kToTheEdge, extent.height - 1 + kToTheEdge)};
+  return {.x = std::clamp(cells.x(), -kToTheEdge, last.x() + kToTheEdge),
+          .y = std::clamp(cells.y(), -kToTheEdge, last.y() + kToTheEdge)};
 }
 
-CellId Terrain::start_cell(const Settings& scenario) const try {
+Vec Terrain::first_centre() const {
+  const bool is_in_metres =
+      placement.crs == placement.grid_crs && placement.step == Vec::Constant(cell_size);
+  return is_in_metres ? placement.first_centre : Vec::Zero();
+}
+
+CellId Terrain::start_cell(const Settings& scenario) const {
   const Json& start = scenario["vehicle.start"];
   if (start.is_null()) return kNoCell;
-  return Place::at(to_cells({.x = start[0].get<double>(), .y = start[1].get<double>()})).cell();
-} catch (const InputError& error) {
-  throw InputError("vehicle.start {}", error.what());
+  const std::optional<Crs> crs =
+      start.is_string() ? Crs::wgs84() : crs_of(scenario, "vehicle.start_crs");
+  const Vec position = reading("vehicle.start", [&] {
+    return start.is_string() ? read_place(start.get<std::string>()).degrees
+                             : Vec(start[0], start[1]);
+  });
+  try {
+    return Place::at(to_cells(position, crs)).cell();
+  } catch (const InputError& error) {
+    throw InputError("vehicle.start {}", error.what());
+  }
 }
 
 GroundParams Terrain::tabulate(SharedTables& tables) const {

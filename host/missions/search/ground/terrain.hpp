@@ -41,7 +41,7 @@ class Chances {
 struct Terrain {
   Extent extent;
   double cell_size = 1;
-  Point first_centre;  // Of the south-west cell, in metres.
+  Placement placement;
   Chances prior, truth;
   double undetectable = 0;
 
@@ -72,8 +72,13 @@ struct Terrain {
     }
   }
 
-  /// From metres. Throws InputError, to follow the place's name, off the world.
-  [[nodiscard]] Point to_cells(Point metres) const;
+  /// From a position in `crs`. With none, it is in the world's own coordinates or, if that is off
+  /// the world, a longitude and a latitude. Throws InputError, to follow the place's name.
+  [[nodiscard]] Point to_cells(const Vec& position, const std::optional<Crs>& crs) const;
+
+  /// Where a replay draws the south-west cell: at its own coordinates if they are true metres, and
+  /// else at 0.
+  [[nodiscard]] Vec first_centre() const;
 
   /// The cell nearest to `vehicle.start`, or kNoCell.
   [[nodiscard]] CellId start_cell(const Settings& scenario) const;
@@ -81,6 +86,9 @@ struct Terrain {
   /// Cases with the same terrain share its tables.
   [[nodiscard]] GroundParams tabulate(SharedTables& tables) const;
 };
+
+/// The coordinate system that a key names, if any.
+std::optional<Crs> crs_of(const Settings& scenario, const std::string& key);
 
 /// What the scenario's rasters say of `world.width`, `world.height` or `world.cell_size`, if
 /// anything.
