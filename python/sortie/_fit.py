@@ -147,6 +147,11 @@ def _piece_of(slot: Mapping[str, Any]) -> Any:
 
 def _csv(table: Any) -> str | None:
     """Named columns go through the reader of files, which knows their usual headings."""
+    if getattr(getattr(table, "index", None), "name", None) not in (
+        None,
+        *getattr(table, "columns", ()),
+    ):
+        table = table.reset_index()
     names = (
         table.keys() if hasattr(table, "keys") else getattr(table, "dtype", np.dtype(float)).names
     )

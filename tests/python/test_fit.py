@@ -40,8 +40,11 @@ def test_every_form_of_input_gives_the_commands_fit(root, shell):
     positions = frame[["longitude", "latitude"]].to_numpy()
     options = {"searched": json.loads(searched.read_text()), "self_check": False}
     geojson = {"type": "MultiPoint", "coordinates": positions}
-    for points in (file, frame, frame.to_dict("list"), frame.to_records(), geojson):
+    for points in (file, frame, frame.to_dict("list"), frame.to_records(), frame.set_index("id")):
         assert sortie.fit(points, **options).summary == expected
+    for point in expected["points"]:
+        point["id"] = None
+    assert sortie.fit(geojson, **options).summary == expected
     assert sortie.fit(positions, crs="EPSG:4326", **options).summary == expected
 
 

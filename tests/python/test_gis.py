@@ -85,7 +85,9 @@ def test_the_same_finds_give_the_same_fit(tmp_path, monkeypatch, name, options):
 )
 def test_every_output_is_on_the_right_spot(tmp_path, longitude, latitude, crs):
     mines, missing = field(longitude, latitude)
-    quick_fit(mines.to_crs(crs), out=tmp_path)
+    found = quick_fit(mines.to_crs(crs), out=tmp_path)
+    expected = quick_fit(mines).summary["expected_remaining"]
+    assert found.summary["expected_remaining"] == pytest.approx(expected, rel=0.05)
 
     def features(name, *layer):
         text = tool("ogr2ogr", "-f", "GeoJSON", "/vsistdout/", tmp_path / name, *layer)
@@ -170,7 +172,8 @@ def ground(tmp_path):
 
 
 def test_the_same_ground_gives_the_same_search(ground, tmp_path):
-    one_sweep = {"policy.spacing": 50, "search_sensor.curve": [[0, 1, 0], [30, 1, 0]]}
+    # 800 m take 15 such lanes, with room for the ragged edge of a raster that was turned.
+    one_sweep = {"policy.spacing": 56, "search_sensor.curve": [[0, 1, 0], [30, 1, 0]]}
     expected = mean(sortie.run(sweep(ground, **one_sweep)), "distance")
     tool("gdal_translate", ground, tmp_path / "grid.asc")
     priors = [tmp_path / "grid.asc", rasterio.open(ground), rioxarray.open_rasterio(ground)]

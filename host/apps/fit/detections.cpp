@@ -6,6 +6,7 @@
 #include "host/apps/fit/rounding.hpp"
 #include "host/base/error.hpp"
 #include "host/base/median.hpp"
+#include "host/io/geo/notation.hpp"
 
 namespace sortie::fitting {
 namespace {
@@ -66,6 +67,14 @@ Detections locate(const Reports& reports, double position_error, std::optional<d
   Detections detections{.frame = Frame(reports.system(), {middle(0), middle(1)}),
                         .points = {},
                         .of_reports = std::vector<std::size_t>(positions.size())};
+  if (const Crs& crs = detections.frame.crs(); crs.on_earth()) {
+    const Vec degrees = crs.to_wgs84({middle(0), middle(1)});
+    if (!crs.is_meant_for(degrees))
+      throw InputError(
+          "its points would lie at {}, far from where {} is used; check --crs, and give the "
+          "easting first, as in --columns Y,X",
+          in_words(degrees), crs.name());
+  }
   std::vector<Vec> places;
   places.reserve(positions.size());
   for (std::size_t index = 0; index < positions.size(); ++index)

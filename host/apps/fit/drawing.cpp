@@ -41,7 +41,7 @@ Json describe_rows(const Detections& detections, const layout::Piece& piece) {
 }
 
 Json describe_density(const layout::Raster& raster, const Matrix<2>& slope) {
-  const double square_metres = math::square(raster.cell) / std::abs(determinant(slope));
+  const double square_metres = math::square(raster.cell) / std::abs(signed_area(slope));
   Json rows;
   for (std::size_t index = 0; index < raster.counts.size(); ++index)
     rows[index / raster.width].push_back(

@@ -186,10 +186,11 @@ NamedFiles density_files(const layout::MineMap& map, const Frame& frame, double 
                                                  {"UNIT", "Expected undetected mines in a cell"}};
   Raster raster = density_in(map, frame, cell);
   NamedFiles files = raster_files(raster, "density.asc", notes);
-  // Cells of degrees are not square on the ground, and break at the date line.
-  if (frame.crs().in_degrees()) {
+  // Cells of degrees are not square on the ground, and a map of the world breaks at the date line.
+  if (frame.crs().on_earth()) {
     const Vec middle = frame.crs().to_wgs84(frame.to_user(Vec::Zero()));
-    raster = density_in(map, frame.in(utm_at(middle)), cell);
+    if (frame.crs().in_degrees() || std::abs(middle.x()) > 179.5)
+      raster = density_in(map, frame.in(utm_at(middle)), cell);
   }
   files.merge(raster_files(raster, "density.tif", notes));
   return files;

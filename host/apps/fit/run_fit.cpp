@@ -31,6 +31,11 @@ constexpr std::array<std::string_view, 12> kFitFiles{
     "report.html",  "run.json"};
 constexpr double kMostDrawnCells = 9e4;
 
+/// GeoJSON text is too long to quote.
+std::string option_named(const char* option, const std::string& value) {
+  return value.starts_with('{') ? option : fmt::format("{} {:.200}", option, value);
+}
+
 void check_is_near(const Region& region, const Window& near_the_points) {
   if (overlap_of(region, region_of(near_the_points)).empty())
     throw InputError("it is nowhere near the points; give it in their coordinates, x first");
@@ -38,7 +43,7 @@ void check_is_near(const Region& region, const Window& near_the_points) {
 
 Region searched_ground(const FitOptions& options, const Detections& detections) {
   if (options.searched.empty()) return {};
-  return reading(fmt::format("--searched {:.200}", options.searched), [&] {
+  return reading(option_named("--searched", options.searched), [&] {
     Region region = read_region(options.searched, detections.frame);
     const Boundary boundary(region);
     const std::size_t outside = std::ranges::count_if(
@@ -57,7 +62,7 @@ Region searched_ground(const FitOptions& options, const Detections& detections) 
 
 Region cleared_ground(const FitOptions& options, const Detections& detections) {
   if (options.cleared.empty()) return {};
-  return reading(fmt::format("--cleared {:.200}", options.cleared), [&] {
+  return reading(option_named("--cleared", options.cleared), [&] {
     Region region = read_region(options.cleared, detections.frame);
     Window finds = Window::at(detections.points.front());
     for (const Vec& point : detections.points) finds.take_in(point);
@@ -83,7 +88,7 @@ Region area_to_map(const FitOptions& options, const layout::Survey& survey, cons
   if (options.area.empty())
     return region_of(searched.padded(
         std::clamp((searched.high - searched.low).maxCoeff() / 2, 4 * scale, 10 * scale)));
-  return reading(fmt::format("--area {:.200}", options.area), [&] {
+  return reading(option_named("--area", options.area), [&] {
     Region area = read_region(options.area, frame);
     check_is_near(area, searched.padded(500 * scale));
     return area;

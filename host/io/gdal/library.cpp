@@ -56,16 +56,22 @@ void* address_of(const char* function) {
 Session::Session() {
   GDAL(CPLPushErrorHandlerEx)(keep_first_error, &error_);
   GDAL(CPLHTTPPushFetchCallback)(refuse_to_fetch, nullptr);
+  // GDAL would swap a deprecated EPSG code for its successor, whose datum may be 400 m away.
+  configure("OSR_USE_NON_DEPRECATED", "NO");
 }
 
 Session::~Session() {
-  for (const char* option : options_) GDAL(CPLSetThreadLocalConfigOption)(option, nullptr);
+  for (const auto& [option, value] : earlier_options_)
+    GDAL(CPLSetThreadLocalConfigOption)(option, value ? value->c_str() : nullptr);
   GDAL(CPLHTTPPopFetchCallback)();
   GDAL(CPLPopErrorHandler)();
 }
 
 void Session::configure(const char* option, const char* value) {
-  GDAL(CPLSetThreadLocalConfigOption)(options_.emplace_back(option), value);
+  const char* earlier = GDAL(CPLGetThreadLocalConfigOption)(option, nullptr);
+  earlier_options_.emplace_back(
+      option, earlier == nullptr ? std::nullopt : std::optional<std::string>(earlier));
+  GDAL(CPLSetThreadLocalConfigOption)(option, value);
 }
 
 void Session::expect(bool succeeded) const {

@@ -14,6 +14,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,7 +53,7 @@ class Session {
 
  private:
   std::string error_;
-  std::vector<const char*> options_;
+  std::vector<std::pair<const char*, std::optional<std::string>>> earlier_options_;
 };
 
 /// A folder in GDAL's memory. GDAL sees a user's files only there, so what it reads is exactly what

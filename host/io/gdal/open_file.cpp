@@ -42,13 +42,21 @@ void check_unpacked_size(const std::string& archive) {
                      bytes >> 20, kMostMegabytes);
 }
 
-/// The folder of the Shapefiles in an archive.
-std::string shapefiles_in(const std::string& archive) {
+/// The one Shapefile in an archive, or that of this name.
+std::string shapefile_in(const std::string& archive, const std::string& name) {
+  std::vector<std::filesystem::path> found;
   for (const std::filesystem::path member : files_under(archive)) {
-    if (boost::iends_with(member.string(), ".shp") && !member.filename().string().starts_with('.'))
-      return fmt::format("{}/{}", archive, member.parent_path().string());
+    const std::string stem = member.stem();
+    if (boost::iends_with(member.string(), ".shp") && !stem.starts_with('.') &&
+        (name.empty() || stem == name))
+      found.push_back(member);
   }
-  throw InputError("it holds no Shapefile; unpack it, and name the file that you mean");
+  if (found.empty())
+    throw InputError("it holds no such Shapefile; unpack it, and name the file that you mean");
+  if (found.size() > 1)
+    throw InputError("it holds {} Shapefiles; name one, as in file.zip#{}", found.size(),
+                     found.front().stem().string());
+  return fmt::format("{}/{}", archive, found.front().string());
 }
 
 }  // namespace
@@ -69,7 +77,7 @@ OpenFile::OpenFile(const Source& source, Content content) {
   if (source.contents().starts_with("PK\x03\x04")) {
     const std::string archive = fmt::format("/vsizip/{{{}}}", path);
     check_unpacked_size(archive);
-    if (source.extension() == ".zip") path = shapefiles_in(archive);
+    if (source.extension() == ".zip") path = shapefile_in(archive, source.layer());
   }
   if (source.extension() == ".shp" && source.side(".shx").empty())
     throw InputError("its .shx is missing; copy that, the .dbf and the .prj along with it");

@@ -169,6 +169,22 @@ bool Crs::operator==(const Crs& other) const {
           (name() == other.name() && name().starts_with("EPSG:")));
 }
 
+bool Crs::is_meant_for(const Vec& degrees) const {
+  constexpr double kSlackDegrees = 6;  // Whole countries are mapped in one UTM zone.
+  const std::scoped_lock lock(System::mutex);
+  Vec low;
+  Vec high;
+  if (GDAL(OSRGetAreaOfUse)(system_->reference.get(), &low.x(), &low.y(), &high.x(), &high.y(),
+                            nullptr) == 0 ||
+      low.x() < -180)
+    return true;
+  if (high.x() < low.x()) high.x() += 360;
+  const Vec away = degrees - (low + high) / 2;
+  const Vec reach =
+      (high - low) / 2 + kSlackDegrees * Vec(1 / std::cos(degrees.y() * math::kDegree), 1);
+  return std::abs(std::remainder(away.x(), 360)) <= reach.x() && std::abs(away.y()) <= reach.y();
+}
+
 Vec Crs::to_wgs84(const Vec& position) const {
   const std::optional<Vec> degrees = System::apply(system_->to_wgs84, position);
   // No map is wider than the equator, but some projections would wrap round it.

@@ -33,6 +33,9 @@ class Crs {
   [[nodiscard]] std::string wkt() const;
   bool operator==(const Crs& other) const;
 
+  /// Whether a longitude and a latitude lie within a few degrees of the area that it is meant for.
+  [[nodiscard]] bool is_meant_for(const Vec& degrees) const;
+
   /// Both throw InputError for a position that this system does not have.
   [[nodiscard]] Vec to_wgs84(const Vec& position) const;
   [[nodiscard]] Vec from_wgs84(const Vec& degrees) const;
@@ -45,6 +48,10 @@ class Crs {
   System* system_ = nullptr;
   double unit_;
 };
+
+/// The area of the parallelogram that a matrix's columns span, which is negative for a mirror
+/// image.
+inline double signed_area(const Matrix<2>& sides) { return left(sides.col(0)).dot(sides.col(1)); }
 
 bool could_be_degrees(const Vec& position);
 

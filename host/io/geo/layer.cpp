@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <regex>
 
 #include "host/base/error.hpp"
 #include "host/io/gdal/open_file.hpp"
@@ -50,9 +51,8 @@ void gather(OGRGeometryH shape, Geometry& found) {
   }
 }
 
-Layer read_layer(OGRLayerH own, bool is_sheet) {
-  Layer layer{.name = GDAL(OGR_L_GetName)(own),
-              .crs = Crs::declared_by(GDAL(OGR_L_GetSpatialRef)(own))};
+Layer read_layer(OGRLayerH own, const std::string& name, bool is_sheet) {
+  Layer layer{.name = name, .crs = Crs::declared_by(GDAL(OGR_L_GetSpatialRef)(own))};
   OGRFeatureDefnH definition = GDAL(OGR_L_GetLayerDefn)(own);
   const int fields = GDAL(OGR_FD_GetFieldCount)(definition);
   for (int field = 0; field < fields; ++field)
@@ -130,13 +130,15 @@ std::vector<Layer> read_layers(const Source& source) {
   std::vector<Layer> others;
   for (int index = 0; index < GDAL(GDALDatasetGetLayerCount)(file.get()); ++index) {
     OGRLayerH own = GDAL(GDALDatasetGetLayer)(file.get(), index);
-    const std::string name = GDAL(OGR_L_GetName)(own);
+    // GDAL numbers KML folders that have one name, as in "Mines (#2)".
+    static const std::regex number(R"( \(#\d+\)$)");
+    const std::string name = std::regex_replace(GDAL(OGR_L_GetName)(own), number, "");
     const bool repeats_lines = file.driver() == "GPX" && name.ends_with("_points");
     if (source.layer().empty() ? repeats_lines : name != source.layer()) {
       others.push_back({.name = name});
       continue;
     }
-    layers.push_back(read_layer(own, is_workbook(source)));
+    layers.push_back(read_layer(own, name, is_workbook(source)));
     if (names_no_system) layers.back().crs.reset();
     file.check();
   }

@@ -47,6 +47,8 @@ WrittenAngle read_angle(std::string_view text, Axis axis) {
                       is_latitude ? R"(latitude such as 49.2 or 49°12'00"N)"
                                   : R"(longitude such as -3.5 or 3°30'00"W)");
   };
+  if (!is_latitude && (plain.starts_with('O') || plain.ends_with('O')))
+    throw InputError("the O of \"{:.40}\" may be east or west; write E or W", text);
   std::smatch parts;
   if (!std::regex_match(plain, parts, form)) throw refusal();
   // Whether -49.2 S is south or north is anyone's guess.

@@ -47,12 +47,11 @@ std::optional<std::size_t> column_of_letters(const Sheet& sheet, Axis axis) {
 
 /// The next column, if it is headed as in "lat_min" after "lat_deg".
 std::optional<std::size_t> next_part(const Sheet& sheet, std::size_t column,
-                                     const ColumnNames& names) {
+                                     std::string_view names) {
   if (column + 1 == sheet.headings.size()) return std::nullopt;
-  const std::vector<std::string> words = words_of(sheet.headings[column + 1]);
-  const std::vector<std::string> before = words_of(sheet.headings[column]);
-  if (words.size() != 2 || before.empty() || words[0] != before[0] ||
-      std::ranges::count(names, words[1]) == 0)
+  const std::string heading = boost::join(words_of(sheet.headings[column + 1]), "").substr(0, 100);
+  if (!std::regex_match(heading,
+                        std::regex(fmt::format("((lat|lon|lng)(itude|gitude|g)?)?({})", names))))
     return std::nullopt;
   return column + 1;
 }
@@ -71,8 +70,13 @@ AngleColumn::AngleColumn(const Sheet& sheet, Axis axis)
       column_(sheet.columns[static_cast<std::size_t>(axis)]),
       is_headed_south_or_west_(hemisphere_in(sheet.headings[column_], axis) < 0),
       letters_(column_of_letters(sheet, axis)),
-      minutes_(next_part(sheet, column_, {"min", "minutes"})) {
-  if (minutes_) seconds_ = next_part(sheet, *minutes_, {"sec", "seconds"});
+      minutes_(next_part(sheet, column_, "mm?|mins?|minutes")) {
+  // Beside degrees with decimals, such a column is something else.
+  if (std::ranges::any_of(sheet.rows, [&](const CellRow& row) {
+        return row.cells[column_].find_first_of(".,") != std::string::npos;
+      }))
+    minutes_.reset();
+  if (minutes_) seconds_ = next_part(sheet, *minutes_, "ss?|secs?|seconds");
   const std::vector<std::string> words = words_of(sheet.headings[column_]);
   // It is west in Spanish and French, and east in German.
   if (axis == Axis::kLongitude && std::ranges::count(words, "o") > 0)

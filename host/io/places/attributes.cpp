@@ -3,23 +3,27 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <boost/algorithm/string.hpp>
 #include <map>
 #include <set>
 
 #include "host/base/error.hpp"
 #include "host/base/json.hpp"
-#include "host/config/json_text.hpp"
 #include "host/io/table/heading.hpp"
 
 namespace sortie {
 namespace {
 
-/// A GIS may write the number 2 as 2.000.
+/// GDAL writes a date with slashes and true as 1, and a GIS may write 2 as 2.000.
+Json comparable(const std::string& text) {
+  std::string plain = in_lower_case(text);
+  std::ranges::replace(plain, '/', '-');
+  const Json value = Json::parse(plain, nullptr, /*allow_exceptions=*/false);
+  if (value.is_boolean()) return static_cast<int>(value.get<bool>());
+  return value.is_number() ? value : Json(plain);
+}
+
 bool is_same_value(const std::string& cell, const std::string& value) {
-  if (boost::iequals(cell, value)) return true;
-  return Json::accept(cell) && Json::accept(value) &&
-         parse_typed_value(cell) == parse_typed_value(value);
+  return comparable(cell) == comparable(value);
 }
 
 InputError no_such_value(const std::string& heading, const std::string& value,
@@ -49,8 +53,9 @@ void keep_rows_where(const std::vector<std::string>& conditions,
       throw InputError("--where is \"{}\"; write COLUMN=VALUE", condition);
     const std::string name = tidied_cell(condition.substr(0, equals));
     const std::string value = tidied_cell(condition.substr(equals + 1));
-    const auto heading = std::ranges::find_if(
-        headings, [&](const std::string& each) { return boost::iequals(each, name); });
+    const auto heading = std::ranges::find_if(headings, [&](const std::string& each) {
+      return in_lower_case(each) == in_lower_case(name);
+    });
     if (heading == headings.end())
       throw InputError(R"(--where: it has no column "{}"; give one of "{}")", name,
                        fmt::join(headings, "\", \""));
@@ -74,7 +79,7 @@ std::vector<std::string> ids_of(const std::vector<std::string>& headings,
       {{"id"},
        {"find id", "mine id", "point id", "item id", "ref"},
        {"name", "label"},
-       {"no", "nr", "number", "point", "fid", "objectid"}}};
+       {"no", "nr", "№", "number", "point", "fid", "objectid"}}};
   for (const ColumnNames& names : by_preference) {
     for (std::size_t column = 0; column < headings.size(); ++column) {
       if (!has_name(headings[column], names)) continue;

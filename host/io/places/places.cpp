@@ -12,11 +12,11 @@ namespace sortie {
 namespace {
 
 ColumnNames longitude_names() {
-  return {"longitude",  "lon",     "lng",     "long",    "longitud", "longitudine",
-          "längengrad", "долгота", "Долгота", "довгота", "Довгота"};
+  return {"longitude",   "lon",   "lng",        "long",    "londeg", "longitud",
+          "longitudine", "länge", "längengrad", "долгота", "довгота"};
 }
 ColumnNames latitude_names() {
-  return {"latitude", "lat", "latitud", "latitudine", "breitengrad", "широта", "Широта"};
+  return {"latitude", "lat", "latdeg", "latitud", "latitudine", "breite", "breitengrad", "широта"};
 }
 
 std::vector<ColumnLayout> layouts_for(const PlaceQuery& query) {
@@ -41,6 +41,10 @@ void add_rows_details(const std::vector<std::string>& headings, const std::vecto
                       std::string_view origin, Places& places) {
   places.ids = ids_of(headings, rows);
   for (const CellRow& row : rows) places.origins.push_back(fmt::format("{} {}", origin, row.line));
+}
+
+std::string rows_kept(std::size_t kept, std::size_t all) {
+  return fmt::format("--where keeps {} of the {} rows.", kept, all);
 }
 
 /// Trailing zeros are often left off, so the finest last digit counts.
@@ -93,6 +97,7 @@ void read_lengths(const Sheet& sheet, Places& places) {
 Places places_in_table(const Source& source, const PlaceQuery& query) {
   Sheet sheet =
       read_sheet(source, layouts_for(query), ", or name the columns that hold the positions");
+  const std::size_t all_rows = sheet.rows.size();
   keep_rows_where(query.where, sheet.headings, sheet.rows);
   const auto is_headed = [&](std::size_t index, const ColumnNames& names) {
     const std::string& heading = sheet.headings[sheet.columns.at(index)];
@@ -120,6 +125,7 @@ Places places_in_table(const Source& source, const PlaceQuery& query) {
                     ? fmt::format(R"(the columns "{}" and "{}")", sheet.headings[sheet.columns[0]],
                                   sheet.headings[sheet.columns[1]])
                     : fmt::format(R"(the column "{}")", sheet.headings[sheet.columns[0]]);
+  if (!query.where.empty()) places.remarks.push_back(rows_kept(sheet.rows.size(), all_rows));
   add_rows_details(sheet.headings, sheet.rows, "line", places);
   return places;
 }
@@ -143,6 +149,8 @@ Places places_in_layer(const Source& source, const PlaceQuery& query) {
     rows.insert(rows.end(), points.size(), feature);
     if (points.empty()) pointless.push_back(feature.line);
   }
+  if (!query.where.empty())
+    places.remarks.push_back(rows_kept(features.size(), layer->features.size()));
   if (!pointless.empty())
     places.remarks.push_back(fmt::format(
         "Feature {} has no point, and is left out{}.", pointless.front(),

@@ -29,7 +29,7 @@ Matrix<2> sides_at(const GeoTransform& transform, const Crs& crs, const Vec& pix
   const Matrix<2> steps{{transform[1], transform[2]}, {transform[4], transform[5]}};
   const Matrix<2> slope = Frame(crs, position_at(transform, pixel)).units_per_metre();
   const Matrix<2> adjugate{{slope(1, 1), -slope(0, 1)}, {-slope(1, 0), slope(0, 0)}};
-  return adjugate * steps / determinant(slope);
+  return adjugate * steps / signed_area(slope);
 }
 
 bool is_square(const Matrix<2>& sides, double size) {
@@ -97,7 +97,7 @@ void resample(Raster& raster, const GeoTransform& transform, const Crs& crs,
 void place_on_ground(Raster& raster, const GeoTransform& transform, const Crs& crs) {
   const Vec counts(raster.width, raster.height);
   const Matrix<2> sides = sides_at(transform, crs, counts / 2);
-  double size = std::sqrt(std::abs(determinant(sides)));
+  double size = std::sqrt(std::abs(signed_area(sides)));
   if (!std::isfinite(size) || size < kFinestMetres)
     throw InputError(
         "its cells are {:.3g} m wide, which is no size for a search; if they are degrees, put its "

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <boost/locale/encoding_utf.hpp>
+#include <locale>
 #include <span>
 
 #include "host/base/error.hpp"
@@ -24,8 +26,13 @@ std::string in_brackets(const std::string& heading) {
 
 std::string bare_name(const std::string& heading) {
   std::vector<std::string> words = words_of(before_brackets(heading));
-  if (words.size() > 1 && (words.back() == "m" || words.back() == "deg" || words.back() == "dd"))
-    words.pop_back();
+  if (words.size() > 1) {
+    // After a latitude or a longitude, an M is their minutes.
+    const bool is_of_an_angle =
+        words.front().starts_with("lat") || words.front().starts_with("lon");
+    const std::string& last = words.back();
+    if (last == (is_of_an_angle ? "d" : "m") || last == "deg" || last == "dd") words.pop_back();
+  }
   return boost::join(words, "");
 }
 
@@ -38,19 +45,27 @@ std::optional<double> metres_in(const std::string& name) {
 /// Words that say more about a column, and are not its name or a length.
 bool is_remark(const std::string& word) {
   static const std::vector<std::string> remarks{
-      "n",       "s",      "e",       "w",          "north",     "south", "east",
-      "west",    "x",      "y",       "deg",        "degrees",   "dd",    "dms",
-      "ddm",     "%",      "percent", "decimal",    "utm",       "gps",   "rtk",
-      "wgs",     "wgs84",  "84",      "grid",       "local",     "coord", "slant",
-      "lateral", "ground", "mean",    "coordinate", "horizontal"};
+      "n",       "s",      "e",       "w",          "north",      "south", "east",
+      "west",    "x",      "y",       "deg",        "degrees",    "dd",    "dms",
+      "ddm",     "%",      "percent", "decimal",    "utm",        "gps",   "rtk",
+      "wgs",     "wgs84",  "84",      "grid",       "local",      "coord", "slant",
+      "lateral", "ground", "mean",    "coordinate", "horizontal", "norte", "sur",
+      "este",    "oeste",  "nord",    "sud",        "est",        "ouest", "ost"};
   return std::ranges::count(remarks, word) > 0;
 }
 
 }  // namespace
 
+std::string in_lower_case(const std::string& text) {
+  static const std::locale unicode("C.UTF-8");
+  std::wstring letters = boost::locale::conv::utf_to_utf<wchar_t>(text);
+  boost::to_lower(letters, unicode);
+  return boost::locale::conv::utf_to_utf<char>(letters);
+}
+
 std::vector<std::string> words_of(const std::string& heading) {
   std::vector<std::string> words;
-  boost::split(words, boost::to_lower_copy(boost::replace_all_copy(heading, "°", " ")),
+  boost::split(words, in_lower_case(boost::replace_all_copy(heading, "°", " ")),
                boost::is_any_of(" \r\n_-.,:/()[]#"));
   std::erase(words, "");
   return words;

@@ -17,6 +17,9 @@ bool has_name(const std::string& heading, const ColumnNames& names);
 /// "range km" and "Lat WGS84" have their names loosely.
 bool has_name_loosely(const std::string& heading, const ColumnNames& names);
 
+/// Of UTF-8 in any alphabet.
+std::string in_lower_case(const std::string& text);
+
 /// In lower case, split at all punctuation and brackets.
 std::vector<std::string> words_of(const std::string& heading);
 

@@ -150,6 +150,23 @@ std::optional<Sheet> find_table(const Cut& cut, const std::vector<ColumnLayout>&
   return std::nullopt;
 }
 
+std::optional<Sheet> find_table_among(std::span<const Cut> cuts,
+                                      const std::vector<ColumnLayout>& layouts, Search search,
+                                      const Source& source) {
+  for (auto cut = cuts.begin(); cut != cuts.end(); ++cut) {
+    std::optional<Sheet> sheet = find_table(*cut, layouts, search);
+    if (!sheet) continue;
+    for (auto other = cut + 1; is_workbook(source) && other != cuts.end(); ++other) {
+      if (find_table(*other, layouts, search))
+        throw InputError(
+            R"(the sheets "{}" and "{}" both have such a table; name one, as in {}#{})", cut->name,
+            other->name, source.path, cut->name);
+    }
+    return sheet;
+  }
+  return std::nullopt;
+}
+
 InputError no_headings(const std::vector<ColumnLayout>& layouts, std::string_view advice) {
   std::vector<std::string> wanted;
   for (const ColumnLayout& layout : layouts) {
@@ -165,20 +182,14 @@ InputError no_headings(const std::vector<ColumnLayout>& layouts, std::string_vie
 
 Sheet read_sheet(const Source& source, const std::vector<ColumnLayout>& layouts,
                  std::string_view advice) {
-  const bool has_sheets = is_workbook(source);
   const std::vector<Cut> cuts =
-      has_sheets ? cuts_of_workbook(source) : cuts_of_text(source.contents());
-  for (const Search& search : kSearches) {
-    for (auto cut = cuts.begin(); cut != cuts.end(); ++cut) {
-      std::optional<Sheet> sheet = find_table(*cut, layouts, search);
-      if (!sheet) continue;
-      for (auto other = cut + 1; has_sheets && other != cuts.end(); ++other) {
-        if (find_table(*other, layouts, search))
-          throw InputError(
-              R"(the sheets "{}" and "{}" both have such a table; name one, as in {}#{})",
-              cut->name, other->name, source.path, cut->name);
-      }
-      return std::move(*sheet);
+      is_workbook(source) ? cuts_of_workbook(source) : cuts_of_text(source.contents());
+  // Spaces part the words of a heading too, so they part columns only if nothing else will do.
+  const auto spaced = std::ranges::find(cuts, ' ', &Cut::delimiter);
+  for (const std::span some : {std::span(cuts.begin(), spaced), std::span(spaced, cuts.end())}) {
+    for (const Search& search : kSearches) {
+      if (std::optional<Sheet> sheet = find_table_among(some, layouts, search, source))
+        return std::move(*sheet);
     }
   }
   throw no_headings(layouts, advice);

@@ -33,7 +33,7 @@ Raster raster_of(const MineMap& map, const Projection& projection, double cell, 
   Matrix<2> slope;
   for (const int axis : {0, 1})
     slope.col(axis) = projection.from_plane(Vec::Unit(axis)) - projection.from_plane(Vec::Zero());
-  const double units_per_square_metre = std::abs(determinant(slope));
+  const double units_per_square_metre = std::abs(left(slope.col(0)).dot(slope.col(1)));
   Raster raster =
       empty_raster(map.area(), projection, cell * std::sqrt(units_per_square_metre), most_cells);
 

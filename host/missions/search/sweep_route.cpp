@@ -68,7 +68,11 @@ Pattern lanes_at(Point heading, const SearchArea& area, const SweepRules& rules)
   const double stride = rules.stride_for(over, breadth);
   // An even spacing leaves a row half a spacing away from lanes over centres, and none that far
   // from lanes between two rows.
-  if (const double longer = rules.stride_for(between, breadth); rules.spacing && longer > stride)
+  const bool leaves_a_row_unseen =
+      std::floor(std::min(std::ceil(over.spacing - 1e-6), breadth) / 2) > rules.range;
+  if (const double longer = rules.stride_for(between, breadth);
+      rules.spacing &&
+      (longer > stride || (leaves_a_row_unseen && between.spacing / 2 <= rules.range)))
     return {between, longer};
   return {over, stride};
 }

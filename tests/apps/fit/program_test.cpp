@@ -265,6 +265,7 @@ TEST_F(FitProgram, RefusesBadInputWithItsCause) {
   write_points("x,y", straight_rows());
   expect_refused("--crs EPSG:99999", "not a known system");
   expect_refused("--searched 100,100,200,200", "47 of the 47 points lie outside");
+  expect_refused("--crs EPSG:28407", "far from where EPSG:28407 is used");
   expect_refused("--columns x,x", "two different names");
   expect_refused("--area 5,5,1,9", "each max above its min");
   expect_refused("--set noise.plcement=1", "did you mean noise.placement?");

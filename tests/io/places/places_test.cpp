@@ -23,6 +23,10 @@ TEST(Places, AreTheSameHoweverTheirDegreesAreWritten) {
            "lat,lon\nS16 30.600,W068 07.500\n",
            "lat,lon\n-16:30:36,68d07m30s W\n",
            "lat_deg,lat_min,lat_sec,lon_deg,lon_min,lon_sec\n-16,30,36,-68,7,30\n",
+           "Lat D,Lat M,Lon D,Lon M\n-16,30.6,-68,7.5\n",
+           "Lat,Min,Sec,Lon,Min,Sec\n-16,30,36,-68,7,30\n",
+           "id,Latitud Sur,Longitud Oeste\na,16.51,68.125\n",
+           "ШИРОТА;Довгота\n-16,51;-68,125\n",
            "_gps_latitude,_gps_longitude,_gps_altitude\n-16.51,-68.125,3600\n",
            "Position\nS16 30.600 W68 07.500\n",
            "lat,confirmado,lon\n-16.51,N,-68.125\n",
@@ -66,6 +70,16 @@ TEST(Places, AreChosenByTheirOtherColumnsBeforeTheyAreRead) {
               ::testing::ElementsAre("a", "c"));
   EXPECT_THAT(complaint_of([&] { places_of(text, {.where = {"type=UXO"}}); }),
               ::testing::HasSubstr("\"scrap\""));
+}
+
+TEST(Places, AreChosenInAnyAlphabet) {
+  EXPECT_EQ(places_of("x,y,Тип\n1,1,Міна\n2,2,міна\n3,3,брухт\n", {.where = {"тип=МІНА"}})
+                .positions.size(),
+            2);
+}
+
+TEST(Crs, KeepsTheDatumOfADeprecatedCode) {
+  EXPECT_EQ(Crs::named("EPSG:31276").name(), "EPSG:31276");
 }
 
 TEST(Places, NameWhatCannotBeRead) {

@@ -87,6 +87,17 @@ TEST(Raster, DoubtsNumbersThatAreNotCells) {
   EXPECT_EQ(read_raster(Source::holding(",,\n,1,\n,,\n")).values.size(), 9);
 }
 
+TEST(Raster, HasItsTrueSizeHoweverItsGridIsTurned) {
+  // A polar stereographic grid's scale depends on the distance from the pole alone.
+  for (const char* corner :
+       {"0\nyllcorner -1300000", "919239\nyllcorner -919239", "1300000\nyllcorner 0"}) {
+    const Raster raster = read_raster(
+        Source::holding(fmt::format("ncols 1\nnrows 1\nxllcorner {}\ncellsize 10\n1\n", corner)),
+        Crs::named("EPSG:3413"));
+    EXPECT_NEAR(raster.placement.value_or(Placement()).cell_size, 10.198, 0.002) << corner;
+  }
+}
+
 TEST(Raster, InDegreesBecomesSquaresWithTheSameSumAndArea) {
   std::string text = "ncols 60\nnrows 40\nxllcorner 179.97\nyllcorner 60\ncellsize 0.001\n";
   for (int cell = 0; cell < 60 * 40; ++cell) text += cell == 0 ? "0.9 " : "0.1 ";
