@@ -52,6 +52,10 @@ class CutUp : public ::testing::Test {
 };
 
 TEST_F(CutUp, ByTwentyKills) {
+  // With free looks no miss stands, so these cases never stop, however fast the machine is.
+  Json study = Json::parse(folder.read("study.json"));
+  study["variants"]["free"] = {{"decision.gamma", 0}};
+  folder.write("study.json", study.dump());
   std::mt19937 random(1);
   const auto is_saved = [&] {
     return !read_results(folder.path() / "killed").groups.front().empty();
