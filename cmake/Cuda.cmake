@@ -16,6 +16,11 @@ if(NOT SORTIE_WITH_CUDA)
   return()
 endif()
 
+# CUDA 13 refuses GCC 16 for the host's part of its files.
+if(NOT DEFINED ENV{CUDAHOSTCXX})
+  find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++-14 g++-13 g++-12 g++-15 g++ REQUIRED)
+endif()
+
 # By default: code for this machine's own cards, and PTX that the driver compiles for any other.
 if(NOT CMAKE_CUDA_ARCHITECTURES)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
@@ -33,11 +38,8 @@ if(NOT CMAKE_CUDA_ARCHITECTURES)
 endif()
 
 enable_language(CUDA)
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX /gcc/)  # Its older C++ runtime must not be linked.
 find_package(CUDAToolkit REQUIRED)
-if(CMAKE_VERSION VERSION_LESS 3.25.2)  # It does not know nvcc's C++20 flag.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-endif()
-set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)  # The latest that nvcc has, so all that it reads keeps to that.
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 message(STATUS "Sortie: building the CUDA back end for ${CMAKE_CUDA_ARCHITECTURES}")

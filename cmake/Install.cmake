@@ -47,7 +47,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 # dpkg-shlibdeps would make MPI a must, for the sake of its module.
 execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
 string(REGEX MATCH "[0-9.]+" libc "${libc}")
-string(REGEX MATCH "[0-9]+" gcc "${CMAKE_CXX_COMPILER_VERSION}")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${libc}), libstdc++6 (>= ${gcc}), gdal-bin (>= 3.6)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${libc}), gdal-bin (>= 3.6)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS mpich)
 include(CPack)

@@ -23,6 +23,12 @@ if(SORTIE_WERROR)
     $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
 endif()
 
+# Few distributions have the C++ runtime of GCC 16, so what is shipped to run elsewhere holds its own.
+add_library(sortie_own_runtime INTERFACE)
+if(NOT SORTIE_SANITIZE)
+  target_link_options(sortie_own_runtime INTERFACE -static-libstdc++ -static-libgcc)
+endif()
+
 # Most of a build's time goes on library headers, so the files of a folder and its subfolders are
 # compiled as one. Each mission and each application stands alone.
 function(sortie_compile_by_folder target)

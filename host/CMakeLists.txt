@@ -44,12 +44,12 @@ set_target_properties(sortie_library PROPERTIES OUTPUT_NAME sortie EXPORT_NAME s
 
 file(GLOB sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 add_executable(sortie ${sources})
-target_link_libraries(sortie PRIVATE sortie_host CLI11::CLI11)
+target_link_libraries(sortie PRIVATE sortie_host sortie_own_runtime CLI11::CLI11)
 
 # The program loads it only under mpirun.
 if(MPI_CXX_FOUND)
   add_library(sortie_mpi MODULE campaign/cluster/mpi/module.cpp)
-  target_link_libraries(sortie_mpi PRIVATE sortie_options MPI::MPI_CXX)
+  target_link_libraries(sortie_mpi PRIVATE sortie_options sortie_own_runtime MPI::MPI_CXX)
   set_target_properties(sortie_mpi PROPERTIES CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(sortie sortie_mpi)
 endif()

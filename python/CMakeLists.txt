@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
-target_link_libraries(_core PRIVATE sortie_api)
+target_link_libraries(_core PRIVATE sortie_api sortie_own_runtime)
 
 if(SKBUILD)
   include(${PROJECT_SOURCE_DIR}/cmake/Notices.cmake)

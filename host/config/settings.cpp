@@ -15,7 +15,7 @@ namespace {
 /// Levenshtein's, ignoring the case of `typed`.
 std::size_t edit_distance(std::string_view typed, std::string_view name) {
   std::vector<std::size_t> row(name.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const unsigned char letter : typed) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {

@@ -51,7 +51,7 @@ std::optional<Unit> simple_unit(std::string_view typed) {
   std::erase_if(name, boost::is_any_of(" -_.|"));
   const auto find = [](const std::string& word) {
     return std::ranges::find_if(kUnits, [&](const NamedUnit& each) {
-      return each.names.find(fmt::format("|{}|", word)) != std::string_view::npos;
+      return each.names.contains(fmt::format("|{}|", word));
     });
   };
   const NamedUnit* found = find(name);

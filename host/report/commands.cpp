@@ -16,7 +16,7 @@ namespace sortie {
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
-           std::string_view("_-./=,").find(static_cast<char>(letter)) != std::string_view::npos;
+           std::string_view("_-./=,").contains(static_cast<char>(letter));
   };
   return std::ranges::all_of(text, is_plain)
              ? text

@@ -26,8 +26,7 @@ struct Signature {
   }
   /// A file that is cut off within the start has nothing to lose.
   [[nodiscard]] bool fits_head(std::string_view head) const {
-    return start.starts_with(head) ||
-           (head.starts_with(start) && head.find(mark) != std::string_view::npos);
+    return start.starts_with(head) || (head.starts_with(start) && head.contains(mark));
   }
 };
 
@@ -81,8 +80,7 @@ bool is_own_map(const fs::path& path) {
   const std::string head = head_of(path);
   constexpr std::string_view kLastKey = "\nNODATA_value -9999\n";
   const std::size_t values = head.find(kLastKey);
-  if (!head.starts_with("ncols ") || head.find("  ") != std::string::npos ||
-      values == std::string::npos)
+  if (!head.starts_with("ncols ") || head.contains("  ") || values == std::string::npos)
     return false;
   std::istringstream words(head.substr(values + kLastKey.size()));
   for (std::string word; words >> word && !words.eof();) {
@@ -94,17 +92,15 @@ bool is_own_map(const fs::path& path) {
 /// A GIS's formats have no room for a mark that would not outlive an edit. So a fit's run.json, and
 /// a replay's trace, list the checksums of the files beside them.
 bool is_listed_beside(const fs::path& path) {
-  const std::string entry = fmt::format("\"{}\": \"", path.filename().string());
-  for (const fs::path& list :
-       {fs::path(path).replace_filename(kRunJson), fs::path(path).replace_extension(".json")}) {
-    if (!fs::is_regular_file(path) || !has_signature(list)) continue;
+  const std::string entry = fmt::format(R"("{}": ")", path.filename().string());
+  const auto lists_it = [&](const fs::path& list) {
+    if (!fs::is_regular_file(path) || !has_signature(list)) return false;
     const std::string head = head_of(list);
-    if (head.find(entry) != std::string::npos && fs::file_size(path) <= InputFile::kLargestBytes &&
-        head.find(entry + checksum_of(read_text_file(path, InputFile::kLargestBytes))) !=
-            std::string::npos)
-      return true;
-  }
-  return false;
+    return head.contains(entry) && fs::file_size(path) <= InputFile::kLargestBytes &&
+           head.contains(entry + checksum_of(read_text_file(path, InputFile::kLargestBytes)));
+  };
+  return lists_it(fs::path(path).replace_filename(kRunJson)) ||
+         lists_it(fs::path(path).replace_extension(".json"));
 }
 
 }  // namespace

@@ -106,7 +106,7 @@ TEST(WorstMissions, AreTheExtremesOfTheRecords) {
   const Json& worst = flown.summary["cases"][0]["worst"];
   const std::vector<double> steps = flown.column("steps");
   std::vector<std::size_t> order(steps.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {},
                     [&](std::size_t mission) { return std::pair(-steps[mission], mission); });
   order.resize(5);

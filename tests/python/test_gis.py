@@ -21,7 +21,7 @@ def tool(*words):
 
 
 def field(longitude, latitude):
-    """Four rows 8 m apart on a bearing of 70°, with a mine every 5 m, and the one that is missing."""
+    """Four rows 8 m apart on a bearing of 70°, with a mine every 5 m; and the missing one."""
     column, row = np.divmod(np.arange(32), 4)
     error = np.random.default_rng(1).normal(0, 0.05, (2, 32))
     places = (5 * (column - 3) + 8j * (row - 1) + error[0] + 1j * error[1]) * np.exp(0.349066j)
@@ -130,7 +130,7 @@ def test_a_layer_is_named_where_several_would_do(tmp_path):
     mines.to_crs(32633).buffer(6).to_file(file, layer="ground")
     assert quick_fit(file, searched=file).verdict == "pattern"
     mines[:7].to_file(file, layer="scrap")
-    with pytest.raises(ValueError, match="all.gpkg#mines"):
+    with pytest.raises(ValueError, match=r"all\.gpkg#mines"):
         quick_fit(file)
     assert len(quick_fit(f"{file}#scrap", where={"name": list(mines["name"][:6])}).points) == 6
 

@@ -57,11 +57,10 @@ void expect_all_kept(const Json& stored, const Json& now) {
   for (const auto& [pointer, value] : values.items()) {
     const Json kept = now.value(Json::json_pointer(pointer), Json());
     const bool is_trust = pointer.ends_with("/reliable") || pointer.ends_with("/significant");
-    const bool is_quantiles_end =
-        pointer.find("/quantiles/") != std::string::npos && pointer.ends_with("/ci95/1");
+    const bool is_quantiles_end = pointer.contains("/quantiles/") && pointer.ends_with("/ci95/1");
     if (value.is_null() || (is_trust && kept.is_boolean()) || (is_quantiles_end && kept.is_null()))
       continue;
-    if (pointer.find("/quantiles/") != std::string::npos && pointer.ends_with("/value")) {
+    if (pointer.contains("/quantiles/") && pointer.ends_with("/value")) {
       EXPECT_LE(kept, value) << pointer;
     } else if (pointer.ends_with("/bound")) {
       EXPECT_GE(kept, value) << pointer;

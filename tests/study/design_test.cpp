@@ -64,7 +64,7 @@ TEST(Keys, AdmitJustTheNumbersOfTheirRanges) {
 TEST(Design, AllowsAHundredThousandCasesAndNoMore) {
   const auto sweeping = [](std::size_t widths) {
     std::vector<int> values(1000);
-    std::iota(values.begin(), values.end(), 1);
+    std::ranges::iota(values, 1);
     const std::vector few(values.begin(), values.begin() + static_cast<int>(widths));
     return Study(
         {{"mission", "search"}, {"sweep", {{"world.height", values}, {"world.width", few}}}});

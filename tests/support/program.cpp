@@ -37,7 +37,7 @@ Process::~Process() {
 }
 
 void Process::await_message(const std::string& text) const {
-  for (const Timer timer; streams_.read("err").find(text) == std::string::npos;) {
+  for (const Timer timer; !streams_.read("err").contains(text);) {
     if (timer.seconds() > 60) throw std::runtime_error("it said only: " + streams_.read("err"));
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }

@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string.hpp>
 #include <cmath>
+#include <ranges>
 
 #include "host/apps/fit/drawing.hpp"
 #include "host/apps/fit/summary.hpp"
@@ -147,7 +148,8 @@ NamedFiles next_files(const std::vector<layout::Place>& places, const Detections
     const Gaussian& mine = places[index].mine;
     const Json fields = fields_of(index, places[index], detections, standing);
     ellipses.features.push_back({.geometry = {.polygons = {{outline_of(mine, frame)}}},
-                                 .values = std::vector<Json>(fields.begin(), fields.end())});
+                                 .values = fields.get_ref<const Json::object_t&>() |
+                                           std::views::values | std::ranges::to<std::vector>()});
     points.features.push_back(
         {.geometry = {.points = {rounded(frame.to_user(mine.mean), frame.crs())}},
          .values = {fields["name"], description_of(fields)}});

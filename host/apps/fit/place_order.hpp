@@ -18,7 +18,7 @@ inline bool comes_first(const Vec& a, const Vec& b) {
 /// The places' indices, from west to east.
 inline std::vector<std::size_t> order_of(std::span<const Vec> places) {
   std::vector<std::size_t> order(places.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, comes_first, [&](std::size_t index) { return places[index]; });
   return order;
 }

@@ -60,6 +60,7 @@ Session::Session() {
   configure("OSR_USE_NON_DEPRECATED", "NO");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has loaded the library.
 Session::~Session() {
   for (const auto& [option, value] : earlier_options_)
     GDAL(CPLSetThreadLocalConfigOption)(option, value ? value->c_str() : nullptr);
@@ -83,6 +84,7 @@ MemoryFolder::MemoryFolder() {
   path_ = fmt::format("/vsimem/sortie-{}", ++count);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): its Session has loaded the library.
 MemoryFolder::~MemoryFolder() { GDAL(VSIRmdirRecursive)(path_.c_str()); }
 
 std::string MemoryFolder::operator/(std::string_view name) const {

@@ -112,7 +112,7 @@ bool is_delimited_text(std::string_view contents) {
   // UTF-16 counts, so that its reader can say what is wrong with it.
   if (contents.starts_with("\xFF\xFE") || contents.starts_with("\xFE\xFF")) return true;
   const std::size_t first = contents.find_first_not_of("\xEF\xBB\xBF \t\r\n");
-  return contents.substr(0, 100).find('\0') == std::string_view::npos &&
+  return !contents.substr(0, 100).contains('\0') &&
          (first == std::string_view::npos || (contents[first] != '{' && contents[first] != '<'));
 }
 

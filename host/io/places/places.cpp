@@ -56,7 +56,7 @@ void note_last_digit(const Vec& digit, Places& places) {
 void read_one_column(const Sheet& sheet, Places& places) {
   for (const CellRow& row : sheet.rows) {
     sheet.read_cell(row, sheet.columns[0], [&](const std::string& cell) {
-      if (cell.find('(') == std::string::npos) {
+      if (!cell.contains('(')) {
         const WrittenPlace place = read_place(cell);
         places.positions.push_back(place.degrees);
         note_last_digit(place.last_digit, places);

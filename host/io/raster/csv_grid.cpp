@@ -62,9 +62,8 @@ struct GridRow {
 
 std::vector<GridRow> read_grid_rows(std::string_view text) {
   const std::string_view delimiters = "\t;, ";
-  const auto* delimiter = std::ranges::find_if(delimiters, [&](char each) {
-    return each == ' ' || text.find(each) != std::string_view::npos;
-  });
+  const auto* delimiter = std::ranges::find_if(
+      delimiters, [&](char each) { return each == ' ' || text.contains(each); });
   GridReader reader(text, *delimiter);
   std::vector<GridRow> rows;
   while (const std::optional<CellRow> row = reader.next()) {

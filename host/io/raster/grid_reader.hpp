@@ -16,8 +16,7 @@ class GridReader {
  public:
   GridReader(std::string_view text, char delimiter) : rows_(text, delimiter), numbers_(delimiter) {
     RowSplitter ahead = rows_;
-    const bool has_commas = delimiter != ',' ? text.find(',') != std::string_view::npos
-                                             : text.find('"') != std::string_view::npos;
+    const bool has_commas = delimiter != ',' ? text.contains(',') : text.contains('"');
     for (std::optional<CellRow> row;
          has_commas && !numbers_.knows_its_mark() && (row = ahead.next());) {
       for (const std::string& cell : row->cells) numbers_.learn_from(cell);

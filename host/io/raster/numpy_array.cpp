@@ -51,7 +51,7 @@ Raster read_numpy_array(std::string_view bytes) {
     throw InputError("it is cut off; save it again");
   const auto read = readers.at(header[1]);
   const bool by_columns = header[3] == "True";
-  const bool is_big_endian = header.str(0).find('>') != std::string::npos;
+  const bool is_big_endian = header.str(0).contains('>');
   std::array<char, sizeof(double)> element{};
   for (int row = 0; row < raster.height; ++row) {
     for (int column = 0; column < raster.width; ++column) {

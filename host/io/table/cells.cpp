@@ -38,7 +38,7 @@ std::string tidied_cell(std::string cell) {
 
 RowSplitter::RowSplitter(std::string_view text, char delimiter)
     : text_(text), delimiter_(delimiter) {
-  if (text.substr(0, 100).find('\0') != std::string_view::npos)
+  if (text.substr(0, 100).contains('\0'))
     throw InputError("it is not UTF-8 text; save it as CSV UTF-8");
   if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
 }
@@ -88,7 +88,7 @@ void NumberReader::learn_from(std::string_view cell) {
 
 double NumberReader::read(std::string_view cell) const {
   if (cell.empty()) throw InputError("the cell is empty; fill it in, or delete its row");
-  const bool has_comma = cell.find(',') != std::string_view::npos;
+  const bool has_comma = cell.contains(',');
   if (!mark_ && has_comma && delimiter_ != ';') {
     throw InputError(
         "\"{:.40}\" may have a decimal comma, or one between thousands; write it with a decimal "
@@ -99,10 +99,9 @@ double NumberReader::read(std::string_view cell) const {
   std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
   for (const char group : {mark == '.' ? ',' : '.', ' ', '\''}) {
     const std::string_view whole = std::string_view(text).substr(0, text.find(mark));
-    if (whole.find(group) != std::string_view::npos && is_grouped(whole, group))
-      std::erase(text, group);
+    if (whole.contains(group) && is_grouped(whole, group)) std::erase(text, group);
   }
-  const bool has_stray_point = mark == ',' && text.find('.') != std::string::npos;
+  const bool has_stray_point = mark == ',' && text.contains('.');
   std::ranges::replace(text, mark, '.');
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);

@@ -29,7 +29,7 @@ std::vector<Cut> cuts_of_text(std::string_view text) {
                      kLargestTextBytes >> 20);
   std::vector<Cut> cuts;
   for (const char delimiter : kDelimiters) {
-    if (delimiter != ',' && text.find(delimiter) == std::string_view::npos) continue;
+    if (delimiter != ',' && !text.contains(delimiter)) continue;
     cuts.push_back({"", delimiter, [=](std::size_t most) {
                       std::vector<CellRow> rows;
                       RowSplitter splitter(text, delimiter);

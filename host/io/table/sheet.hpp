@@ -27,7 +27,7 @@ struct Sheet {
 
   /// Calls `read` with a cell, and puts its line and column ahead of any complaint.
   template <class Read>
-  auto read_cell(const CellRow& row, std::size_t column, const Read& read) const {
+  [[nodiscard]] auto read_cell(const CellRow& row, std::size_t column, const Read& read) const {
     return reading(fmt::format("line {}, column {} ({})", row.line, column + 1, headings[column]),
                    [&] { return read(row.cells[column]); });
   }

@@ -10,7 +10,7 @@ namespace sortie::layout {
 
 std::vector<std::vector<int>> patches_of(std::span<const Site> sites, std::size_t most) {
   std::vector<int> order(sites.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::vector<std::vector<int>> patches;
   std::vector<std::span<int>> uncut;
   if (!order.empty()) uncut.emplace_back(order);

@@ -164,7 +164,7 @@ Process::Process(Data data) : data_(std::move(data)) {
 
 std::vector<Displacement> Process::predict(const std::vector<Site>& sites) const {
   std::vector<int> all(data_.sites.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   KnownSites known(data_.sites);
   known.add(all);
 

@@ -51,7 +51,7 @@ Trend lattice_trend(std::span<const Member> members, std::span<const Vec> finds)
 /// For each row of a family, how many rows lie to its right.
 std::vector<int> ranks_across(const Trend& trend, int way) {
   std::vector<int> order(trend.starts.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {},
                     [&](int row) { return way * trend.in_steps(trend.starts[row]).y(); });
   std::vector<int> ranks(order.size());

@@ -44,7 +44,7 @@ std::optional<Piece> find_block(const Survey& survey, const Explanation& best, c
   std::vector<int> finds;
   if (survey.count() <= kMostFindsForBlock) {
     finds.resize(survey.count());
-    std::iota(finds.begin(), finds.end(), 0);
+    std::ranges::iota(finds, 0);
     return fit_block(survey, finds, isa);
   }
   if (best.pieces.empty()) return std::nullopt;

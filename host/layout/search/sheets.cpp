@@ -26,7 +26,7 @@ std::vector<Option> grow_options(const Survey& survey, const Free& free) {
   // Seeds are taken in a scattered order, so that an early stop does not favour one side.
   constexpr std::uint32_t kGoldenRatio = 0x9e3779b9;
   std::vector<std::uint32_t> seeds(survey.count());
-  std::iota(seeds.begin(), seeds.end(), 0);
+  std::ranges::iota(seeds, 0);
   std::ranges::sort(seeds, {}, [](std::uint32_t find) { return (find + 1) * kGoldenRatio; });
 
   std::vector<Option> options;

@@ -204,7 +204,7 @@ Plan prepare(const Settings& settings) {
 CurveAxes curve_axes(const Settings& settings, int /*model_version*/) {
   const auto columns = static_cast<std::size_t>(read_scenario(settings)[kColumns].low);
   CurveAxes axes{.points = std::vector<std::int64_t>(columns), .units = {1}};
-  std::iota(axes.points.begin(), axes.points.end(), 0);
+  std::ranges::iota(axes.points, 0);
   return axes;
 }
 
