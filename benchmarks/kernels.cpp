@@ -20,11 +20,11 @@ struct Part {
 
 constexpr auto kParts = std::to_array<Part>({
     {"look_by_stencil", "search", "observations",
+     R"({"world": {"width": 64, "height": 64}, "search_sensor": {"range": 16, "peak_accuracy": 0.65}, "decision.classify": false, "vehicle.max_steps": 200})"},
+    {"look_in_32_bits", "search", "observations",
      R"({"world": {"width": 64, "height": 64}, "search_sensor": {"range": 16, "peak_accuracy": 0.55}, "decision.classify": false, "vehicle.max_steps": 200})"},
-    {"look_by_formula", "search", "observations",
-     R"({"world": {"width": 64, "height": 64}, "search_sensor.range": 16, "decision.classify": false, "vehicle": {"max_speed": 0.37, "max_steps": 200}})"},
     {"look_by_table", "search", "observations",
-     R"({"world": {"width": 64, "height": 64}, "search_sensor.curve": [[16, 0.55, 0.45]], "decision.classify": false, "vehicle.max_steps": 200})"},
+     R"({"world": {"width": 64, "height": 64}, "search_sensor.range": 16, "decision.classify": false, "vehicle": {"max_speed": 0.37, "max_steps": 200}})"},
     {"bare_step", "search", "steps",
      R"({"search_sensor": {"range": 0.5, "peak_accuracy": 0.7}, "decision.classify": false, "vehicle.max_steps": 1000})"},
     {"classify", "search", "classify_steps",

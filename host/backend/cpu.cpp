@@ -4,12 +4,11 @@
 #include <array>
 #include <fstream>
 
+#include "host/backend/workspace.hpp"
 #include "host/base/error.hpp"
 
 namespace sortie {
 namespace {
-
-using UntouchedBytes = std::byte[];  // NOLINT(*-c-arrays): a vector would write to all of them.
 
 struct StopWatcher final : cpu::Watcher {
   explicit StopWatcher(const BatchResult& result) : result(result) {}
@@ -34,11 +33,9 @@ class CpuWorker final : public Worker {
 
   void fly(const Plan& plan, std::uint64_t seed, MissionRange missions,
            BatchResult& result) override {
-    if (const std::size_t bytes = plan.needs().workspace_bytes; bytes > workspace_bytes_) {
-      workspace_.reset();
-      workspace_bytes_ = 0;
-      workspace_ = std::make_unique_for_overwrite<UntouchedBytes>(bytes);
-      workspace_bytes_ = bytes;
+    if (const std::size_t bytes = plan.needs().workspace_bytes; bytes > workspace_.size()) {
+      workspace_ = Workspace();
+      workspace_ = Workspace(bytes);
     }
     const std::uint64_t at_once =
         plan.missions_per_item() * plan.items_for(kBatchBytes / plan.outcome_bytes() + 1);
@@ -67,8 +64,7 @@ class CpuWorker final : public Worker {
   static constexpr std::size_t kBatchBytes = 128 << 10;
 
   cpu::Isa isa_;
-  std::unique_ptr<UntouchedBytes> workspace_;  // Unvisited ground takes no memory.
-  std::size_t workspace_bytes_ = 0;
+  Workspace workspace_;
   std::vector<double> metrics_;
   std::vector<CurveSample> curves_;
 };

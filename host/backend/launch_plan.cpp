@@ -8,18 +8,13 @@ namespace sortie {
 namespace {
 
 using cuda::Memory;
-using cuda::TeamShape;
 
-constexpr int kCellsForABlock = 2048;  // A column of eight cells for each of its threads.
 constexpr std::size_t kSharedGranule = 256;
 constexpr std::size_t kMostBatchBytes = std::size_t{1} << 30;
 
 cuda::LaunchShape shape_for(const Plan& plan, const GpuLimits& limits) {
-  const auto [workspace_bytes, cells_per_step, curve_samples] = plan.needs();
-  const TeamShape team =
-      plan.is_large() || cells_per_step < kCellsForABlock ? TeamShape::kWarp : TeamShape::kBlock;
-  const int most_blocks = cuda::blocks_per_multiprocessor(team, plan.is_large());
-  const std::size_t shared = cuda::kExchangeBytes + cuda::teams_per_block(team) * workspace_bytes;
+  const int most_blocks = cuda::blocks_per_multiprocessor(plan.is_large());
+  const std::size_t shared = cuda::kTeamsPerBlock * plan.needs().workspace_bytes;
   const std::size_t occupied = (shared + limits.shared_reserved_per_block + kSharedGranule - 1) /
                                kSharedGranule * kSharedGranule;
   const int fitting = shared > limits.shared_per_block
@@ -28,13 +23,11 @@ cuda::LaunchShape shape_for(const Plan& plan, const GpuLimits& limits) {
 
   // Shared memory is given up once it would leave more than half of the threads idle.
   if (plan.is_large() || 2 * fitting < most_blocks) {
-    return {.team = team,
-            .memory = Memory::kGlobal,
+    return {.memory = Memory::kGlobal,
             .blocks = most_blocks * limits.multiprocessors,
-            .shared_bytes = cuda::kExchangeBytes};
+            .shared_bytes = 0};
   }
-  return {.team = team,
-          .memory = Memory::kShared,
+  return {.memory = Memory::kShared,
           .blocks = std::min(fitting, most_blocks) * limits.multiprocessors,
           .shared_bytes = shared};
 }
@@ -47,7 +40,7 @@ LaunchPlan plan_launch(const Plan& plan, const GpuLimits& limits, std::uint64_t 
 
   // Half of the free memory is for workspaces and a quarter for outcomes. The rest is left for
   // Thrust and the display.
-  const std::size_t teams = cuda::teams_per_block(shape.team);
+  const std::size_t teams = cuda::kTeamsPerBlock;
   const std::size_t affordable = limits.free_memory / 2 / (teams * needs.workspace_bytes);
   if (affordable == 0) {
     throw InputError(

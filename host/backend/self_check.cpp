@@ -28,7 +28,7 @@ class SelfCheck {
                  const ShouldStop& should_stop) {
     const cuda::LaunchShape shape = plan_launch(plan, limits_, missions_).shape;
     const std::scoped_lock lock(mutex_);
-    const std::tuple program{&plan.kernel.type(), shape.team, shape.memory};
+    const std::tuple program{&plan.kernel.type(), shape.memory};
     if (sound_.contains(program)) return;
     if (const auto difference = first_difference(
             kind_, plan, seed, missions_, *cpu_worker(instruction_set("")), worker, should_stop)) {
@@ -44,7 +44,7 @@ class SelfCheck {
   std::uint64_t missions_;
   GpuLimits limits_;
   std::mutex mutex_;
-  std::set<std::tuple<const KernelType*, cuda::TeamShape, cuda::Memory>> sound_;
+  std::set<std::tuple<const KernelType*, cuda::Memory>> sound_;
 };
 
 class CheckedWorker final : public Worker {

@@ -16,7 +16,7 @@ TracedMission::TracedMission(Plan plan, const TraceRequest& request)
 TracedMission::TracedMission(Plan plan, cpu::Isa isa, std::uint64_t seed, std::uint64_t mission)
     : plan_(std::move(plan)),
       isa_(isa),
-      workspace_(static_cast<std::byte*>(std::calloc(plan_.needs().workspace_bytes, 1)), std::free),
+      workspace_(plan_.needs().workspace_bytes),
       metrics_(plan_.metrics()),
       curves_(plan_.needs().curve_samples),
       batch_{.key = PhiloxKey(seed),
@@ -26,9 +26,7 @@ TracedMission::TracedMission(Plan plan, cpu::Isa isa, std::uint64_t seed, std::u
              .shared_tables = plan_.shared.bytes().data(),
              .metrics = metrics_.data(),
              .curves = curves_.data(),
-             .stopwatch = &stopwatch_} {
-  if (!workspace_) throw std::bad_alloc();
-}
+             .stopwatch = &stopwatch_} {}
 
 void TracedMission::fly_watched(const std::function<bool(const void*)>& watch) {
   static constexpr double kPatienceSeconds = 0.3;

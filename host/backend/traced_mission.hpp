@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <vector>
 
+#include "host/backend/workspace.hpp"
 #include "host/model/kind.hpp"
 
 namespace sortie {
@@ -38,7 +38,7 @@ class TracedMission {
   Plan plan_;
   cpu::Isa isa_;
   bool impatient_ = false;
-  std::unique_ptr<std::byte, void (*)(void*)> workspace_;  // Zeros, which cost nothing until used.
+  Workspace workspace_;
   std::vector<double> metrics_;
   std::vector<CurveSample> curves_;
   Stopwatch stopwatch_;

@@ -24,6 +24,7 @@ enum class Purpose : std::uint8_t {
   kClassifyLook,
   kVisibility,
   kDestination,
+  kTie,
   // Of a minefield.
   kSettings = 16,
   kShiftSign,
@@ -42,21 +43,13 @@ class Draws {
       : key_(&key), mission_(mission), vehicle_(as_unsigned(vehicle)) {}
 
   /// Four independent words for each lane's place.
-  template <class Word>
+  template <int kRounds = kPhiloxRounds, class Word>
   [[nodiscard]] SORTIE_INLINE PhiloxBlock<Word> block(Purpose purpose, std::int64_t step,
                                                       Word place) const {
-    return blocks(purpose, step, std::array<Word, 1>{place})[0];
-  }
-
-  template <class Word, std::size_t kCount>
-  [[nodiscard]] SORTIE_INLINE auto blocks(Purpose purpose, std::int64_t step,
-                                          const std::array<Word, kCount>& places) const {
-    return philox(*key_, generated<kCount>([&](std::size_t index) SORTIE_LAMBDA {
-      return PhiloxBlock<Word>{.a = places[index],
-                               .b = static_cast<std::uint32_t>(step),
-                               .c = static_cast<std::uint32_t>(mission_),
-                               .d = tags(purpose, step)};
-    }));
+    return philox<kRounds, Word>(*key_, {.a = place,
+                                         .b = static_cast<std::uint32_t>(step),
+                                         .c = static_cast<std::uint32_t>(mission_),
+                                         .d = tags(purpose, step)});
   }
 
   /// The block at place 0 for each lane's own mission, which is `later` missions after this one.
@@ -67,10 +60,10 @@ class Draws {
     const auto first = static_cast<std::uint32_t>(mission_);
     const Word low = as_unsigned(later) + first;
     const Word carry = (first & ~low) >> 31;
-    return philox<Word>(*key_, {.a = 0U,
-                                .b = static_cast<std::uint32_t>(step),
-                                .c = low,
-                                .d = carry + tags(purpose, step)});
+    return philox<kPhiloxRounds, Word>(*key_, {.a = 0U,
+                                               .b = static_cast<std::uint32_t>(step),
+                                               .c = low,
+                                               .d = carry + tags(purpose, step)});
   }
 
  private:
@@ -84,20 +77,6 @@ class Draws {
   std::uint64_t mission_;
   std::uint32_t vehicle_;
 };
-
-/// Eight draws from one block. Each has a half-word of its own on top, and all share the parity of
-/// the eight halves below it. The parity is independent of any seven halves, so each draw is
-/// exactly uniform, and two outcomes can depend on each other only with probability 2^-32.
-template <class Word>
-SORTIE_INLINE auto eight_draws(const PhiloxBlock<Word>& block) {
-  const std::array<Word, 4> words{block.a, block.b, block.c, block.d};
-  const Word all = block.a ^ block.b ^ block.c ^ block.d;
-  const Word parity = (all ^ (all >> 16)) & 0xFFFFU;
-  return generated<8>([&](std::size_t index) SORTIE_LAMBDA {
-    const Word word = words[index / 2];
-    return as_signed((index % 2 == 0 ? word & 0xFFFF0000U : word << 16) | parity);
-  });
-}
 
 /// A probability, to within 2^-33. Both 0 and 1 are exact.
 class Chance {

@@ -20,27 +20,13 @@ struct FixedSum {
   std::int64_t whole = 0;
   std::int64_t fine = 0;
 
-  [[nodiscard]] SORTIE_INLINE double value() const {
-    return static_cast<double>(whole) + static_cast<double>(fine) * (1.0 / kFineUnits);
+  [[nodiscard]] SORTIE_INLINE float value() const {
+    return multiply_add(static_cast<float>(fine), 1 / kFineUnits, static_cast<float>(whole));
   }
-};
-
-/// Adds up terms in [0, 2^31) across a team.
-template <class Team>
-class FixedTotal {
- public:
-  SORTIE_INLINE void add(Team::Float term) {
-    whole_ += truncate(term);
-    fine_ += fine_part(term);
+  SORTIE_INLINE void operator+=(FixedSum more) {
+    whole += more.whole;
+    fine += more.fine;
   }
-
-  [[nodiscard]] SORTIE_INLINE double sum(const Team& team) const {
-    return FixedSum{.whole = team.sum(whole_), .fine = team.sum(fine_)}.value();
-  }
-
- private:
-  Team::Total whole_{};
-  Team::Total fine_{};
 };
 
 }  // namespace sortie

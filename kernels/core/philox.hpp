@@ -1,6 +1,6 @@
 #pragma once
 
-// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC11), over lanes.
+// Philox4x32 (Salmon, Moraes, Dror and Shaw, SC11), over lanes.
 
 #include <array>
 #include <cstdint>
@@ -10,6 +10,8 @@
 namespace sortie {
 
 inline constexpr int kPhiloxRounds = 10;
+/// The fewest with which it passes BigCrush, by the same paper. A search's many draws use these.
+inline constexpr int kFewestPhiloxRounds = 7;
 
 /// The seed, expanded into the keys of all rounds.
 struct PhiloxKey {
@@ -31,38 +33,22 @@ struct PhiloxBlock {
   Word a, b, c, d;
 };
 
-/// Several blocks at once. A round waits for the last, so a CPU has time for two.
-template <class Word, std::size_t kCount>
-SORTIE_INLINE auto philox(const PhiloxKey& key,
-                          const std::array<PhiloxBlock<Word>, kCount>& counters) {
+template <int kRounds = kPhiloxRounds, class Word>
+SORTIE_INLINE PhiloxBlock<Word> philox(const PhiloxKey& key, PhiloxBlock<Word> counter) {
   constexpr std::uint32_t kMultiplierA = 0xD2511F53U;
   constexpr std::uint32_t kMultiplierC = 0xCD9E8D57U;
-  using Wide = PhiloxBlock<decltype(widened(counters[0].a))>;
-  auto blocks = generated<kCount>([&](std::size_t index) SORTIE_LAMBDA {
-    const auto& [a, b, c, d] = counters[index];
-    return Wide{widened(a), widened(b), widened(c), widened(d)};
-  });
+  PhiloxBlock<decltype(widened(counter.a))> block{widened(counter.a), widened(counter.b),
+                                                  widened(counter.c), widened(counter.d)};
   SORTIE_UNROLL
-  for (int round = 0; round < kPhiloxRounds; ++round) {
-    blocks = generated<kCount>([&](std::size_t index) SORTIE_LAMBDA {
-      const auto& [a, b, c, d] = blocks[index];
-      const auto of_a = full_product(a, kMultiplierA);
-      const auto of_c = full_product(c, kMultiplierC);
-      return Wide{.a = high_half(of_c) ^ (b ^ key.rounds[round][0]),
-                  .b = low_half(of_c),
-                  .c = high_half(of_a) ^ (d ^ key.rounds[round][1]),
-                  .d = low_half(of_a)};
-    });
+  for (int round = 0; round < kRounds; ++round) {
+    const auto of_a = full_product(block.a, kMultiplierA);
+    const auto of_c = full_product(block.c, kMultiplierC);
+    block = {.a = high_half(of_c) ^ (block.b ^ key.rounds[round][0]),
+             .b = low_half(of_c),
+             .c = high_half(of_a) ^ (block.d ^ key.rounds[round][1]),
+             .d = low_half(of_a)};
   }
-  return generated<kCount>([&](std::size_t index) SORTIE_LAMBDA {
-    const auto& [a, b, c, d] = blocks[index];
-    return PhiloxBlock<Word>{narrowed(a), narrowed(b), narrowed(c), narrowed(d)};
-  });
-}
-
-template <class Word>
-SORTIE_INLINE PhiloxBlock<Word> philox(const PhiloxKey& key, PhiloxBlock<Word> counter) {
-  return philox(key, std::array<PhiloxBlock<Word>, 1>{counter})[0];
+  return {narrowed(block.a), narrowed(block.b), narrowed(block.c), narrowed(block.d)};
 }
 
 }  // namespace sortie

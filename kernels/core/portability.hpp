@@ -21,10 +21,17 @@
 
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SORTIE_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__)  // NOLINT(*-concise-preprocessor-directives): nvcc lacks C++23.
 #define SORTIE_UNROLL
 #else
 #define SORTIE_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// For a loop that mostly runs once or twice, which nvcc would unroll all the same.
+#ifdef __CUDA_ARCH__
+#define SORTIE_ROLLED _Pragma("unroll 1")
+#else
+#define SORTIE_ROLLED
 #endif
 
 // For a loop whose arrays would take too many of a GPU's registers if it were unrolled.
@@ -47,12 +54,20 @@ SORTIE_INLINE To same_bits(From value) {
 }
 
 /// The place of the lowest bit that is set. There must be one.
-SORTIE_INLINE int lowest_bit(std::uint64_t bits) {
+SORTIE_INLINE int lowest_bit(std::uint32_t bits) {
   assert(bits != 0);
 #ifdef __CUDA_ARCH__
-  return __ffsll(static_cast<long long>(bits)) - 1;
+  return __ffs(static_cast<int>(bits)) - 1;
 #else
-  return __builtin_ctzll(bits);
+  return __builtin_ctz(bits);
+#endif
+}
+
+SORTIE_INLINE int count_bits(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return __builtin_popcount(bits);
 #endif
 }
 

@@ -91,7 +91,4 @@ SORTIE_INLINE std::uint32_t low_half(std::uint64_t product) {
 
 SORTIE_INLINE bool any_lane(bool condition) { return condition; }
 
-/// A bit for each lane where `condition` holds.
-SORTIE_INLINE unsigned lane_bits(bool condition) { return static_cast<unsigned>(condition); }
-
 }  // namespace sortie

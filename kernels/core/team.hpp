@@ -1,6 +1,6 @@
 #pragma once
 
-// A team is the set of lanes that flies one mission: a CPU thread's vector, a warp or a block. A
+// A team is the set of lanes that flies one mission: a CPU thread's vector, or a warp. A
 // member is one thread of it. Outside the team's loops, every member runs the same code on the same
 // values. The loops, `once` and `sort` hold all the barriers, so mission code has none.
 
@@ -95,23 +95,5 @@ struct Strip {
     }
   }
 };
-
-/// Calls `visit(x, y)` for each cell of `box` where `test(strip, y)` holds, in any order. It suits
-/// a test that few cells pass, since a strip's rows share one branch.
-template <class Team, class Test, class Visit>
-SORTIE_INLINE void for_each_cell_where(const Team& team, Box box, const Test& test,
-                                       const Visit& visit) {
-  team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-    Uint128 passed = 0;
-    for (int y = strip.y + strip.rows - 1; y >= strip.y; --y)
-      passed = passed << kMostLanes | lane_bits(strip.live && test(strip, y));
-    for (; passed != 0; passed &= passed - 1) {
-      const auto low = static_cast<std::uint64_t>(passed);
-      const int bit =
-          low != 0 ? lowest_bit(low) : 64 + lowest_bit(static_cast<std::uint64_t>(passed >> 64));
-      visit(strip.x + bit % kMostLanes, strip.y + bit / kMostLanes);
-    }
-  });
-}
 
 }  // namespace sortie

@@ -29,13 +29,14 @@ struct Table {
 using CurveSample = std::uint64_t;
 inline constexpr double kCurveUnitsInOne = 0x1p62;
 
-SORTIE_INLINE CurveSample fraction_sample(double fraction) {
-  return static_cast<CurveSample>(static_cast<std::int64_t>(min(fraction, 1.0) * kCurveUnitsInOne));
+template <std::floating_point Real>
+SORTIE_INLINE CurveSample fraction_sample(Real fraction) {
+  return static_cast<CurveSample>(
+      static_cast<std::int64_t>(min(fraction, Real{1}) * Real{kCurveUnitsInOne}));
 }
 
 struct Needs {
   std::size_t workspace_bytes = 16;  // Of one work item; a multiple of 16, and never 0.
-  int cells_per_step = 0;            // How much there is for a team's lanes to share.
   int curve_samples = 0;             // Of one mission: points × curves.
 };
 
@@ -83,7 +84,7 @@ concept RunsOn =
     };
 
 /// A kernel with much code and a large workspace may set `kIsLarge`. On a GPU it is then built only
-/// for warps that work in global memory, and each of its threads gets twice the registers.
+/// to work in global memory, and each of its threads gets twice the registers.
 template <class Kernel>
 concept LargeKernel = Kernel::kIsLarge;
 

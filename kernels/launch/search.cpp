@@ -1,5 +1,5 @@
 #include "kernels/backend/define_launcher.hpp"
 #include "kernels/missions/search/fleet/fleet.hpp"
 
-SORTIE_DEFINE_LAUNCHER(sortie::search::Kernel);
-SORTIE_DEFINE_LAUNCHER(sortie::search::GeneralKernel);
+SORTIE_DEFINE_LAUNCHER(sortie::search::Kernel<sortie::CoarseBelief>);
+SORTIE_DEFINE_LAUNCHER(sortie::search::Kernel<sortie::LogOdds>);

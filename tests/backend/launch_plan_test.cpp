@@ -41,7 +41,7 @@ void expect_within_limits(const Plan& plan, const GpuLimits& limits) {
   // A block that had to wait for another would double the length of a launch.
   EXPECT_LE(resident * (shape.shared_bytes + limits.shared_reserved_per_block),
             limits.shared_per_multiprocessor);
-  EXPECT_LE(resident, cuda::blocks_per_multiprocessor(shape.team, plan.is_large()));
+  EXPECT_LE(resident, cuda::blocks_per_multiprocessor(plan.is_large()));
   EXPECT_LE(LaunchMemory::bytes_for(plan, {.shape = shape, .batch_missions = missions}),
             limits.free_memory / 5 * 4);
 }
@@ -60,22 +60,20 @@ TEST(LaunchPlan, GivesALargeKindItsOneShape) {
   for (const GpuLimits& limits : {kSm75, kSm86, kSm90}) {
     expect_within_limits(plan, limits);
     const cuda::LaunchShape shape = plan_launch(plan, limits, kMostMissions).shape;
-    EXPECT_EQ(shape.team, cuda::TeamShape::kWarp);
     EXPECT_EQ(shape.memory, cuda::Memory::kGlobal);
   }
 }
 
 TEST(LaunchPlan, SuitsTheScenario) {
-  using enum cuda::TeamShape;
   using enum cuda::Memory;
-  const auto choice = [](int side, int range, const GpuLimits& limits) {
-    const cuda::LaunchShape shape = plan_launch(square_world(side, range), limits, 1'000'000).shape;
-    return std::pair(shape.team, shape.memory);
+  const auto memory = [](int side, const GpuLimits& limits) {
+    return plan_launch(square_world(side, 8), limits, 1'000'000).shape.memory;
   };
-  EXPECT_EQ(choice(20, 8, kSm75), std::pair(kWarp, kShared));
-  EXPECT_EQ(choice(1000, 8, kSm90), std::pair(kWarp, kGlobal));
-  EXPECT_EQ(choice(100, 40, kSm90), std::pair(kBlock, kShared));
-  EXPECT_EQ(choice(100, 40, kSm86), std::pair(kBlock, kGlobal));
+  EXPECT_EQ(memory(16, kSm75), kShared);
+  EXPECT_EQ(memory(20, kSm86), kShared);
+  EXPECT_EQ(memory(48, kSm90), kShared);
+  EXPECT_EQ(memory(48, kSm86), kGlobal);
+  EXPECT_EQ(memory(1000, kSm90), kGlobal);
   EXPECT_EQ(plan_launch(square_world(20, 8), kSm90, 5).shape.blocks, 2);
 }
 

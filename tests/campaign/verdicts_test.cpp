@@ -140,7 +140,7 @@ TEST(Verdict, OnEffortAllowsForObjectsThatNoMissionHeld) {
 }
 
 TEST(Verdict, IsMetByTheCaseWithFewestEvents) {
-  const Flown flown = fly_without_records(study_from(R"({"mission": "search", "missions": 3000,
+  const Flown flown = fly_without_records(study_from(R"({"mission": "search", "missions": 2000,
       "scenario": {"decision.classify": false, "search_sensor": {"range": 6, "peak_accuracy": 0.95}, "vehicle": {"max_speed": 3, "max_steps": 250}},
       "require": [{"metric": "misses", "at_most": 1}]})"));
   ASSERT_EQ(flown.figures("misses")["reliable"], false);

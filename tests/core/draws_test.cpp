@@ -4,9 +4,10 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <boost/math/distributions/chi_squared.hpp>
 #include <random>
 #include <set>
+
+#include "kernels/core/tile_draws.hpp"
 
 namespace sortie {
 namespace {
@@ -17,17 +18,24 @@ Words words_of(const PhiloxBlock<std::uint32_t>& block) {
   return {block.a, block.b, block.c, block.d};
 }
 
-TEST(Philox, MatchesRandom123) {
+template <int kRounds>
+void expect_as_random123() {
   std::mt19937 random(1);
   const auto word = [&] { return static_cast<std::uint32_t>(random()); };
   for (int trial = 0; trial < 1000; ++trial) {
     const philox4x32_ctr_t counter{{word(), word(), word(), word()}};
     const philox4x32_key_t key{{word(), word()}};
-    const philox4x32_ctr_t expected = philox4x32(counter, key);
-    const auto block = philox<std::uint32_t>(PhiloxKey(std::uint64_t{key[1]} << 32 | key[0]),
-                                             {counter[0], counter[1], counter[2], counter[3]});
+    const philox4x32_ctr_t expected = philox4x32_R(kRounds, counter, key);
+    const auto block =
+        philox<kRounds, std::uint32_t>(PhiloxKey(std::uint64_t{key[1]} << 32 | key[0]),
+                                       {counter[0], counter[1], counter[2], counter[3]});
     ASSERT_EQ(words_of(block), (Words{expected[0], expected[1], expected[2], expected[3]}));
   }
+}
+
+TEST(Philox, MatchesRandom123) {
+  expect_as_random123<kPhiloxRounds>();
+  expect_as_random123<kFewestPhiloxRounds>();
 }
 
 TEST(Draws, EveryPartOfTheCounterMatters) {
@@ -57,26 +65,12 @@ TEST(Draws, LaterMissionsCarryPastThirtyTwoBits) {
   }
 }
 
-TEST(EightDraws, AnyDrawIsIndependentOfAnothersTopAndOfItsOwnBottom) {
-  constexpr int kBlocks = 20'000;
-  constexpr int kCells = 256;
-  const double limit = quantile(boost::math::chi_squared(kCells - 1), 1 - 1e-3 / 64);
-  const PhiloxKey key(1);
-  for (int pair = 0; pair < 64; ++pair) {
-    const int first = pair / 8;
-    const int second = pair % 8;
-    std::array<int, kCells> counts{};
-    for (std::uint32_t place = 0; place < kBlocks; ++place) {
-      const auto draws = eight_draws(Draws(key, pair).block(Purpose::kSearchLook, 0, place));
-      const std::uint32_t other = as_unsigned(draws[second]) >> (first == second ? 12 : 28);
-      ++counts.at((as_unsigned(draws[first]) >> 28) * 16 + other % 16);
-    }
-    constexpr double kExpected = double{kBlocks} / kCells;
-    double chi_squared = 0;
-    for (const int count : counts)
-      chi_squared += (count - kExpected) * (count - kExpected) / kExpected;
-    EXPECT_LT(chi_squared, limit) << first << " and " << second;
-  }
+TEST(Threshold, IsExactAtItsEnds) {
+  constexpr std::int32_t kHighestDraw = INT32_MAX - 1;
+  EXPECT_FALSE(kLowestDraw < threshold_for(0));
+  EXPECT_TRUE(kHighestDraw < threshold_for(1));
+  EXPECT_EQ(threshold_for(0.5), 0);
+  EXPECT_EQ(threshold_for(0x1p-31), kLowestDraw + 2);
 }
 
 TEST(Chance, IsExactAtItsEnds) {

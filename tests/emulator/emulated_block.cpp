@@ -1,9 +1,11 @@
 #include "tests/emulator/emulated_block.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/context/fiber.hpp>
 #include <boost/context/fixedsize_stack.hpp>
 #include <memory>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -18,15 +20,17 @@ using boost::context::fiber;
 constexpr std::size_t kStackBytes = std::size_t{192} << 10;
 constexpr std::uint64_t kNanosecondsPerReading = 60'000'000;
 
+using WarpValues = std::array<std::int32_t, cuda::kWarpSize>;
+
 struct Thread {
   fiber suspended, scheduler;
   std::uint64_t clock = 0;
-  std::int32_t reduced = 0;
 };
 
-struct Barrier {
+struct Warp {
   std::vector<int> waiting;
-  std::int32_t reduced = 0;
+  WarpValues offered{};
+  WarpValues met{};  // What all offered at the last barrier that they passed.
 };
 
 struct Block {
@@ -34,28 +38,21 @@ struct Block {
   int current = 0;
   std::vector<Thread> threads;
   std::vector<int> ready{};
-  std::vector<Barrier> warps;
-  Barrier whole{};
+  std::vector<Warp> warps;
 
-  /// Waits for `size` threads, and gives each the combination of all their values.
-  template <class Combine>
-  std::int32_t meet(Barrier& barrier, std::size_t size, std::int32_t value,
-                    const Combine& combine) {
-    barrier.reduced = barrier.waiting.empty() ? value : combine(barrier.reduced, value);
-    barrier.waiting.push_back(current);
-    if (barrier.waiting.size() == size) {
-      for (const int waiter : barrier.waiting) threads[waiter].reduced = barrier.reduced;
-      ready.insert(ready.end(), barrier.waiting.begin(), barrier.waiting.end());
-      barrier.waiting.clear();
+  /// Waits for the rest of the warp, and gives each thread the values of all.
+  const WarpValues& meet_warp(std::int32_t value) {
+    Warp& warp = warps[current / cuda::kWarpSize];
+    warp.offered.at(current % cuda::kWarpSize) = value;
+    warp.waiting.push_back(current);
+    if (warp.waiting.size() == cuda::kWarpSize) {
+      warp.met = warp.offered;
+      ready.insert(ready.end(), warp.waiting.begin(), warp.waiting.end());
+      warp.waiting.clear();
     }
     Thread& self = threads[current];
     self.scheduler = std::move(self.scheduler).resume();
-    return self.reduced;
-  }
-
-  template <class Combine>
-  std::int32_t meet_warp(std::int32_t value, const Combine& combine) {
-    return meet(warps[current / cuda::kWarpSize], cuda::kWarpSize, value, combine);
+    return warp.met;
   }
 };
 
@@ -65,15 +62,19 @@ thread_local Block* running = nullptr;
 
 int EmulatedSimt::thread() { return running->current; }
 int EmulatedSimt::block() { return running->index; }
-void EmulatedSimt::sync_warp() { warp_sum(0); }
-void EmulatedSimt::sync_block() {
-  running->meet(running->whole, running->threads.size(), 0, std::plus());
+void EmulatedSimt::sync_warp() { running->meet_warp(0); }
+std::uint32_t EmulatedSimt::ballot(bool vote) {
+  return as_unsigned(warp_sum(as_signed(std::uint32_t{vote} << thread() % cuda::kWarpSize)));
+}
+std::int32_t EmulatedSimt::shuffle(std::int32_t value, int from) {
+  return running->meet_warp(value).at(from);
 }
 std::int32_t EmulatedSimt::warp_sum(std::int32_t value) {
-  return running->meet_warp(value, std::plus());
+  const WarpValues& values = running->meet_warp(value);
+  return static_cast<std::int32_t>(std::ranges::fold_left(values, std::int64_t{0}, std::plus()));
 }
 std::int32_t EmulatedSimt::warp_least(std::int32_t value) {
-  return running->meet_warp(value, std::ranges::min);
+  return std::ranges::min(running->meet_warp(value));
 }
 std::int32_t EmulatedSimt::atomic_add(std::int32_t* word, std::int32_t amount) {
   return std::exchange(*word, *word + amount);
@@ -85,7 +86,7 @@ std::uint64_t EmulatedSimt::nanoseconds() {
 void run_block(int block, int threads, std::mt19937& order, const std::function<void()>& kernel) {
   Block state{.index = block,
               .threads = std::vector<Thread>(threads),
-              .warps = std::vector<Barrier>(threads / cuda::kWarpSize)};
+              .warps = std::vector<Warp>(threads / cuda::kWarpSize)};
   for (int index = 0; index < threads; ++index) {
     Thread& thread = state.threads[index];
     thread.suspended = fiber(std::allocator_arg, boost::context::fixedsize_stack(kStackBytes),

@@ -12,9 +12,11 @@ namespace sortie::testing {
 /// Stands in for cuda::HardwareSimt, inside `run_block`.
 struct EmulatedSimt {
   static int thread();
+  static int lane() { return thread() % 32; }
   static int block();
   static void sync_warp();
-  static void sync_block();
+  static std::uint32_t ballot(bool vote);
+  static std::int32_t shuffle(std::int32_t value, int from);
   static std::int32_t warp_sum(std::int32_t value);
   static std::int32_t warp_least(std::int32_t value);
   static std::int32_t atomic_add(std::int32_t* word, std::int32_t amount);

@@ -55,13 +55,14 @@ void EmulatedGpu::launch(const AnyKernel& kernel, const cuda::LaunchShape& shape
   for (int block = 0; block < shape.blocks; ++block) {
     std::vector shared(shape.shared_bytes, std::byte{0xA5});  // It does not outlast a launch.
     const auto run_thread = [&]<class Kind>(const Kind& kind) {
-      cuda::with_shape<Kind>(shape, [&]<cuda::TeamShape kTeam, cuda::Memory kMemory>() {
-        cuda::fly_items<EmulatedSimt, kTeam, kMemory>(kind, arguments, shared.data());
+      cuda::with_shape<Kind>(shape, [&]<cuda::Memory kMemory>() {
+        cuda::fly_items<EmulatedSimt, kMemory>(kind, arguments, shared.data());
       });
     };
-    run_block(block, cuda::threads_per_block(shape.team), order_, [&] {
-      visit_as_one_of<cell::Kernel, DrawKernel, search::Kernel, search::GeneralKernel,
-                      minefield::Kernel, guided::Kernel>(kernel, run_thread);
+    run_block(block, cuda::kThreadsPerBlock, order_, [&] {
+      visit_as_one_of<cell::Kernel, DrawKernel, search::Kernel<CoarseBelief>,
+                      search::Kernel<LogOdds>, minefield::Kernel, guided::Kernel>(kernel,
+                                                                                  run_thread);
     });
   }
   Arena::remove_guards(arguments.workspaces, shape.teams() * kernel.needs().workspace_bytes);

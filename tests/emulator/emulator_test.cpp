@@ -34,17 +34,18 @@ TEST_P(EmulatedWorkload, GivesTheSameBytesAsTheCpu) {
 INSTANTIATE_TEST_SUITE_P(All, EmulatedWorkload, ::testing::ValuesIn(kWorkloads), kNameOfParameter);
 
 TEST(Emulator, WorkloadsTakeEveryLaunchShape) {
-  std::set<std::pair<cuda::TeamShape, cuda::Memory>> shapes;
+  std::set<std::pair<const KernelType*, cuda::Memory>> shapes;
   for (const Workload& workload : kWorkloads) {
-    const cuda::LaunchShape shape =
-        plan_launch(workload.study().plan_for(0), EmulatedGpu().limits(), workload.missions).shape;
-    shapes.emplace(shape.team, shape.memory);
+    if (std::string_view(workload.mission) != "search") continue;
+    const Plan plan = workload.study().plan_for(0);
+    shapes.emplace(&plan.kernel.type(),
+                   plan_launch(plan, EmulatedGpu().limits(), workload.missions).shape.memory);
   }
-  EXPECT_EQ(shapes.size(), 4);
+  EXPECT_EQ(shapes.size(), 4);  // Both widths of belief, in both memories.
 }
 
 TEST(Emulator, ALongMissionCarriesOnOverManyLaunches) {
-  const Study study = study_of("search", R"({"search_sensor.range": 2, "world.width": 60})", 1);
+  const Study study = study_of("search", R"({"search_sensor.range": 2, "world.width": 200})", 1);
   const auto gpu = std::make_shared<EmulatedGpu>();
   expect_same(fly_emulated(study, gpu), fly(study));
   EXPECT_GT(gpu->launches(), 2);
@@ -84,7 +85,7 @@ TEST(GpuTeam, SortsAnyCount) {
     std::vector<std::uint64_t> sorted = keys;
     std::ranges::sort(sorted);
     run_block(0, cuda::kWarpSize, random,
-              [&] { cuda::GpuTeam<EmulatedSimt, 1>(nullptr).sort(keys.data(), count); });
+              [&] { cuda::GpuTeam<EmulatedSimt>().sort(keys.data(), count); });
     EXPECT_EQ(keys, sorted);
   }
 }

@@ -170,7 +170,7 @@ TEST(Estimate, IsNotReliableWhereItsFewMissionsCancel) {
 TEST(Estimate, CensoredQuantilesEncloseThoseOfTheWholeValues) {
   // The lowest tenth was cut short, and would have been the highest.
   std::vector<double> values(500);
-  std::iota(values.begin(), values.end(), 1);
+  std::ranges::iota(values, 1);
   const auto quantiles = [&](Censored censored) {
     return Estimator().of_metric(distribution_of(values), Scale::kAmount, censored)->quantiles;
   };
@@ -203,7 +203,7 @@ TEST(Estimate, QuantilesAreWithinABinOfTheOrderStatistics) {
 }
 
 TEST(Curves, SumsSurviveOverflowingTheirLowWords) {
-  std::vector<CurveSample> samples(1000, fraction_sample(1));
+  std::vector<CurveSample> samples(1000, fraction_sample(1.0));
   std::fill_n(samples.begin(), 500, fraction_sample(0.5));
   Tally tally(1, 1);
   tally.add_rows(0, std::vector(1000, 0.0), samples);

@@ -52,7 +52,7 @@ void check_prior(const Settings& scenario) {
 CurveAxes curve_axes(const Settings& scenario, int model_version) {
   constexpr int kEvenPoints = 200;
   CurveAxes axes{.points = std::vector<std::int64_t>(kEvenPoints)};
-  std::iota(axes.points.begin(), axes.points.end(), 0);
+  std::ranges::iota(axes.points, 0);
   if (scenario.has("vehicle.max_distance")) {
     axes.units = {scenario.number("vehicle.max_distance") / (kEvenPoints - 1)};
     return axes;
@@ -115,8 +115,8 @@ Plan prepare(const Settings& scenario) {
   const Settings search = search_scenario(scenario, static_cast<int>(side));
   search::check_cell_size(search::SensorPair(search, "search_sensor", cell).truth, cell);
   check_prior(scenario);
-  Plan plan = search::prepare(search);
-  Kernel kernel{.search = plan.kernel.get<search::GeneralKernel>().params,
+  Plan plan = search::prepare_with(search, search::BeliefUnits(/*is_coarse=*/false));
+  Kernel kernel{.search = plan.kernel.get<search::Kernel<LogOdds>>().params,
                 .field = field.scenario,
                 .capacity = field.capacity,
                 .most_mines = field.most_mines,
@@ -128,12 +128,12 @@ Plan prepare(const Settings& scenario) {
   kernel.capacity.spare_rows = 2;
   const search::SweepRules rules = sweep_rules(scenario);
   kernel.lane_spacing = rules.spacing_for(true);
-  kernel.stride = rules.stride_for(
-      {.heading = {.x = 1}, .spacing = kernel.lane_spacing, .over_centres = true}, side);
+  kernel.stride = static_cast<float>(rules.stride_for(
+      {.heading = {.x = 1}, .spacing = kernel.lane_spacing, .over_centres = true}, side));
   const CurveAxes axes = curve_axes(scenario, kModelVersion);
-  kernel.search.curves = {.points = static_cast<int>(axes.points.size()),
-                          .steps = plan.tables.add(axes.points),
-                          .distance_per_step = axes.units.front() / cell * (1 + 1e-12)};
+  kernel.search.curves =
+      search::tabulate_curves(axes.points, axes.units.front() / cell, plan.tables);
+  kernel.search.world.starts_lazily = false;  // The mines are buried all over it.
   kernel.workspace_bytes = bytes_for<MissionMemory>(kernel);
   plan.kernel = kernel;
   return plan;

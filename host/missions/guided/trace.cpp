@@ -7,7 +7,6 @@
 #include "host/base/rounding.hpp"
 #include "host/missions/guided/prepare.hpp"
 #include "host/missions/minefield/describe.hpp"
-#include "kernels/backend/cpu/solo_team.hpp"
 #include "kernels/missions/guided/mission.hpp"
 
 namespace sortie::guided {
@@ -22,14 +21,11 @@ MissionMemory memory_of(const TracedMission& traced) {
 class Recorder {
  public:
   explicit Recorder(const TracedMission& traced)
-      : kernel_(traced.kernel<Kernel>()),
-        memory_(memory_of(traced)),
-        area_(*memory_.area),
-        world_(team_, kernel_.search.world, traced.item()) {}
+      : kernel_(traced.kernel<Kernel>()), memory_(memory_of(traced)), area_(*memory_.area) {}
 
   void see(const Kernel::State& state) {
     last_ = state;
-    const Vec here = area_.in_metres(state.search.vehicle.position);
+    const Vec here = area_.in_metres(state.search.vehicle.position.point());
     if (!path_.empty()) since_frame_ += (here - path_.back()).norm();
     extend_path(here);
     // A replay gets about this many frames for one sweep of the area, and this many for its finds.
@@ -109,19 +105,18 @@ class Recorder {
 
     frames_.push_back(
         {{"task", task_},
-         {"distance", to_digits(world_.counters().distance * area_.params.world.cell_size)},
+         {"distance",
+          to_digits(search::in_cells(state.search.effort.distance) * area_.params.world.cell_size)},
          {"place", describe(path_.back())},
          {"corners", path_.size() - 1},
          {"finds", state.finds},
-         {"mines_found", task_ == "survey" ? 0 : state.found_in_survey + world_.counters().found},
+         {"mines_found", task_ == "survey" ? 0 : state.found_in_survey + state.search.effort.found},
          {"ellipses", task_ == "guided" && !state.steering.is_stale ? ellipses() : Json::array()}});
   }
 
   const Kernel& kernel_;
   MissionMemory memory_;
   const Area& area_;
-  SoloTeam team_;
-  search::World<SoloTeam> world_;
   Kernel::State last_;
   std::vector<Vec> path_;
   Json frames_;

@@ -1,6 +1,7 @@
 #include "host/missions/risk/belief.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace sortie {
 
@@ -27,8 +28,8 @@ LogOdds certainty_for(double entropy) {
 }
 
 LogOdds to_log_odds(double probability) {
-  const LogOdds certainty =
-      log_odds_against(static_cast<float>(std::min(probability, 1 - probability)));
+  const LogOdds certainty = std::min(
+      static_cast<LogOdds>(std::lround(std::abs(logit(probability)) * kUnitsPerNat)), kSaturation);
   return probability > 0.5 ? certainty : -certainty;
 }
 

@@ -12,7 +12,7 @@
 
 namespace sortie::search {
 
-inline constexpr int kModelVersion = 2;
+inline constexpr int kModelVersion = 3;
 
 struct Budget {
   static constexpr double kNoLimit = std::numeric_limits<float>::max();

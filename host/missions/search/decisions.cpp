@@ -13,6 +13,9 @@
 namespace sortie::search {
 namespace {
 
+/// In LogOdds. The rule for a look that says less is that for this one, which never pays.
+constexpr float kLeastEvidence = 64;
+
 /// The least J*.
 double floor_of(const Settings& scenario) {
   return scenario.number("decision.done_entropy") / math::kLn2;
@@ -23,14 +26,16 @@ float most_floors(const Settings& scenario) {
 }
 
 /// For every look that passes the gate of a sensor that follows the paper.
-RiskTable papers_rule(const Settings& scenario, const GeneralParams& params, float least_cost,
-                      Tables& tables) {
+RiskTable papers_rule(const Settings& scenario, const Params& params, BeliefUnits units,
+                      float least_cost, Tables& tables) {
   std::vector<float> evidences;
   for (const Task task : {Task::kSearch, Task::kClassify}) {
-    if (params.sensor_for(task).is_tabulated) continue;
     const SensorParams& sensor = params.sensor(task);
-    for (const float squared : {0.0F, sensor.gate.most_squared})
-      evidences.push_back(to_float(sensor.model.look_at(squared).evidence));
+    if (!sensor.follows_the_paper || sensor.table.bins.count == 0) continue;
+    for (const float squared : {0.0F, sensor.gate.most_squared}) {
+      const std::int32_t evidence = sensor.table.at(tables.bytes().data(), squared).evidence[1];
+      evidences.push_back(std::max(to_float(evidence) * units.log_odds_per_unit(), kLeastEvidence));
+    }
   }
   if (evidences.empty()) return {};
   const auto [weakest, strongest] = std::ranges::minmax(evidences);
@@ -40,14 +45,15 @@ RiskTable papers_rule(const Settings& scenario, const GeneralParams& params, flo
       scenario.whole("decision.lookahead"), tables);
 }
 
-std::vector<float> unsettled_bounds(const Settings& scenario, OctaveAxis<4> floors) {
+std::vector<float> unsettled_bounds(const Settings& scenario, OctaveAxis<4> floors,
+                                    BeliefUnits units) {
   if (scenario["decision.classify"] == false) return std::vector<float>(floors.nodes);
   const double least_goal = scenario.number("decision.classify_entropy") * floor_of(scenario);
-  static Cache<std::pair<double, int>, std::vector<float>> known;
-  return *known.get({least_goal, floors.nodes}, [&] {
+  static Cache<std::tuple<double, int, bool>, std::vector<float>> known;
+  return *known.get({least_goal, floors.nodes, units.is_coarse()}, [&] {
     std::vector<float> bounds(floors.nodes);
     for (int node = 0; node < floors.nodes; ++node)
-      bounds[node] = to_float(certainty_for(least_goal * floors.value_at(node)));
+      bounds[node] = to_float(units.at_least(certainty_for(least_goal * floors.value_at(node))));
     return bounds;
   });
 }
@@ -85,25 +91,41 @@ void check_entropies(const Settings& scenario, const Terrain& terrain) {
   }
 }
 
-DecisionParams prepare_decision(const Settings& scenario, const GeneralParams& params,
-                                Tables& tables) {
+DecisionParams prepare_decision(const Settings& scenario, const Params& params, int cells,
+                                BeliefUnits units, Tables& tables) {
   const double done_entropy = scenario.number("decision.done_entropy");
   DecisionParams decision;
   decision.classifies = scenario["decision.classify"] == true;
-  decision.open_below = certainty_for(done_entropy);
-  decision.found_from = std::max(
-      {certainty_for(scenario.number("decision.found_entropy")), params.present_above + 1, 1});
-  constexpr double kUnderOneUnit = 0.99;  // A smaller entropy is stored as zero.
-  decision.entropy_below = params.world.layout.has_fine_entropy()
-                               ? kSaturation + 1
-                               : certainty_for(kUnderOneUnit / kEntropyUnitsPerNat);
+  decision.rule_ignores_prior = StoppingRule(scenario, "decision.").is_walds();
+  decision.open_below = units.at_least(certainty_for(done_entropy));
+  decision.present_above = units.nearest(
+      static_cast<LogOdds>(error_costs(scenario, Task::kSearch).indifference() * kUnitsPerNat));
+  decision.found_above =
+      std::max({units.at_least(certainty_for(scenario.number("decision.found_entropy"))) - 1,
+                decision.present_above, 0});
   decision.floors_per_entropy_unit =
-      static_cast<float>(1 / (done_entropy * kEntropyUnitsPerNat * params.world.cells));
+      static_cast<float>(1 / (done_entropy * kEntropyUnitsPerNat * cells));
+  decision.entropy = tables.add(std::vector{entropy_pieces()});
   decision.least_cost = static_cast<float>(scenario.number("decision.gamma") * floor_of(scenario));
-  decision.risk = papers_rule(scenario, params, decision.least_cost, tables);
+  decision.risk = papers_rule(scenario, params, units, decision.least_cost, tables);
   decision.floors = decltype(decision.floors)::spanning(1, most_floors(scenario));
-  decision.unsettled_below = tables.add(unsettled_bounds(scenario, decision.floors));
+  decision.unsettled_below = tables.add(unsettled_bounds(scenario, decision.floors, units));
   return decision;
+}
+
+void tabulate_rule_by_square(const Params& params, Task task, BeliefUnits units,
+                             SensorParams& sensor, Tables& tables) {
+  constexpr float kMostSquare = 40;  // A wider gate's farther cells are left to the kernel.
+  const OctaveAxis<4> floors = params.decision.floors;
+  sensor.whole_squares = 1 + truncate(std::min(sensor.gate.most_squared, kMostSquare));
+  std::vector<Bounds> bounds;
+  bounds.reserve(static_cast<std::size_t>(sensor.whole_squares) * floors.nodes);
+  for (int square = 0; square < sensor.whole_squares; ++square) {
+    for (int node = 0; node < floors.nodes; ++node)
+      bounds.push_back(params.rule_at(tables.bytes().data(), task, to_float(square),
+                                      floors.value_at(node), units.log_odds_per_unit()));
+  }
+  sensor.rule_by_square = tables.add(bounds);
 }
 
 RuleTable tabulate_rule(const Settings& scenario, const SensorModel& assumed, Task task,

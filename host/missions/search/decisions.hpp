@@ -3,7 +3,7 @@
 // From a scenario's `decision` keys to thresholds and tables.
 
 #include "host/missions/risk/thresholds.hpp"
-#include "host/missions/search/ground/terrain.hpp"
+#include "host/missions/search/belief_units.hpp"
 #include "host/missions/search/sensor_model.hpp"
 
 namespace sortie::search {
@@ -17,10 +17,14 @@ bool follows_the_paper(const Settings& scenario, const SensorPair& pair, Task ta
 void check_entropies(const Settings& scenario, const Terrain& terrain);
 
 /// Of a world and of sensors that are ready.
-DecisionParams prepare_decision(const Settings& scenario, const GeneralParams& params,
-                                Tables& tables);
+DecisionParams prepare_decision(const Settings& scenario, const Params& params, int cells,
+                                BeliefUnits units, Tables& tables);
 
 RuleTable tabulate_rule(const Settings& scenario, const SensorModel& assumed, Task task,
                         const Params& params, Tables& tables);
+
+/// Works a sensor's rule out ahead for the cells around a vehicle that is on a centre.
+void tabulate_rule_by_square(const Params& params, Task task, BeliefUnits units,
+                             SensorParams& sensor, Tables& tables);
 
 }  // namespace sortie::search

@@ -6,7 +6,7 @@
 #include "host/missions/search/prepare.hpp"
 #include "host/missions/search/ranges.hpp"
 #include "host/missions/search/trace.hpp"
-#include "kernels/missions/search/general/kernel.hpp"
+#include "kernels/missions/search/kernel.hpp"
 
 namespace sortie {
 namespace search {

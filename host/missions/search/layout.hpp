@@ -1,19 +1,10 @@
 #pragma once
 
-#include "kernels/missions/search/policies/policy.hpp"
+#include "host/missions/search/belief_units.hpp"
 
 namespace sortie::search {
 
-/// What a workspace must hold, besides the beliefs.
-struct Contents {
-  Disc classify_gate;
-  bool fine_entropy = false;
-  bool is_real = false;
-  int vehicles = 1;
-  Traits policy{};
-};
-
-Extent tiles_of(Extent extent);
-Layout layout_for(Extent extent, const Contents& contents);
+/// Of a workspace for these sensors, fleet and policy.
+Layout layout_for(const Params& params, Extent extent, BeliefUnits units);
 
 }  // namespace sortie::search

@@ -32,26 +32,33 @@ std::vector<Place> moves_within(double reach) {
 /// weight. It gains the rest.
 Gains gains_of(const SensorModel& sensor, Disc footprint, Extent world, double worth,
                Tables& tables) {
-  Gains gains;
-  std::vector<std::int32_t> shares = by_offset(gains, footprint, world, [&](float squared) {
-    const Rates rates = sensor.at(std::sqrt(double{squared}));
+  const Extent half{.width = std::min(footprint.radius, world.width - 1) + kTileWidth - 1,
+                    .height = std::min(footprint.radius, world.height - 1) + kTileHeight - 1};
+  const Extent whole{.width = 2 * half.width + 1, .height = 2 * half.height + 1};
+  Gains gains{.pitch = whole.width, .centre = whole.cells() / 2};
+  const auto squared_at = [&](int index) {
+    return Place().distance_squared(index % whole.width - half.width,
+                                    index / whole.width - half.height);
+  };
+  std::vector<float> shares(whole.cells());
+  for (int index = 0; index < whole.cells(); ++index) {
+    if (squared_at(index) > footprint.most_squared) continue;
+    const Rates rates = sensor.at(std::sqrt(double{squared_at(index)}));
     const double kept =
         std::sqrt(rates.detection * rates.false_alarm) + std::sqrt(rates.miss * rates.rejection);
-    return float_bits(static_cast<float>(worth * std::max(1 - kept, 0.0)));
-  });
+    shares[index] = static_cast<float>(worth * std::max(1 - kept, 0.0));
+  }
   // Both limits are judgements. A look with under a hundredth of the best gain counts as none, or
   // it would be taken for ever. The policy classifies only from where it gains a fifth of the best.
   constexpr float kNegligibleDivisor = 100;
   constexpr float kTellingDivisor = 5;
-  const float most = float_from_bits(std::ranges::max(shares));
-  for (int index = 0; std::int32_t& share : shares) {
-    const auto [y, x] = std::div(index++, gains.pitch);
-    if (float_from_bits(share) < most / kNegligibleDivisor) share = 0;
-    if (float_from_bits(share) >= most / kTellingDivisor)
-      gains.telling_squared =
-          std::max(gains.telling_squared,
-                   Place().distance_squared(x - gains.pitch / 2, y - gains.centre / gains.pitch));
-    gains.total += float_from_bits(share);
+  const float most = std::ranges::max(shares);
+  for (int index = 0; index < whole.cells(); ++index) {
+    float& share = shares[index];
+    if (share < most / kNegligibleDivisor) share = 0;
+    if (share >= most / kTellingDivisor)
+      gains.telling_squared = std::max(gains.telling_squared, squared_at(index));
+    gains.total += share;
   }
   gains.shares = tables.add(shares);
   return gains;
@@ -60,7 +67,7 @@ Gains gains_of(const SensorModel& sensor, Disc footprint, Extent world, double w
 }  // namespace
 
 void plan_lookahead(const Settings& scenario, const std::array<SensorPair, 2>& sensors,
-                    GeneralParams& params, Tables& tables) {
+                    Params& params, Tables& tables) {
   PolicyParams& policy = params.policy;
   const Extent world = params.world.extent;
   const int half_the_world = std::max({world.width, world.height, 2}) / 2;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "host/base/cache.hpp"
+#include "host/missions/risk/belief.hpp"
 #include "host/missions/search/ground/sectors.hpp"
 #include "host/missions/search/lookahead.hpp"
 #include "host/missions/search/sweep_route.hpp"
@@ -33,11 +34,18 @@ struct Deployment {
     Sector& sector = sectors.back();
     sector.first_point = static_cast<int>(routes.size());
     sector.points = static_cast<int>(path.size());
-    sector.stride = stride;
-    RoutePoint last{.point = path.front()};
-    for (const Point point : path)
-      last =
-          routes.emplace_back(RoutePoint{point, last.along + distance_between(last.point, point)});
+    sector.stride = static_cast<float>(stride);
+    double along = 0;
+    for (std::size_t index = 0; index < path.size(); ++index) {
+      const Point here = path[index];
+      const Point next = path[std::min(index + 1, path.size() - 1)];
+      const double leg = distance_between(here, next);
+      const auto share = [&](double part) { return leg > 0 ? static_cast<float>(part / leg) : 0; };
+      routes.push_back({.place = Place::at(here),
+                        .heading = {.x = share(next.x - here.x), .y = share(next.y - here.y)},
+                        .along = static_cast<Length>(along * kLengthUnits)});
+      along += leg;
+    }
   }
 };
 
@@ -52,22 +60,21 @@ Deployment on_waypoints(const Settings& scenario, const Terrain& terrain) {
 
 /// Planning over a raster takes time, and a study's cases mostly differ in other keys.
 std::shared_ptr<const Deployment> over_the_ground(const Settings& scenario, const Terrain& terrain,
-                                                  const SensorModel& sensor,
-                                                  const GeneralParams& params) {
-  const Traits traits = Policies::traits(params.policy.index);
+                                                  const SensorModel& sensor, const Params& params) {
+  const Traits traits = params.policy.traits;
+  const LogOdds open_below = certainty_for(scenario.number("decision.done_entropy"));
   SweepRules rules(scenario, sensor, terrain.cell_size);
   if (params.vehicle.start != kNoCell) rules.start = centre_of(params.vehicle.start);
   constexpr std::size_t kRemembered = 16;  // Routes over a large raster take much memory.
   static Cache<std::string, Deployment> known(kRemembered);
-  const std::string key =
-      fmt::format("{} {} {} {} {} {} {} {} {} {} {}", terrain.key, params.policy.index,
-                  params.vehicles, params.decision.open_below, params.vehicle.start, rules.range,
-                  rules.sweep_width, rules.blind_radius, rules.speed, rules.spacing.value_or(NAN),
-                  rules.heading_deg.value_or(NAN));
+  const std::string key = fmt::format(
+      "{} {} {} {} {} {} {} {} {} {} {}", terrain.key, params.policy.index, params.vehicle.count,
+      open_below, params.vehicle.start, rules.range, rules.sweep_width, rules.blind_radius,
+      rules.speed, rules.spacing.value_or(NAN), rules.heading_deg.value_or(NAN));
   return known.get(key, [&] {
     Deployment deployment;
     for (const SearchArea& area :
-         divide_ground(terrain, params.vehicles, traits.division, params.decision.open_below)) {
+         divide_ground(terrain, params.vehicle.count, traits.division, open_below)) {
       deployment.add_sector(area);
       if (traits.route == RouteKind::kNone) continue;
       const SweepRoute route = plan_sweep(area, traits.route, rules, terrain.extent);
@@ -85,21 +92,20 @@ int policy_index(const Settings& scenario) {
 }
 
 void prepare_policy(const Settings& scenario, const Terrain& terrain,
-                    const std::array<SensorPair, 2>& sensors, GeneralParams& params,
-                    Tables& tables) {
+                    const std::array<SensorPair, 2>& sensors, Params& params, Tables& tables) {
   PolicyParams& policy = params.policy;
-  policy.index = policy_index(scenario);
   read_parameters<Policies>(scenario, policy);
   policy.has_speed_limit = scenario.has("vehicle.max_speed");
-  policy.cruise = policy.has_speed_limit ? params.vehicle.max_speed
-                                         : std::max(params.search_sensor.footprint.radius, 1);
-  const Traits traits = Policies::traits(policy.index);
+  policy.cruise = policy.has_speed_limit
+                      ? params.vehicle.max_speed
+                      : to_float(std::max(params.search_sensor.footprint.radius, 1));
+  const Traits traits = policy.traits;
   if (traits.chooses_its_task) plan_lookahead(scenario, sensors, params, tables);
   const auto deployment = traits.route == RouteKind::kWaypoints
                               ? std::make_shared<const Deployment>(on_waypoints(scenario, terrain))
                               : over_the_ground(scenario, terrain, sensors[0].assumed, params);
-  params.sectors = tables.add(deployment->sectors);
-  params.runs = tables.add(deployment->runs);
+  params.vehicle.sectors = tables.add(deployment->sectors);
+  params.vehicle.runs = tables.add(deployment->runs);
   policy.routes = tables.add(deployment->routes);
 }
 

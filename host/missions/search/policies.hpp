@@ -12,8 +12,7 @@ int policy_index(const Settings& scenario);
 
 /// Fills in the policy and the sectors, once the rest is ready.
 void prepare_policy(const Settings& scenario, const Terrain& terrain,
-                    const std::array<SensorPair, 2>& sensors, GeneralParams& params,
-                    Tables& tables);
+                    const std::array<SensorPair, 2>& sensors, Params& params, Tables& tables);
 
 inline std::string key_of(const Parameter& parameter) {
   return std::string("policy.") + parameter.name;

@@ -5,7 +5,6 @@
 
 #include "host/base/error.hpp"
 #include "host/missions/risk/belief.hpp"
-#include "host/missions/risk/stopping_rule.hpp"
 #include "host/missions/search/budget.hpp"
 #include "host/missions/search/checks.hpp"
 #include "host/missions/search/decisions.hpp"
@@ -13,56 +12,63 @@
 #include "host/missions/search/layout.hpp"
 #include "host/missions/search/policies.hpp"
 #include "host/missions/search/sensors.hpp"
-#include "kernels/missions/search/general/kernel.hpp"
+#include "host/missions/search/stencil.hpp"
+#include "kernels/missions/search/kernel.hpp"
 #include "kernels/missions/search/policies/all.hpp"
 
 namespace sortie::search {
 namespace {
 
-constexpr double kLeastCoarseEntropy = 0x1p-20;  // 256 whole entropy units.
-
-LogOdds present_above(const Settings& scenario) {
-  return static_cast<LogOdds>(error_costs(scenario, Task::kSearch).indifference() * kUnitsPerNat);
+/// The nearest float that is not above a length, so that no vehicle outruns its speed.
+float rounded_down(double cells) {
+  const auto nearest = static_cast<float>(std::min(cells, 1e30));
+  return nearest > cells ? std::nextafter(nearest, 0.0F) : nearest;
 }
 
-WorldParams prepare_world(const Settings& scenario, const Terrain& terrain, Contents contents) {
-  const double prior = terrain.belief_at(0, 0);
+Length length_at_least(double cells) {
+  return static_cast<Length>(std::min(std::ceil(cells * kLengthUnits), 0x1p62));
+}
+
+WorldParams prepare_world(const Settings& scenario, const Terrain& terrain, const Params& params,
+                          BeliefUnits units, SharedTables& shared) {
+  constexpr int kMostTilesWhenSmall = 32;
   const double class_prior = scenario.number("world.class_prior");
-  const double done_entropy = scenario.number("decision.done_entropy");
-  contents.fine_entropy = done_entropy < kLeastCoarseEntropy;
-  const LogOdds certainty = abs(to_log_odds(prior));
-  const float entropy = quick_entropy(certainty);
+  const Box blocks = blocks_under(terrain.extent.box());
+  const bool is_small = tiles_under(terrain.extent.box()).area() <= kMostTilesWhenSmall;
+  const std::int32_t prior = units.nearest(to_log_odds(terrain.belief_at(0, 0)));
   return {.extent = terrain.extent,
-          .tiles = tiles_of(terrain.extent),
+          .blocks = {.width = blocks.width(), .height = blocks.height()},
           .cells = terrain.domain.cells(),
           .cell_size = terrain.cell_size,
-          .layout = layout_for(terrain.extent, contents),
-          .has_object = Chance(prior),
-          .is_f = Chance(class_prior),
-          .prior = to_log_odds(prior),
-          .class_prior = to_log_odds(class_prior) / kLeastEvidence * kLeastEvidence,
-          .presumes_objects = to_log_odds(terrain.highest_belief) > present_above(scenario),
-          .prior_entropy_bits =
-              cell_flags::entropy_bits(entropy, certainty < certainty_for(done_entropy)),
-          .prior_fine_entropy = only_if(
-              contents.fine_entropy,
-              cell_flags::fine_entropy_bits(entropy, certainty < certainty_for(done_entropy)))};
+          .layout = layout_for(params, terrain.extent, units),
+          .ground = terrain.tabulate(shared),
+          .is_f_below = threshold_for(class_prior),
+          .class_prior = units.nearest(to_log_odds(class_prior)),
+          .presumes_objects =
+              units.nearest(to_log_odds(terrain.highest_belief)) > params.decision.present_above,
+          .is_small = is_small,
+          .starts_lazily = terrain.is_uniform() && !is_small && !params.policy.traits.notices_looks,
+          .prior = prior,
+          .prior_entropy = units.entropy_of(prior)};
 }
 
 VehicleParams prepare_vehicle(const Settings& scenario, const Terrain& terrain,
                               const Budget& budget, const SensorModel& sensor) {
   const double step_seconds = scenario.number("vehicle.step_seconds");
   const double move = budget.max_move;
-  const auto reach_squared = [&](double cells) {
-    return narrowed(footprint_of(sensor), cells).most_squared;
-  };
-  VehicleParams vehicle{.start = terrain.start_cell(scenario),
-                        .travel_gain = scenario.number("vehicle.travel_gain"),
-                        .max_speed = move,
+  const Disc footprint = footprint_of(sensor);
+  const auto reach_squared = [&](double cells) { return narrowed(footprint, cells).most_squared; };
+  VehicleParams vehicle{.count = scenario.whole("vehicle.count"),
+                        .start = terrain.start_cell(scenario),
+                        .travel_gain = static_cast<float>(scenario.number("vehicle.travel_gain")),
+                        .max_speed = rounded_down(move),
                         .reach_squared = {.down = reach_squared(move)},
+                        // It looks further only when nothing is open within one move.
+                        .close_radius = std::min(narrowed(footprint, move).radius + 3, kBlockSide),
                         .max_steps = budget.max_steps,
                         .step_seconds = step_seconds,
-                        .max_metres = budget.max_metres};
+                        .max_metres = budget.max_metres,
+                        .max_distance = length_at_least(budget.max_metres / terrain.cell_size)};
   // In the paper's own units the speed is a set of hops between cells, which needs at least one.
   const bool hops =
       terrain.cell_size == 1 && step_seconds == 1 && !sensor.is_measured() && move >= 1;
@@ -73,18 +79,8 @@ VehicleParams prepare_vehicle(const Settings& scenario, const Terrain& terrain,
   return vehicle;
 }
 
-CurveParams prepare_curves(const Budget& budget, int cells, Tables& tables) {
-  std::vector<std::int64_t> steps = curve_steps(budget.max_steps);
-  const auto points = static_cast<int>(steps.size());
-  steps.push_back(-1);
-  return {.points = points,
-          .steps = tables.add(steps),
-          .distance_per_step = budget.cells_per_step * (1 + 1e-12),
-          .uncertainty_per_entropy_unit = 1 / (math::kLn2 * kEntropyUnitsPerNat * cells)};
-}
-
 /// A vehicle stays in the world, where every cell has a corner half a diagonal away or more.
-double standoff_in(Extent world, const SensorModel& sensor, const Settings& scenario, Task task) {
+float standoff_in(Extent world, const SensorModel& sensor, const Settings& scenario, Task task) {
   const double farthest =
       distance_between({}, centre_of(cell_id(world.width - 1, world.height - 1))) / 2;
   const bool chases_cells = scenario["policy.name"] != "waypoints" &&
@@ -96,10 +92,24 @@ double standoff_in(Extent world, const SensorModel& sensor, const Settings& scen
         "could never be seen; give a larger world, with NODATA around the area",
         task == Task::kSearch ? "search" : "classify");
   }
-  return sensor.standoff(farthest);
+  return static_cast<float>(sensor.standoff(farthest));
 }
 
-Plan prepare_on(const Settings& scenario, bool is_real) {
+}  // namespace
+
+CurveParams tabulate_curves(std::vector<std::int64_t> points, double cells_per_point,
+                            Tables& tables) {
+  std::vector<Length> distances(points.size());
+  std::ranges::transform(points, distances.begin(), [&](std::int64_t point) {
+    return length_at_least(static_cast<double>(point) * cells_per_point * (1 + 1e-12));
+  });
+  const auto count = static_cast<int>(points.size());
+  points.push_back(INT64_MAX);
+  distances.push_back(INT64_MAX);
+  return {.points = count, .steps = tables.add(points), .distances = tables.add(distances)};
+}
+
+Plan prepare_with(const Settings& scenario, std::optional<BeliefUnits> chosen) {
   const auto shared_terrain = Terrain::of(scenario);
   const Terrain& terrain = *shared_terrain;
   check_units(scenario, terrain);
@@ -109,56 +119,47 @@ Plan prepare_on(const Settings& scenario, bool is_real) {
   if (terrain.cell_size != 1) check_cell_size(sensors[0].truth, terrain.cell_size);
   if (sweeps().holds(scenario)) check_spacing(scenario, terrain.cell_size);
   const Budget budget(scenario, terrain);
+  const BeliefUnits units = chosen.value_or(BeliefUnits::for_scenario(scenario, terrain, sensors));
+  std::vector tasks{Task::kSearch, Task::kClassify};
+  if (scenario["decision.classify"] == false) tasks.pop_back();
 
   Plan plan;
-  GeneralParams params;
-  params.vehicles = scenario.whole("vehicle.count");
-  params.present_above = present_above(scenario);
-  params.rule_ignores_prior = StoppingRule(scenario, "decision.").is_walds();
-  is_real = is_real || !terrain.is_the_papers() || params.vehicles > 1 ||
-            policy_index(scenario) != Policies::kPapers || scenario.has("vehicle.max_distance");
-  for (const Task task : {Task::kSearch, Task::kClassify}) {
+  Params params;
+  const auto sensor_for = [&](Task task) -> SensorParams& {
+    return task == Task::kSearch ? params.search_sensor : params.classify_sensor;
+  };
+  for (const Task task : tasks) {
     const SensorPair& pair = sensors[static_cast<int>(task)];
-    SensorParams& sensor = task == Task::kSearch ? params.search_sensor : params.classify_sensor;
-    sensor = outline_sensor(pair.assumed, scenario.number("decision.gate"));
-    if (follows_the_paper(scenario, pair, task)) {
-      add_stencil(sensor, pair.truth, terrain.extent, plan.tables);
-    } else {
-      is_real = true;
-      params.general_sensors[static_cast<int>(task)] = {
-          .is_tabulated = true,
-          .looks = tabulate_looks(pair, terrain.extent, plan.tables),
-          .standoff = standoff_in(terrain.extent, pair.assumed, scenario, task)};
-    }
+    SensorParams& sensor = sensor_for(task) =
+        outline_sensor(pair.assumed, scenario.number("decision.gate"));
+    sensor.follows_the_paper = follows_the_paper(scenario, pair, task);
+    sensor.standoff = standoff_in(terrain.extent, pair.assumed, scenario, task);
+    sensor.standoff_slack = 4e-4F * sensor.standoff * (1 + sensor.standoff);
+    tabulate_looks(pair, terrain.extent, units, sensor, plan.tables);
   }
-  params.world = prepare_world(scenario, terrain,
-                               {.classify_gate = params.classify_sensor.gate,
-                                .is_real = is_real,
-                                .vehicles = params.vehicles,
-                                .policy = Policies::traits(policy_index(scenario))});
   params.vehicle = prepare_vehicle(scenario, terrain, budget, sensors[0].assumed);
-  params.decision = prepare_decision(scenario, params, plan.tables);
-  params.curves = prepare_curves(budget, params.world.cells, plan.tables);
-  if (!is_real) {
-    plan.kernel = Kernel{params};
-    return plan;
+  add_stencil(params, terrain.extent, units, plan.tables);
+  params.decision = prepare_decision(scenario, params, terrain.domain.cells(), units, plan.tables);
+  params.policy.index = policy_index(scenario);
+  params.policy.traits = Policies::kTraits.at(params.policy.index);
+  params.world = prepare_world(scenario, terrain, params, units, plan.shared);
+  params.patches = tabulate_patches(params, plan.tables);
+  params.curves =
+      tabulate_curves(curve_steps(budget.max_steps), budget.cells_per_step, plan.tables);
+  params.curves.uncertainty_per_entropy_unit =
+      static_cast<float>(1 / (math::kLn2 * kEntropyUnitsPerNat * params.world.cells));
+  for (const Task task : tasks) {
+    if (!sensor_for(task).follows_the_paper)
+      sensor_for(task).rule = tabulate_rule(scenario, sensors[static_cast<int>(task)].assumed, task,
+                                            params, plan.tables);
+    tabulate_rule_by_square(params, task, units, sensor_for(task), plan.tables);
   }
-
-  for (const Task task : {Task::kSearch, Task::kClassify}) {
-    GeneralSensor& sensor = params.general_sensors[static_cast<int>(task)];
-    if (sensor.is_tabulated)
-      sensor.rule = tabulate_rule(scenario, sensors[static_cast<int>(task)].assumed, task, params,
-                                  plan.tables);
-  }
-  params.ground = terrain.tabulate(plan.shared);
   prepare_policy(scenario, terrain, sensors, params, plan.tables);
-  plan.kernel = GeneralKernel{params};
+  plan.kernel = units.is_coarse() ? AnyKernel(Kernel<CoarseBelief>{params})
+                                  : AnyKernel(Kernel<LogOdds>{params});
   return plan;
 }
 
-}  // namespace
-
-Plan prepare(const Settings& scenario) { return prepare_on(scenario, /*is_real=*/false); }
-Plan prepare_real(const Settings& scenario) { return prepare_on(scenario, /*is_real=*/true); }
+Plan prepare(const Settings& scenario) { return prepare_with(scenario, std::nullopt); }
 
 }  // namespace sortie::search

@@ -1,14 +1,19 @@
 #pragma once
 
-#include "host/config/settings.hpp"
+#include <optional>
+#include <vector>
+
+#include "host/missions/search/belief_units.hpp"
 #include "host/model/plan.hpp"
 
 namespace sortie::search {
 
-/// It flies on the paper's own kernel where that suffices, which is faster.
 Plan prepare(const Settings& scenario);
+/// Likewise, with beliefs in the units that are chosen, if any are.
+Plan prepare_with(const Settings& scenario, std::optional<BeliefUnits> chosen);
 
-/// The same mission on the general kernel, always.
-Plan prepare_real(const Settings& scenario);
+/// For samples at these steps, and at so many cells of distance times each.
+CurveParams tabulate_curves(std::vector<std::int64_t> points, double cells_per_point,
+                            Tables& tables);
 
 }  // namespace sortie::search

@@ -1,14 +1,17 @@
 #include "host/missions/search/sensors.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 #include <vector>
 
+#include "host/base/cache.hpp"
+#include "kernels/core/tile_draws.hpp"
+
 namespace sortie::search {
 namespace {
-
-constexpr int kLargestStencil = 1 << 17;  // Cells: 1 MB of tables.
 
 Disc disc_within(double distance_squared) {
   auto most = static_cast<float>(distance_squared);
@@ -37,14 +40,34 @@ double gate_distance(const SensorModel& model, double gate) {
                    (accuracy(*last) - least) / (accuracy(*last) - accuracy(*next)));
 }
 
-/// A draw is below it with this chance.
-std::int32_t draw_below(double chance) {
-  return static_cast<std::int32_t>(std::min(std::llround(chance * 0x1p32), 0xFFFFFFFFLL) +
-                                   kLowestDraw);
+/// The last bins reach past the range, but only cells within it are looked at.
+double distance_at(DistanceBins bins, int bin, const SensorModel& assumed) {
+  return std::min(std::sqrt(double{bins.squared_at(bin)}), assumed.range);
 }
 
-LogOdds in_units(double nats) {
-  return std::min(static_cast<LogOdds>(std::lround(nats * kUnitsPerNat)), kSaturation);
+std::vector<SensorTable::Look> looks_of(const SensorPair& pair, DistanceBins bins,
+                                        BeliefUnits units) {
+  const auto in_units = [&](double nats) {
+    return units.nearest(
+        std::min(static_cast<LogOdds>(std::lround(nats * kUnitsPerNat)), kSaturation));
+  };
+  std::vector<SensorTable::Look> looks(bins.count);
+  for (int bin = 0; bin < bins.count; ++bin) {
+    const double distance = distance_at(bins, bin, pair.assumed);
+    const Rates truth = pair.truth.at(distance);
+    const Rates assumed = pair.assumed.at(distance);
+    looks[bin] = {
+        .error_below = {threshold_for(truth.false_alarm), threshold_for(truth.miss)},
+        .evidence = {in_units(assumed.evidence_of_no()), in_units(assumed.evidence_of_yes())}};
+  }
+  return looks;
+}
+
+std::string fingerprint_of(const SensorModel& model) {
+  std::string text = fmt::format("{} {}", model.range, model.peak_accuracy);
+  for (const auto& [distance, rates] : model.curve)
+    text += fmt::format(" {} {} {}", distance, rates.detection, rates.false_alarm);
+  return text;
 }
 
 }  // namespace
@@ -72,43 +95,37 @@ SensorParams outline_sensor(const SensorModel& assumed, double gate) {
   return sensor;
 }
 
-void add_stencil(SensorParams& sensor, const SensorModel& model, Extent world, Tables& tables) {
-  sensor.model = {
-      .inverse_range_squared = static_cast<float>(1 / std::max(model.range * model.range, 1e-30)),
-      .gain = static_cast<float>(model.peak_accuracy - 0.5),
-      .peak_error = static_cast<float>(1 - model.peak_accuracy)};
-  const auto side = [&](int cells) { return 2 * std::min(sensor.footprint.radius, cells - 1) + 1; };
-  if (side(world.width) * side(world.height) > kLargestStencil) return;
-  Stencil& stencil = sensor.stencil;
-  stencil.tabulated = true;
-  stencil.evidence = tables.add(by_offset(stencil, sensor.footprint, world, [&](float squared) {
-    return sensor.model.look_at(squared).evidence;
-  }));
-  stencil.error_below = tables.add(by_offset(stencil, sensor.footprint, world, [&](float squared) {
-    return sensor.model.look_at(squared).error_below;
-  }));
-}
+void tabulate_looks(const SensorPair& pair, Extent world, BeliefUnits units, SensorParams& sensor,
+                    Tables& tables) {
+  const double farthest = farthest_look(pair.assumed.range, world) + 2;
+  const auto most_squared =
+      static_cast<float>(std::min<double>(sensor.footprint.most_squared, farthest * farthest));
+  DistanceBins bins{
+      .offset = std::ldexp(1.0F, std::ilogb(std::clamp(most_squared, 1e-20F, 1.0F)) - 6),
+      .count = INT32_MAX};
+  bins.count = bins.of(most_squared) + 1;
 
-SensorTable tabulate_looks(const SensorPair& pair, Extent world, Tables& tables) {
-  constexpr int kBins = SensorTable::kBins;
-  const double bin_width = farthest_look(pair.assumed.range, world) / (kBins - 1);
-  std::vector<std::int32_t> error_below(2 * kBins);
-  std::vector<LogOdds> ratios(2 * kBins);
-  const double least_contrast = pair.assumed.peak_contrast(bin_width * (kBins - 1)) / kBlindDivisor;
-  std::vector<std::int32_t> informs(kBins);
-  for (int bin = 0; bin < kBins; ++bin) {
-    const Rates truth = pair.truth.at(bin * bin_width);
-    const Rates assumed = pair.assumed.at(bin * bin_width);
-    error_below[bin] = draw_below(truth.false_alarm);
-    error_below[kBins + bin] = draw_below(truth.miss);
-    ratios[bin] = -in_units(assumed.evidence_of_no());
-    ratios[kBins + bin] = in_units(assumed.evidence_of_yes());
-    informs[bin] = static_cast<int>(assumed.detection - assumed.false_alarm > least_contrast);
-  }
-  return {.bins_per_cell = static_cast<float>(1 / bin_width),
-          .error_below = tables.add(error_below),
-          .ratios = tables.add(ratios),
-          .informs = tables.add(informs)};
+  // A study's cases mostly share their sensors.
+  static Cache<std::string, std::vector<SensorTable::Look>> known(8);
+  const auto looks = known.get(
+      fmt::format("{} {} {} {} {}", fingerprint_of(pair.truth), fingerprint_of(pair.assumed),
+                  bins.offset, bins.count, units.is_coarse()),
+      [&] { return looks_of(pair, bins, units); });
+  sensor.table = {.bins = bins,
+                  .looks = tables.add(*looks),
+                  .informs = {},
+                  .is_symmetric = std::ranges::all_of(*looks, [](const SensorTable::Look& look) {
+                    return look.error_below[0] == look.error_below[1] &&
+                           look.evidence[0] == look.evidence[1];
+                  })};
+  if (sensor.follows_the_paper) return;
+  const double least_contrast =
+      pair.assumed.peak_contrast(farthest_look(pair.assumed.range, world)) / kBlindDivisor;
+  std::vector<std::uint8_t> informs(bins.count);
+  for (int bin = 0; bin < bins.count; ++bin)
+    informs[bin] = static_cast<std::uint8_t>(
+        pair.assumed.contrast_at(distance_at(bins, bin, pair.assumed)) > least_contrast);
+  sensor.table.informs = tables.add(informs);
 }
 
 }  // namespace sortie::search

@@ -13,8 +13,7 @@
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/search/ground/terrain.hpp"
 #include "host/missions/search/prepare.hpp"
-#include "kernels/backend/cpu/solo_team.hpp"
-#include "kernels/missions/search/general/kernel.hpp"
+#include "kernels/missions/search/kernel.hpp"
 
 namespace sortie::search {
 namespace {
@@ -48,23 +47,24 @@ void add_row(Json& columns, const Json& row) {
   for (const auto& [name, value] : row.items()) columns[name].push_back(value);
 }
 
+template <class Belief>
 class Recorder {
  public:
-  Recorder(const Params& params, int vehicles, const WorkItem& item, const Terrain& terrain,
-           Detail detail, std::int64_t last_step, int undeclared)
+  Recorder(const Params& params, const WorkItem& item, const Terrain& terrain, Detail detail,
+           std::int64_t last_step, int undeclared)
       : params_(params),
         terrain_(terrain),
         first_centre_(terrain.first_centre()),
-        paths_(vehicles),
+        paths_(params.vehicle.count),
         extent_(params_.world.extent),
-        world_(team_, params_.world, item),
+        world_(params_.world, item.workspace),
         detail_(detail),
         last_step_(last_step),
         undeclared_(undeclared),
         stride_(static_cast<int>(divided_up(std::max(extent_.width, extent_.height), kWidestMap))),
         map_{.width = static_cast<int>(divided_up(extent_.width, stride_)),
              .height = static_cast<int>(divided_up(extent_.height, stride_))},
-        every_(divided_up(last_step * vehicles, detail.steps)),
+        every_(divided_up(last_step * params.vehicle.count, detail.steps)),
         frame_every_(every_ *
                      divided_up(last_step / every_,
                                 std::min(detail.frames, detail.frame_bytes / map_.cells()) - 1)) {}
@@ -79,11 +79,12 @@ class Recorder {
       const Vehicle& vehicle =
           paths_.size() == 1
               ? state.vehicle
-              : world_.array<VehicleState>(params_.world.layout.vehicle_states)[index].vehicle;
+              : world_.template array<VehicleState>(params_.world.layout.vehicle_states)[index]
+                    .vehicle;
       const bool classifies = vehicle.classified != kNoCell;
       if (classifies) follow_class(vehicle.classified, step);
       if (!is_sampled) continue;
-      const Json place = place_of(vehicle.position);
+      const Json place = place_of(vehicle.position.point());
       add_row(paths_[index], {{"x", place[0]},
                               {"y", place[1]},
                               {"classified", classifies ? place_of(vehicle.classified) : Json()}});
@@ -93,9 +94,8 @@ class Recorder {
   }
 
   Json finish() {
-    world_.touch({.right = extent_.width, .top = extent_.height}, tile::kStarted);
     const std::string truth =
-        sampled([&](int x, int y) { return cell_flags::has_object(*world_.flags(x, y)) ? 1 : 0; });
+        sampled([&](int x, int y) { return has_object(cell_id(x, y)) ? 1 : 0; });
     Json json{{"width", extent_.width},
               {"height", extent_.height},
               {"cell_size", terrain_.cell_size},
@@ -115,8 +115,19 @@ class Recorder {
   }
 
  private:
-  [[nodiscard]] std::int32_t class_word_of(CellId cell) const {
-    return *world_.classes(x_of(cell), y_of(cell));
+  [[nodiscard]] bool has_truth(Bits Truth::* flags, CellId cell) const {
+    return has_lane(world_.tile_of(x_of(cell), y_of(cell)).truth.*flags,
+                    lane_of(x_of(cell), y_of(cell)));
+  }
+  [[nodiscard]] bool has_object(CellId cell) const { return has_truth(&Truth::object, cell); }
+  [[nodiscard]] const char* class_of(CellId cell) const {
+    return has_truth(&Truth::is_f, cell) ? "F" : "G";
+  }
+  [[nodiscard]] LogOdds presence_of(CellId cell) const {
+    return as_log_odds<Belief>(world_.belief(x_of(cell), y_of(cell)));
+  }
+  [[nodiscard]] LogOdds class_belief_of(CellId cell) const {
+    return as_log_odds<Belief>(world_.class_belief(x_of(cell), y_of(cell)));
   }
 
   /// In metres.
@@ -134,7 +145,7 @@ class Recorder {
 
   void add_step(const State& state) {
     add_row(steps_, {{"step", state.clock.steps},
-                     {"misses", undeclared_ - world_.counters().found},
+                     {"misses", undeclared_ - state.effort.found},
                      {"uncertainty", to_digits(state.uncertainty.entropy.value() *
                                                params_.curves.uncertainty_per_entropy_unit)},
                      {"standing_misses", world_.counters().misses},
@@ -143,11 +154,8 @@ class Recorder {
 
   /// Follows the first object of each class that is looked at.
   void follow_class(CellId cell, std::int64_t step) {
-    const int x = x_of(cell);
-    const int y = y_of(cell);
-    if (!cell_flags::has_object(*world_.flags(x, y))) return;
-    const std::int32_t word = class_word_of(cell);
-    Json& followed = followed_[(word & class_word::kIsF) != 0 ? "F" : "G"];
+    if (!has_object(cell)) return;
+    Json& followed = followed_[class_of(cell)];
     const auto add = [&](std::int64_t when, LogOdds belief) {
       add_row(followed["looks"], {{"step", when},
                                   {"p_f", chance_of(belief)},
@@ -155,22 +163,20 @@ class Recorder {
     };
     if (followed.is_null()) {
       followed["cell"] = place_of(cell);
-      add(0, params_.world.class_prior);
+      add(0, as_log_odds<Belief>(params_.world.class_prior));
     }
     if (followed["cell"] == place_of(cell) && followed["looks"]["step"].size() < kMostClassLooks)
-      add(step, word & class_word::kBelief);
+      add(step, class_belief_of(cell));
   }
 
   void add_frame(std::int64_t step) {
-    add_row(frames_,
-            {{"step", step},
-             {"log_odds", sampled([&](int x, int y) {
-                if (!terrain_.contains(x, y)) return kOutside;
-                const bool started =
-                    (world_.summary(x / kTileSide, y / kTileSide) & tile::kStarted) != 0;
-                const LogOdds belief = started ? *world_.belief(x, y) : params_.world.prior;
-                return std::clamp(std::lrint(belief / (kUnitsPerNat * kNatsPerUnit)), -127L, 127L);
-              })}});
+    add_row(frames_, {{"step", step}, {"log_odds", sampled([&](int x, int y) {
+                                         if (!terrain_.contains(x, y)) return kOutside;
+                                         const LogOdds belief = presence_of(cell_id(x, y));
+                                         return std::clamp(
+                                             std::lrint(belief / (kUnitsPerNat * kNatsPerUnit)),
+                                             -127L, 127L);
+                                       })}});
   }
 
   /// A byte for every `stride_`th cell, in rows from the south.
@@ -188,7 +194,7 @@ class Recorder {
     std::vector<CellId> cells;
     for (int y = 0; y < extent_.height; ++y) {
       for (int x = 0; x < extent_.width; ++x) {
-        if (cell_flags::has_object(*world_.flags(x, y))) cells.push_back(cell_id(x, y));
+        if (has_object(cell_id(x, y))) cells.push_back(cell_id(x, y));
       }
     }
     if (cells.empty() || std::ssize(cells) > detail_.objects) return nullptr;
@@ -196,9 +202,9 @@ class Recorder {
     for (const CellId cell : cells) {
       add_row(columns, {{"x", place_of(cell)[0]},
                         {"y", place_of(cell)[1]},
-                        {"class", (class_word_of(cell) & class_word::kIsF) != 0 ? "F" : "G"},
-                        {"p_present", chance_of(*world_.belief(x_of(cell), y_of(cell)))},
-                        {"p_f", chance_of(class_word_of(cell) & class_word::kBelief)}});
+                        {"class", class_of(cell)},
+                        {"p_present", chance_of(presence_of(cell))},
+                        {"p_f", chance_of(class_belief_of(cell))}});
     }
     return columns;
   }
@@ -208,8 +214,7 @@ class Recorder {
   Vec first_centre_;
   std::vector<Json> paths_;
   Extent extent_;
-  SoloTeam team_;
-  World<SoloTeam> world_;
+  World<Belief> world_;
   Detail detail_;
   std::int64_t last_step_;
   int undeclared_;  // The objects that were not believed present at the start.
@@ -221,19 +226,21 @@ class Recorder {
   Json steps_, frames_, followed_ = Json::object();
 };
 
-template <class Kind>
-Json trace_on(const Plan& plan, int vehicles, const TraceRequest& request) {
+template <class Belief>
+Json trace_on(const Plan& plan, const TraceRequest& request) {
   TracedMission traced(plan, request);
-  traced.fly();
+  int found = 0;
+  traced.fly<State>([&](const State& state) {
+    found = state.effort.found;
+    return true;
+  });
   const auto metric = [&](Metric which) { return traced.item().metrics[static_cast<int>(which)]; };
-  const Params& params = traced.kernel<Kind>().params;
-  const SoloTeam team;
-  const int found = World<SoloTeam>(team, params.world, traced.item()).counters().found;
   const auto terrain = Terrain::of(request.scenario);
-  Recorder recorder(params, vehicles, traced.item(), *terrain, request.sketch ? kSketch : kWhole,
-                    static_cast<std::int64_t>(metric(Metric::kSteps)),
-                    static_cast<int>(metric(Metric::kMisses)) + found);
-  traced.fly<typename Kind::State>([&](const State& state) {
+  Recorder<Belief> recorder(traced.kernel<Kernel<Belief>>().params, traced.item(), *terrain,
+                            request.sketch ? kSketch : kWhole,
+                            static_cast<std::int64_t>(metric(Metric::kSteps)),
+                            static_cast<int>(metric(Metric::kMisses)) + found);
+  traced.fly<State>([&](const State& state) {
     recorder.see(state);
     return true;
   });
@@ -244,9 +251,9 @@ Json trace_on(const Plan& plan, int vehicles, const TraceRequest& request) {
 
 Json trace(const TraceRequest& request) {
   const Plan plan = prepare(request.scenario);
-  const auto* general = plan.kernel.get_if<GeneralKernel>();
-  return general == nullptr ? trace_on<Kernel>(plan, 1, request)
-                            : trace_on<GeneralKernel>(plan, general->params.vehicles, request);
+  return plan.kernel.get_if<Kernel<CoarseBelief>>() != nullptr
+             ? trace_on<CoarseBelief>(plan, request)
+             : trace_on<LogOdds>(plan, request);
 }
 
 Layer tracks(const Settings& scenario, const Json& trace) {

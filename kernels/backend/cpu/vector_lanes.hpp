@@ -179,10 +179,4 @@ SORTIE_INLINE bool any_lane(Mask condition) {
   return !hn::AllFalse(Tag<std::int32_t>(), condition.raw);
 }
 
-SORTIE_INLINE unsigned lane_bits(Mask condition) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(Tag<std::int32_t>(), condition.raw, bytes.data());
-  return bytes[0] | bytes[1] << 8U;
-}
-
 }  // namespace sortie::cpu::SORTIE_ISA

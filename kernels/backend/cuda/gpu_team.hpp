@@ -1,33 +1,34 @@
 #pragma once
 
-// A warp or a block as a team. `Simt` supplies the hardware's primitives: simt.hpp on a GPU, and
-// the warp emulator in tests.
+// A warp as a team. `Simt` supplies the hardware's primitives: simt.hpp on a GPU, and the warp
+// emulator in tests.
 
-#include <array>
 #include <cstdint>
+#include <type_traits>
 
-#include "kernels/core/team.hpp"
+#include "kernels/core/tile.hpp"
 
 namespace sortie::cuda {
 
 inline constexpr int kWarpSize = 32;
 
-template <class Simt, int kWarps>
+template <class Simt>
 class GpuTeam {
  public:
   using Int = std::int32_t;
   using Word = std::uint32_t;
   using Float = float;
   using Mask = bool;
-  using Total = std::int64_t;
-  static constexpr int kSize = kWarps * kWarpSize;
+  template <class T>
+  using Cells = std::conditional_t<std::is_integral_v<T>, std::int32_t, T>;
+  using ProductTerms = std::int32_t;
+  static constexpr int kSize = kWarpSize;
   static constexpr bool kHidesLatency = true;  // Other warps run meanwhile.
 
-  /// Where the warps of a block meet to finish a reduction, in shared memory.
-  using Exchange = std::array<std::int32_t, kWarps>;
-
-  SORTIE_INLINE explicit GpuTeam(Exchange* exchange)
-      : rank_(Simt::thread() % kSize), exchange_(exchange) {}
+  SORTIE_INLINE GpuTeam() : rank_(Simt::lane()) {}
+  /// A copy reads its lane anew. Otherwise the compiler would work out all that follows from the
+  /// lane ahead of a mission's loops, and hold that in some twenty registers.
+  SORTIE_INLINE GpuTeam(const GpuTeam& /*other*/) : GpuTeam() {}
 
   /// Each thread takes one column of one strip at a time, so neighbours read neighbouring words.
   template <class Visit>
@@ -67,22 +68,8 @@ class GpuTeam {
   SORTIE_INLINE static Int load(const std::int32_t* word) { return *word; }
   SORTIE_INLINE static void store(std::int32_t* word, Int value) { *word = value; }
 
-  [[nodiscard]] SORTIE_INLINE Int sum(Int value) const {
-    return across_warps(Simt::warp_sum(value), [](Int a, Int b) SORTIE_LAMBDA { return a + b; });
-  }
-
-  [[nodiscard]] SORTIE_INLINE Int least(Int value) const {
-    return across_warps(Simt::warp_least(value),
-                        [](Int a, Int b) SORTIE_LAMBDA { return min(a, b); });
-  }
-
-  /// In two 32-bit sums, which the hardware has. The terms' magnitudes must add up to under 2^53.
-  [[nodiscard]] SORTIE_INLINE Total sum(Total value) const {
-    constexpr int kLowBits = 23;
-    static_assert(kSize <= 1 << (31 - kLowBits));
-    const Int low = sum(static_cast<Int>(value & ((1 << kLowBits) - 1)));
-    return (Total{sum(static_cast<Int>(value >> kLowBits))} << kLowBits) + low;
-  }
+  SORTIE_INLINE static Int sum(Int value) { return Simt::warp_sum(value); }
+  SORTIE_INLINE static Int least(Int value) { return Simt::warp_least(value); }
 
   SORTIE_INLINE static std::int32_t claim(std::int32_t* counter) {
     return Simt::atomic_add(counter, 1);
@@ -90,13 +77,14 @@ class GpuTeam {
 
   /// A bitonic network whose comparisons all point one way, so the count need not be a power of
   /// two.
-  SORTIE_INLINE void sort(std::uint64_t* keys, int count) const {
+  template <class Key>
+  SORTIE_INLINE void sort(Key* keys, int count) const {
     for (int run = 1; run < count; run *= 2) {
       for (int flip = 2 * run - 1; flip > 0; flip = flip > run ? run / 2 : flip / 2) {
         for_each_index(count, [&](int index) SORTIE_LAMBDA {
           const int partner = index ^ flip;
           if (partner < index || partner >= count || keys[index] < keys[partner]) return;
-          const std::uint64_t key = keys[index];
+          const Key key = keys[index];
           keys[index] = keys[partner];
           keys[partner] = key;
         });
@@ -104,30 +92,109 @@ class GpuTeam {
     }
   }
 
- private:
-  SORTIE_INLINE static void barrier() {
-    if constexpr (kWarps == 1) {
-      Simt::sync_warp();
-    } else {
-      Simt::sync_block();
+  // What makes it a TileTeam. cpu/vector_team.hpp says what each does.
+
+  template <class Visit>
+  SORTIE_INLINE static void for_each_tile(Box tiles, const Visit& visit) {
+    barrier();
+    SORTIE_ROLLED
+    for (int band = tiles.bottom; band < tiles.top; ++band) {
+      SORTIE_ROLLED
+      for (int column = tiles.left; column < tiles.right; ++column) visit(TileIndex{column, band});
     }
+    barrier();
   }
 
-  template <class Combine>
-  [[nodiscard]] SORTIE_INLINE Int across_warps(Int value,
-                                               [[maybe_unused]] const Combine& combine) const {
-    if constexpr (kWarps > 1) {
-      barrier();
-      if (rank_ % kWarpSize == 0) (*exchange_)[rank_ / kWarpSize] = value;
-      barrier();
-      value = (*exchange_)[0];
-      for (int warp = 1; warp < kWarps; ++warp) value = combine(value, (*exchange_)[warp]);
-    }
+  template <class Listed, class Visit>
+  SORTIE_INLINE static void for_each_tile(const Listed* tiles, int count, const Visit& visit) {
+    barrier();
+    SORTIE_ROLLED
+    for (const Listed* tile = tiles; tile != tiles + count; ++tile) visit(Listed(*tile));
+    barrier();
+  }
+
+  template <class Visit>
+  SORTIE_INLINE void for_each_lane_group(const Visit& visit) const {
+    barrier();
+    visit(as_unsigned(rank_), rank_);
+    barrier();
+  }
+
+  template <class Test>
+  [[nodiscard]] SORTIE_INLINE Bits cells_where(Bits cells, const Test& test) const {
+    return bits(has_lane(cells, rank_) && test(rank_));
+  }
+
+  template <class Item, class Make>
+  SORTIE_INLINE int append(Item* end, Bits cells, const Make& make) const {
+    Item item{};
+    const bool passes = has_lane(cells, rank_) && make(rank_, item);
+    const Bits passed = bits(passes);
+    if (passes) end[count_bits(passed & ((1U << rank_) - 1))] = item;
+    return count_bits(passed);
+  }
+
+  template <class T>
+  SORTIE_INLINE void write(T& place, T value) const {
+    barrier();
+    if (rank_ == 0) place = value;
+  }
+
+  template <class T>
+  SORTIE_INLINE Cells<T> load_tile(const T* values) const {
+    return values[rank_];
+  }
+  template <class T>
+  SORTIE_INLINE void store_tile(T* values, Cells<T> cells) const {
+    values[rank_] = static_cast<T>(cells);
+  }
+  SORTIE_INLINE float load_rows(const float* first, int pitch) const {
+    return first[cell_y<int>() * pitch + cell_x<int>()];
+  }
+  SORTIE_INLINE ProductTerms exchange_terms(std::int32_t* stored, ProductTerms terms) const {
+    const ProductTerms before = stored[rank_];
+    stored[rank_] = terms;
+    return before;
+  }
+
+  template <class To>
+  SORTIE_INLINE static Int as(Int cells) {
+    return cells;
+  }
+
+  template <class T>
+  [[nodiscard]] SORTIE_INLINE bool mask(Bits cells) const {
+    return (cells & 1U << rank_) != 0;
+  }
+  SORTIE_INLINE static Bits bits(bool cells) { return Simt::ballot(cells); }
+  SORTIE_INLINE static bool any_cell(bool cells) { return bits(cells) != 0; }
+
+  template <class T>
+  [[nodiscard]] SORTIE_INLINE Cells<T> cell_x() const {
+    return static_cast<Cells<T>>(rank_ & (kTileWidth - 1));
+  }
+  template <class T>
+  [[nodiscard]] SORTIE_INLINE Cells<T> cell_y() const {
+    return static_cast<Cells<T>>(rank_ >> 3);
+  }
+
+  /// Each lane holds one value, and fetches another's by a shuffle.
+  SORTIE_INLINE Int small_table(const std::int16_t* values) const { return values[rank_]; }
+  SORTIE_INLINE static Int look_up(Int table, Int index) { return Simt::shuffle(table, index); }
+
+  SORTIE_INLINE static Int least_pair(Int high, Int low) { return least((high << 16) + low); }
+
+  [[nodiscard]] SORTIE_INLINE float sum(float value) const {
+    SORTIE_UNROLL
+    for (int flip = kSize / 2; flip > 0; flip /= 2)
+      value += float_from_bits(Simt::shuffle(float_bits(value), rank_ ^ flip));
     return value;
   }
 
+ private:
+  SORTIE_INLINE static void barrier() { Simt::sync_warp(); }
+
   int rank_;
-  Exchange* exchange_;
 };
 
 }  // namespace sortie::cuda

@@ -11,32 +11,22 @@
 
 namespace sortie::cuda {
 
-inline constexpr int kWarpTeamsPerBlock = 4;
-inline constexpr int kWarpsPerBlockTeam = 8;
-inline constexpr std::size_t kExchangeBytes = 32;  // Shared memory ahead of the workspaces.
+inline constexpr int kTeamsPerBlock = 4;
+inline constexpr int kThreadsPerBlock = kTeamsPerBlock * kWarpSize;
 
-enum class TeamShape : std::uint8_t { kWarp, kBlock };
 enum class Memory : std::uint8_t { kShared, kGlobal };
 
-SORTIE_INLINE constexpr int threads_per_block(TeamShape team) {
-  return kWarpSize * (team == TeamShape::kWarp ? kWarpTeamsPerBlock : kWarpsPerBlockTeam);
-}
-SORTIE_INLINE constexpr int teams_per_block(TeamShape team) {
-  return team == TeamShape::kWarp ? kWarpTeamsPerBlock : 1;
-}
-
-/// Leaves each thread 128 registers, or 255 for a large kind.
-SORTIE_INLINE constexpr int blocks_per_multiprocessor(TeamShape team, bool large_kind) {
-  return (large_kind ? 256 : 512) / threads_per_block(team);
+/// Leaves each thread the 168 registers that a search needs, or 255 for a large kind.
+SORTIE_INLINE constexpr int blocks_per_multiprocessor(bool large_kind) {
+  return (large_kind ? 256 : 384) / kThreadsPerBlock;
 }
 
 struct LaunchShape {
-  TeamShape team = TeamShape::kWarp;
   Memory memory = Memory::kShared;  // Where workspaces are while a launch runs.
   int blocks = 0;
   std::size_t shared_bytes = 0;
 
-  [[nodiscard]] int teams() const { return blocks * teams_per_block(team); }
+  [[nodiscard]] int teams() const { return blocks * kTeamsPerBlock; }
 };
 
 struct LaunchCounters {
@@ -68,14 +58,13 @@ SORTIE_INLINE void copy_words(const Team& team, std::byte* to, const std::byte* 
   });
 }
 
-template <class Simt, TeamShape kTeam, Memory kMemory, class Kind>
+template <class Simt, Memory kMemory, class Kind>
 SORTIE_INLINE void fly_items(const Kind& kind, const Launch& launch, std::byte* shared) {
-  using Team = GpuTeam<Simt, kTeam == TeamShape::kWarp ? 1 : kWarpsPerBlockTeam>;
+  using Team = GpuTeam<Simt>;
   static_assert(RunsOn<Kind, Team>);
-  static_assert(sizeof(typename Team::Exchange) <= kExchangeBytes);
-  const Team team(reinterpret_cast<Team::Exchange*>(shared));
+  const Team team;
   const std::size_t in_block = Simt::thread() / Team::kSize;
-  const std::size_t in_grid = Simt::block() * teams_per_block(kTeam) + in_block;
+  const std::size_t in_grid = Simt::block() * kTeamsPerBlock + in_block;
   const std::size_t bytes = kind.needs().workspace_bytes;
   std::byte* const home = launch.workspaces + in_grid * bytes;
   auto* const slots = reinterpret_cast<TeamState<Kind>*>(launch.slots);
@@ -87,7 +76,7 @@ SORTIE_INLINE void fly_items(const Kind& kind, const Launch& launch, std::byte* 
     std::byte* workspace;
     std::uint64_t deadline;
   } own{slots[in_grid], slots + in_grid,
-        kMemory == Memory::kShared ? shared + kExchangeBytes + in_block * bytes : home,
+        kMemory == Memory::kShared ? shared + in_block * bytes : home,
         Simt::nanoseconds() + launch.nanoseconds};
   TeamState<Kind>& slot = own.slot;
   if (kMemory == Memory::kShared && slot.busy) copy_words(team, own.workspace, home, bytes);
@@ -108,21 +97,13 @@ SORTIE_INLINE void fly_items(const Kind& kind, const Launch& launch, std::byte* 
   team.once([&]() SORTIE_LAMBDA { *own.saved = slot; });
 }
 
-/// Calls `run.operator()<team, memory>()` for the shape's choice of each.
-template <LargeKernel Kind, class Run>
-auto with_shape(const LaunchShape& /*shape*/, const Run& run) {
-  return run.template operator()<TeamShape::kWarp, Memory::kGlobal>();
-}
-
+/// Calls `run.operator()<memory>()` for the shape's choice.
 template <class Kind, class Run>
 auto with_shape(const LaunchShape& shape, const Run& run) {
-  const bool shared = shape.memory == Memory::kShared;
-  if (shape.team == TeamShape::kWarp) {
-    return shared ? run.template operator()<TeamShape::kWarp, Memory::kShared>()
-                  : run.template operator()<TeamShape::kWarp, Memory::kGlobal>();
+  if constexpr (!LargeKernel<Kind>) {
+    if (shape.memory == Memory::kShared) return run.template operator()<Memory::kShared>();
   }
-  return shared ? run.template operator()<TeamShape::kBlock, Memory::kShared>()
-                : run.template operator()<TeamShape::kBlock, Memory::kGlobal>();
+  return run.template operator()<Memory::kGlobal>();
 }
 
 }  // namespace sortie::cuda

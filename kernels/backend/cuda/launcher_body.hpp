@@ -7,12 +7,11 @@
 
 namespace sortie::cuda {
 
-template <TeamShape kTeam, Memory kMemory, class Kind>
-__global__ void __launch_bounds__(threads_per_block(kTeam),
-                                  blocks_per_multiprocessor(kTeam, LargeKernel<Kind>))
+template <Memory kMemory, class Kind>
+__global__ void __launch_bounds__(kThreadsPerBlock, blocks_per_multiprocessor(LargeKernel<Kind>))
     fly(const __grid_constant__ Kind kind, const __grid_constant__ Launch arguments) {
   extern __shared__ __align__(16) std::byte shared[];  // NOLINT(*-c-arrays): CUDA's syntax.
-  fly_items<HardwareSimt, kTeam, kMemory>(kind, arguments, shared);
+  fly_items<HardwareSimt, kMemory>(kind, arguments, shared);
 }
 
 template <class Kind>
@@ -22,15 +21,15 @@ struct Starter {
   const Launch& arguments;
   std::size_t most_shared_bytes;
 
-  template <TeamShape kTeam, Memory kMemory>
+  template <Memory kMemory>
   cudaError_t operator()() const {
-    const auto kernel = fly<kTeam, kMemory, Kind>;
+    const auto kernel = fly<kMemory, Kind>;
     // The same value in every launch, since other threads share the setting.
     const cudaError_t allowed = cudaFuncSetAttribute(
         kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(most_shared_bytes));
     if (allowed != cudaSuccess) return allowed;
-    kernel<<<shape.blocks, threads_per_block(kTeam), shape.shared_bytes, cudaStreamPerThread>>>(
-        kind, arguments);
+    kernel<<<shape.blocks, kThreadsPerBlock, shape.shared_bytes, cudaStreamPerThread>>>(kind,
+                                                                                        arguments);
     return cudaGetLastError();
   }
 };

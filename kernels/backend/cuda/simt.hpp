@@ -12,9 +12,19 @@ struct HardwareSimt {
   static constexpr unsigned kWholeWarp = 0xFFFFFFFFU;
 
   __device__ static int thread() { return static_cast<int>(threadIdx.x); }
+  /// Volatile, so that the compiler cannot share one reading among its uses.
+  __device__ static int lane() {
+    int lane = 0;
+    asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
+    __builtin_assume(lane >= 0 && lane < 32);
+    return lane;
+  }
   __device__ static int block() { return static_cast<int>(blockIdx.x); }
   __device__ static void sync_warp() { __syncwarp(); }
-  __device__ static void sync_block() { __syncthreads(); }
+  __device__ static std::uint32_t ballot(bool vote) { return __ballot_sync(kWholeWarp, vote); }
+  __device__ static std::int32_t shuffle(std::int32_t value, int from) {
+    return __shfl_sync(kWholeWarp, value, from);
+  }
   __device__ static std::int32_t atomic_add(std::int32_t* word, std::int32_t amount) {
     return atomicAdd(word, amount);
   }

@@ -25,8 +25,7 @@ struct Kernel {
   double cost = 0;
 
   [[nodiscard]] SORTIE_INLINE static Needs needs() {
-    return {.workspace_bytes = sizeof(std::int32_t) * kMissionsPerItem,
-            .cells_per_step = kMissionsPerItem};
+    return {.workspace_bytes = sizeof(std::int32_t) * kMissionsPerItem};
   }
 
   template <LaneTeam Team>

@@ -3,16 +3,17 @@
 // Puts a field of mines on the grid of a search.
 
 #include "kernels/missions/minefield/field.hpp"
-#include "kernels/missions/search/general/ground.hpp"
-#include "kernels/missions/search/nearest_cell.hpp"
+#include "kernels/missions/search/ground.hpp"
 
 namespace sortie::guided {
 
-using search::GeneralSearch;
+/// The map adds its own log-odds to the beliefs, so they have all 32 bits.
+template <TileTeam Team>
+using Search = search::Search<Team, LogOdds>;
 
 /// The box around a field and its window, padded by half a spacing. The vehicle is told it.
 struct Area {
-  search::GeneralParams params;  // With this area's size.
+  search::Params params;  // With this area's size.
   Vec first_centre;
   Box window;  // The cells whose centres lie in the surveyed window.
 
@@ -53,8 +54,8 @@ struct Area {
   }
 };
 
-SORTIE_OUTLINED void outline_area(const search::GeneralParams& largest,
-                                  const minefield::Field& field, Area& area) {
+SORTIE_OUTLINED void outline_area(const search::Params& largest, const minefield::Field& field,
+                                  Area& area) {
   Window box = field.survey.window;
   for (int mine = 0; mine < field.mine_count(); ++mine) box.take_in(field.mines[mine].place);
   box = box.padded(field.truth.pattern.spacing / 2);
@@ -64,8 +65,8 @@ SORTIE_OUTLINED void outline_area(const search::GeneralParams& largest,
   search::WorldParams& world = area.params.world;
   const Box cells = area.cells_between(box.low, box.high + Vec::Constant(world.cell_size));
   world.extent = {.width = cells.right, .height = cells.top};
-  const Box tiles = search::tiles_under(cells);
-  world.tiles = {.width = tiles.right, .height = tiles.top};
+  const Box blocks = search::blocks_under(cells);
+  world.blocks = {.width = blocks.right, .height = blocks.top};
   world.cells = world.extent.cells();
   area.params.decision.floors_per_entropy_unit *=
       to_float(largest.world.cells) / to_float(world.cells);
@@ -73,13 +74,13 @@ SORTIE_OUTLINED void outline_area(const search::GeneralParams& largest,
 }
 
 /// Moves a share of the mines to random places. Mines that share a cell count as one.
-template <LaneTeam Team>
-SORTIE_OUTLINED void bury_mines(const GeneralSearch<Team>& mission, const Area& area,
+template <TileTeam Team>
+SORTIE_OUTLINED void bury_mines(const Search<Team>& mission, const Area& area,
                                 const minefield::FieldMemory& field, double scattered_fraction) {
   mission.team.once([&]() SORTIE_LAMBDA {
     const Box all = area.params.world.extent.box();
     for (int mine = 0; mine < field.field->mine_count(); ++mine) {
-      const minefield::Randoms randoms(mission.world.draws(), Purpose::kScatter, 0, mine);
+      const minefield::Randoms randoms(mission.draws(), Purpose::kScatter, 0, mine);
       Vec& place = field.mines[mine].place;
       if (randoms.uniform(0) < scattered_fraction)
         place = area.in_metres(
@@ -88,27 +89,36 @@ SORTIE_OUTLINED void bury_mines(const GeneralSearch<Team>& mission, const Area& 
       const Box cell = area.cells_between(place - half, place + half);
       const int x = min(cell.left, all.right - 1);
       const int y = min(cell.bottom, all.top - 1);
-      *mission.world.flags(x, y) |= search::cell_flags::kObject;
-      if (!area.params.ground.undetectable.happens(as_signed(randoms.word(3))))
-        *mission.world.sites(x, y) |= search::site::kVisible;
+      search::Truth& truth = mission.world.tile_of(x, y).truth;
+      const Bits own = 1U << lane_of(x, y);
+      truth.object |= own;
+      if (as_signed(randoms.word(3) & ~1U) >= area.params.world.ground.undetectable_below)
+        truth.visible |= own;
     }
   });
 }
 
 /// Takes the window out of the domain, so that all that follows is about the rest.
-template <LaneTeam Team>
-SORTIE_OUTLINED void close_window(const GeneralSearch<Team>& mission, Box window) {
-  search::EntropyChange change(mission);
-  mission.team.for_each_strip(window, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-    for (int y = strip.y; y < strip.y + strip.rows; ++y) {
-      std::int32_t* flags = mission.world.flags(strip.x, y);
-      strip.store(flags, Team::load(flags) & search::cell_flags::kEntropyBits);
-      strip.store(mission.world.belief(strip.x, y), -kSaturation);
-      strip.store(mission.world.sites(strip.x, y), 0);
-    }
-    change.refresh(strip);
+template <TileTeam Team>
+SORTIE_OUTLINED void close_window(const Search<Team>& mission, Box window) {
+  using Beliefs = Search<Team>::Beliefs;
+  const Team& team = mission.team;
+  team.for_each_tile(tiles_under(window), [&](TileIndex index) SORTIE_LAMBDA {
+    auto& tile = mission.world.tile(index);
+    const Bits closed = cells_in(window, index);
+    auto change = belief_change(mission);
+    change.set(
+        tile,
+        select(mission.mask(closed), Beliefs(-kSaturation), team.load_tile(tile.belief.data())), 0,
+        tile.truth.object);
+    change.add_to(mission.state);
+    team.once([&]() SORTIE_LAMBDA {
+      for (Bits* flags :
+           {&tile.truth.inside, &tile.truth.object, &tile.truth.visible, &tile.marks.looked_at})
+        *flags &= ~closed;
+    });
   });
-  change.apply();
+  update_look_cost(mission);
 }
 
 }  // namespace sortie::guided

@@ -53,10 +53,10 @@ SORTIE_OUTLINED void label_newest(minefield::Fit& fit, int row, int column,
   fit.pattern.columns = occupied(fit).columns;
 }
 
-template <LaneTeam Team>
+template <TileTeam Team>
 class Guide {
  public:
-  SORTIE_INLINE Guide(const GeneralSearch<Team>& mission, const Area& area, const Kernel& kernel,
+  SORTIE_INLINE Guide(const Search<Team>& mission, const Area& area, const Kernel& kernel,
                       const GuideMemory& memory, Steering& steering)
       : mission_(mission), area_(area), kernel_(kernel), memory_(memory), steering_(steering) {}
 
@@ -132,7 +132,7 @@ class Guide {
   }
 
  private:
-  [[nodiscard]] SORTIE_INLINE search::PolicyView<Team> view() const {
+  [[nodiscard]] SORTIE_INLINE search::PolicyView<Search<Team>> view() const {
     return search::PolicyView(mission_);
   }
 
@@ -180,7 +180,7 @@ class Guide {
       const search::ScoredCell own{
           .score = float_bits(static_cast<float>(max(cost(forecast.slots[slot]), 0.0))),
           .cell = slot};
-      if (own.beats(best)) best = own;
+      if (own.score < best.score) best = own;
     });
     const std::int32_t least = mission_.team.least(best.score);
     return mission_.team.least(best.score == least ? best.cell : search::kNoCell);
@@ -196,7 +196,7 @@ class Guide {
   /// The slot that costs the least distance for each expected mine, counting the way there and the
   /// search of its ellipse.
   [[nodiscard]] SORTIE_STAGE int cheapest_slot(const minefield::Forecast& forecast) const {
-    const Vec here = area_.in_metres(mission_.position());
+    const Vec here = area_.in_metres(mission_.state.vehicle.position.point());
     const double swath = kernel_.lane_spacing * area_.params.world.cell_size;
     return best_slot(forecast, [&](const minefield::Prediction& slot) SORTIE_LAMBDA {
       if (slot.presence < kLeastPresence) return kNever;
@@ -209,7 +209,7 @@ class Guide {
   /// look.
   [[nodiscard]] SORTIE_STAGE search::CellId likeliest_cell(
       const minefield::Prediction& slot) const {
-    using Int = Team::Int;
+    using Ints = Search<Team>::Ints;
     const double log_lift = math::log(max(lift_of(slot), 1e-300));
     if (log_lift <= 0) return search::kNoCell;
     const Vec half = Vec(::sqrt(slot.mine.covariance(0, 0)), ::sqrt(slot.mine.covariance(1, 1))) *
@@ -222,22 +222,24 @@ class Guide {
     const auto yy = static_cast<float>(precision(1, 1));
     const auto peak = static_cast<float>(log_lift * kUnitsPerNat);
     const search::Place place = mission_.state.vehicle.place;
-    return search::lowest_scoring(
-               mission_.team, area_.cells_between(slot.mine.mean - half, slot.mine.mean + half),
-               [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
-                 const auto dx = to_float(strip.column) - static_cast<float>(mean.x());
-                 const float dy = to_float(y) - static_cast<float>(mean.y());
-                 const Int belief = Team::load(mission_.world.belief(strip.x, y));
-                 const auto looks =
-                     to_float(min(only_if(strip.live, belief) - area_.params.world.prior, Int(0)));
-                 const auto chance = looks + peak - (dx * (dx * xx + dy * xy) + dy * dy * yy);
-                 const auto worth_a_look = chance > 0.0F && belief < area_.params.world.prior + 1;
-                 const Int remoteness =
-                     math::fixed_log2(place.distance_squared(strip.column, y) + 1.0F) >> 1;
-                 return select(worth_a_look, remoteness - truncate(only_if(worth_a_look, chance)),
-                               Int(search::kNoScore));
-               })
-        .cell;
+    const Team& team = mission_.team;
+    const LogOdds prior = area_.params.world.prior;
+    const Box box = area_.cells_between(slot.mine.mean - half, slot.mine.mean + half);
+    search::LowestCell lowest(team);
+    team.for_each_tile(tiles_under(box), [&](TileIndex tile) SORTIE_LAMBDA {
+      const auto dx =
+          team.template cell_x<float>() + to_float(tile.x()) - static_cast<float>(mean.x());
+      const auto dy =
+          team.template cell_y<float>() + to_float(tile.y()) - static_cast<float>(mean.y());
+      const Ints belief = team.load_tile(mission_.world.tile(tile).belief.data());
+      const auto looks = to_float(min(belief - prior, Ints(0)));
+      const auto chance = looks + peak - (dx * (dx * xx + dy * xy) + dy * dy * yy);
+      const auto worth_a_look = chance > 0.0F && belief < prior + 1;
+      const Ints remoteness = math::fixed_log2(place.distances_squared(team, tile) + 1.0F) >> 1;
+      lowest.offer(tile, cells_in(box, tile) & team.bits(worth_a_look),
+                   remoteness - truncate(only_if(worth_a_look, chance)));
+    });
+    return lowest.best().cell;
   }
 
   /// An empty slot beyond the fit's own makes it less likely that the field reaches so far.
@@ -258,19 +260,19 @@ class Guide {
     });
   }
 
-  const GeneralSearch<Team>& mission_;
+  const Search<Team>& mission_;
   const Area& area_;
   const Kernel& kernel_;
   const GuideMemory& memory_;
   Steering& steering_;
 };
 
-template <LaneTeam Team>
+template <TileTeam Team>
 SORTIE_OUTLINED search::Action next_action(const Guide<Team>& guide) {
   return guide.next();
 }
 
-template <LaneTeam Team>
+template <TileTeam Team>
 SORTIE_OUTLINED void take_find(const Guide<Team>& guide) {
   guide.take_find();
 }

@@ -6,7 +6,7 @@
 #include "kernels/missions/guided/lanes.hpp"
 #include "kernels/missions/minefield/model/fit_settings.hpp"
 #include "kernels/missions/minefield/model/scenario.hpp"
-#include "kernels/missions/search/general/kernel.hpp"
+#include "kernels/missions/search/kernel.hpp"
 
 namespace sortie::guided {
 
@@ -51,7 +51,7 @@ struct Sweeping {
   int parts_begun = 0;
   int next_corner = 0;  // Of the lanes that it is on, which are the window's during the survey.
   FirstCorner first_corner;  // Of the part that it is on.
-  search::Point left_off_at;
+  search::Place left_off_at;
 };
 
 struct Kernel {
@@ -63,7 +63,7 @@ struct Kernel {
     enum class Phase : std::uint8_t { kLay, kSurvey, kFit, kSearch };
 
     Phase phase = Phase::kLay;
-    search::GeneralState search;
+    search::State search;
     minefield::BlindProgress blind{};
     Steering steering;
     Sweeping sweeping;
@@ -73,23 +73,23 @@ struct Kernel {
     int mines = 0, found_in_survey = 0, milestones = 0;
   };
 
-  search::GeneralParams search;  // Of the largest area.
+  search::Params search;  // Of the largest area.
   minefield::Scenario field;
   minefield::Capacity capacity{};
   int most_mines = 0;
   double scattered_fraction = 0;
-  double lane_spacing = 0, stride = 0;  // Of its sweeps, in cells.
+  // Of its sweeps, in cells.
+  double lane_spacing = 0;
+  float stride = 0;
   bool is_guided = false;
   bool sweeps_once = false;  // Or else until the budget is spent.
   std::size_t workspace_bytes = 0;
 
   [[nodiscard]] SORTIE_INLINE Needs needs() const {
-    return {.workspace_bytes = workspace_bytes,
-            .cells_per_step = 1,
-            .curve_samples = search.curves.points};
+    return {.workspace_bytes = workspace_bytes, .curve_samples = search.curves.points};
   }
 
-  template <LaneTeam Team>
+  template <TileTeam Team>
   SORTIE_TEAM_FN bool advance(const Team& team, const WorkItem& item, State& state) const;
 };
 

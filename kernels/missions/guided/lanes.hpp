@@ -2,7 +2,7 @@
 
 // A lawnmower's lanes over a box. Each field has an area of its own, so the host cannot plan them.
 
-#include "kernels/missions/search/geometry.hpp"
+#include "kernels/missions/search/scenario/geometry.hpp"
 
 namespace sortie::guided {
 
@@ -25,14 +25,14 @@ class ParallelLanes {
 
   [[nodiscard]] SORTIE_INLINE int corners() const { return 2 * count_; }
 
-  [[nodiscard]] SORTIE_INLINE search::Point corner(int index) const {
+  [[nodiscard]] SORTIE_INLINE search::Place corner(int index) const {
     const int lane = index / 2;
     const int along = (index + lane) % 2 * (max(box_.width(), box_.height()) - 1);
     const int across = (2 * lane + 1) * breadth() / (2 * count_);
     const bool tall = box_.height() > box_.width();
     const int x = tall ? across : along;
     const int y = tall ? along : across;
-    return search::centre_of(search::cell_id(first_.right ? box_.right - 1 - x : box_.left + x,
+    return search::Place::on(search::cell_id(first_.right ? box_.right - 1 - x : box_.left + x,
                                              first_.top ? box_.top - 1 - y : box_.bottom + y));
   }
 

@@ -3,30 +3,37 @@
 // One guided search from start to end. The guide sees the finds alone; the truth is for the score.
 
 #include "kernels/missions/guided/guide.hpp"
+#include "kernels/missions/search/decide.hpp"
 #include "kernels/missions/search/fleet/travel.hpp"
+#include "kernels/missions/search/look.hpp"
 #include "kernels/missions/search/policies/route.hpp"
 
 namespace sortie::guided {
 
 struct MissionMemory {
   SORTIE_INLINE MissionMemory(Arena& arena, const Kernel& kernel)
-      : world(arena.take<std::int32_t>(kernel.search.world.layout.words)),
+      : world(arena.take<std::byte>(kernel.search.world.layout.bytes)),
         area(arena.take<Area>(1)),
         field(arena, kernel.capacity, kernel.most_mines),
         guide(arena, kernel.capacity) {}
 
-  std::int32_t* world;  // It comes first, where a search::World looks for it.
+  std::byte* world;  // It comes first, where a search::World looks for it.
   Area* area;
   minefield::FieldMemory field;
   GuideMemory guide;
 };
 
-template <LaneTeam Team>
-SORTIE_OUTLINED search::Score score_of(const GeneralSearch<Team>& mission) {
+template <TileTeam Team>
+SORTIE_OUTLINED search::Score score_of(const Search<Team>& mission) {
   return search::final_score(mission);
 }
 
-template <LaneTeam Team>
+template <TileTeam Team>
+SORTIE_OUTLINED void take_a_look(const Search<Team>& mission) {
+  search::look(mission);
+}
+
+template <TileTeam Team>
 SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const WorkItem& item,
                               const MissionMemory& memory) {
   const Draws draws(*item.key, item.first_mission);
@@ -35,7 +42,7 @@ SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const Work
                 SORTIE_LAMBDA { outline_area(kernel.search, *memory.field.field, *memory.area); });
 }
 
-template <LaneTeam Team>
+template <TileTeam Team>
 class Mission {
  public:
   SORTIE_STAGE Mission(const Team& team, const Kernel& kernel, const WorkItem& item,
@@ -44,7 +51,7 @@ class Mission {
         memory_(memory),
         area_(*memory.area),
         state_(state),
-        search_(team, area_.params, item, state.search, 0),
+        search_(team, area_.params, item, state.search),
         guide_(search_, area_, kernel, memory.guide, state.steering) {}
 
   SORTIE_STAGE bool advance() {
@@ -70,7 +77,7 @@ class Mission {
   SORTIE_STAGE bool fly() {
     if (state_.phase == Phase::kLay) begin_survey();
     return fly_slice(
-        search_, 1, [&]() SORTIE_LAMBDA { return step(); },
+        search_, [&]() SORTIE_LAMBDA { return step(); },
         [&](search::Progress end) SORTIE_LAMBDA { finish(end); });
   }
 
@@ -95,12 +102,12 @@ class Mission {
   [[nodiscard]] SORTIE_INLINE Action sweep(Box box) const {
     return box.area() == 0 ? Action{}
                            : follow(lanes_over(box), state_.sweeping.next_corner,
-                                    search_.position(), kernel_.stride);
+                                    vehicle().position, kernel_.stride);
   }
 
   [[nodiscard]] SORTIE_INLINE bool is_off_its_lane() const {
     return state_.sweeping.parts_begun > 0 && state_.sweeping.next_corner > 0 &&
-           search_.position() != state_.sweeping.left_off_at;
+           vehicle().position != state_.sweeping.left_off_at;
   }
 
   /// The sweep goes on from where the guide last called it away.
@@ -114,7 +121,7 @@ class Mission {
       if (kernel_.sweeps_once && sweeping.parts_begun == Area::kParts) break;
       sweeping.next_corner = 0;
       sweeping.first_corner =
-          FirstCorner::nearest_to(search_.position(), area_.part(sweeping.parts_begun++));
+          FirstCorner::nearest_to(vehicle().position.point(), area_.part(sweeping.parts_begun++));
     }
     return {};
   }
@@ -132,14 +139,13 @@ class Mission {
         return search::Progress::kComplete;
     }
     if (surveying) {
-      const double length = head_for(vehicle(), action.target, 1, action.speed, action.margin);
-      search_.record([&](search::Counters& counters)
-                         SORTIE_LAMBDA { counters.distance += length; });
+      state_.search.effort.distance +=
+          search::as_length(head_for(vehicle(), action.target, 1, action.speed, action.margin));
     } else if (!travel(search_, action, curve())) {
       return search::Progress::kOutOfBudget;
     }
-    if (sweeps) state_.sweeping.left_off_at = search_.position();
-    look_at_ground(search_);
+    if (sweeps) state_.sweeping.left_off_at = vehicle().position;
+    take_a_look(search_);
     ++state_.search.clock.steps;
     decide();
     if (surveying) return search::Progress::kFlying;
@@ -152,33 +158,30 @@ class Mission {
   SORTIE_STAGE void decide() {
     const search::Disc footprint = area_.params.search_sensor.footprint;
     vehicle().dwelling = false;
-    for (search::CellId cell = -1;;) {
-      cell =
-          search::lowest_scoring(
-              search_.team, search_.box_of(footprint),
-              [&](const Strip<Team>& strip, int y) SORTIE_LAMBDA {
-                const auto risen =
-                    Team::load(search_.world.belief(strip.x, y)) > area_.params.world.prior &&
-                    (Team::load(search_.world.sites(strip.x, y)) & search::site::kListed) == 0 &&
-                    vehicle().place.distance_squared(strip.column, y) <= footprint.most_squared &&
-                    search::cell_id(strip.column, y) > cell;
-                return only_if(!risen, typename Team::Int(search::kNoScore));
-              })
-              .cell;
-      if (cell == search::kNoCell) return;
-      if (undecided(search_, search::x_of(cell), search::y_of(cell))) {
-        vehicle().dwelling = true;
-      } else if (*search_.world.belief(search::x_of(cell), search::y_of(cell)) >
-                 search_.present_above()) {
-        list_find(cell);
-      }
-    }
+    const Team& team = search_.team;
+    const search::Place place = vehicle().place;
+    team.for_each_tile(
+        tiles_under(search_.box_of(footprint, place)), [&](TileIndex index) SORTIE_LAMBDA {
+          const auto& tile = search_.world.tile(index);
+          Bits risen = ~tile.listed &
+                       team.bits(team.load_tile(tile.belief.data()) > area_.params.world.prior &&
+                                 place.distances_squared(team, index) <= footprint.most_squared);
+          for (; risen != 0; risen &= risen - 1) {
+            const int lane = lowest_bit(risen);
+            if (undecided(search_, place, index.x(lane), index.y(lane))) {
+              vehicle().dwelling = true;
+            } else if (has_lane(tile.marks.present, lane)) {
+              list_find(search::cell_id(index.x(lane), index.y(lane)));
+            }
+          }
+        });
   }
 
-  SORTIE_INLINE void list_find(search::CellId cell) {
+  SORTIE_STAGE void list_find(search::CellId cell) {
     const bool has_room = state_.finds < kernel_.capacity.points;
     search_.team.once([&]() SORTIE_LAMBDA {
-      *search_.world.sites(search::x_of(cell), search::y_of(cell)) |= search::site::kListed;
+      search_.world.tile_of(search::x_of(cell), search::y_of(cell)).listed |=
+          1U << lane_of(search::x_of(cell), search::y_of(cell));
       if (has_room) memory_.guide.finds[state_.finds] = area_.in_metres(search::centre_of(cell));
     });
     if (!has_room) return;
@@ -190,11 +193,11 @@ class Mission {
     const int misses_before = score_of(search_).misses;
     close_window(search_, area_.window);
     const search::Score rest = score_of(search_);
-    report(Metric::kSurveyDistance,
-           search_.world.counters().distance * area_.params.world.cell_size);
+    report(Metric::kSurveyDistance, static_cast<double>(state_.search.effort.distance) /
+                                        search::kLengthUnits * area_.params.world.cell_size);
     report(Metric::kSurveyFinds, state_.finds);
     report(Metric::kSurveyMisses, misses_before - rest.misses);
-    search_.record([](search::Counters& counters) SORTIE_LAMBDA { counters = {}; });
+    state_.search.effort = {};
     state_.survey_steps = state_.search.clock.steps;
     state_.mines = rest.objects;
     state_.found_in_survey = rest.objects - rest.misses;
@@ -232,7 +235,7 @@ class Mission {
 
   SORTIE_INLINE void note_milestones() {
     const std::array<int, kMilestones> percents{50, 90, 95};
-    const int found = state_.found_in_survey + search_.world.counters().found;
+    const int found = state_.found_in_survey + state_.search.effort.found;
     while (state_.mines > 0 && state_.milestones < kMilestones &&
            100 * found >= percents[state_.milestones] * state_.mines)
       report_milestone(metres_flown(search_), true);
@@ -243,7 +246,7 @@ class Mission {
     const search::VehicleParams& limits = area_.params.vehicle;
     while (state_.mines > 0 && state_.milestones < kMilestones)
       report_milestone(kernel_.sweeps_once ? metres_flown(search_) : limits.max_metres, false);
-    curve().finish(search_, search_.world.counters().distance_samples, score.objects,
+    curve().finish(search_, state_.search.effort.distance_samples, score.objects,
                    state_.found_in_survey);
     const double cells = area_.params.world.cells - area_.window.area();
     search_.team.once([&]() SORTIE_LAMBDA {
@@ -253,7 +256,7 @@ class Mission {
       row.set(Metric::kSeconds,
               static_cast<double>(state_.search.clock.steps - state_.survey_steps) *
                   limits.step_seconds);
-      row.set(Metric::kObservations, search_.world.counters().observations);
+      row.set(Metric::kObservations, state_.search.effort.observations);
       row.set(Metric::kCompleted, end == search::Progress::kComplete);
       row.set(Metric::kMisses, score.misses);
       row.set(Metric::kFalseAlarms, score.false_alarms);
@@ -269,11 +272,11 @@ class Mission {
   const MissionMemory& memory_;
   const Area& area_;
   Kernel::State& state_;
-  GeneralSearch<Team> search_;
+  Search<Team> search_;
   Guide<Team> guide_;
 };
 
-template <LaneTeam Team>
+template <TileTeam Team>
 SORTIE_TEAM_FN bool Kernel::advance(const Team& team, const WorkItem& item, State& state) const {
   const auto memory = memory_in<MissionMemory>(item.workspace, *this);
   if (state.phase == State::Phase::kLay) lay_area(team, *this, item, memory);

@@ -85,7 +85,7 @@ struct Kernel {
   std::size_t workspace_bytes = 0;
 
   [[nodiscard]] SORTIE_INLINE Needs needs() const {
-    return {.workspace_bytes = workspace_bytes, .cells_per_step = 1, .curve_samples = curve_points};
+    return {.workspace_bytes = workspace_bytes, .curve_samples = curve_points};
   }
 
   template <LaneTeam Team>

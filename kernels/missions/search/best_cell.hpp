@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "kernels/missions/search/geometry.hpp"
+#include "kernels/missions/search/scenario/geometry.hpp"
 
 namespace sortie::search {
 
@@ -14,51 +14,44 @@ struct ScoredCell {
   CellId cell = kNoCell;
 
   [[nodiscard]] SORTIE_INLINE bool exists() const { return score != kNoScore; }
-  [[nodiscard]] SORTIE_INLINE bool beats(ScoredCell other) const {
-    return score < other.score || (score == other.score && cell < other.cell);
-  }
 };
 
-/// The lowest score that the lanes are offered. A tie goes to the lowest cell index.
-template <LaneTeam Team>
-class Lowest {
- public:
-  using Int = Team::Int;
+/// A tie goes to the lowest cell index.
+SORTIE_INLINE ScoredCell lower_of(ScoredCell a, ScoredCell b) {
+  const auto key = [](ScoredCell own) SORTIE_LAMBDA {
+    return (std::int64_t{own.score} << 32) + as_unsigned(own.cell);
+  };
+  const std::int64_t least = min(key(a), key(b));
+  return {.score = static_cast<std::int32_t>(least >> 32), .cell = static_cast<CellId>(least)};
+}
 
-  SORTIE_INLINE void offer(Int score, Int cell) {
-    const auto better = score < score_ || (score == score_ && cell < cell_);
-    score_ = min(score, score_);
-    cell_ = select(better, cell, cell_);
+/// The cell with the lowest score, among tiles that are offered in the order of `for_each_tile`. A
+/// tie goes to the lowest cell index.
+template <TileTeam Team>
+class LowestCell {
+ public:
+  using Ints = Team::template Cells<std::int32_t>;
+
+  SORTIE_INLINE explicit LowestCell(const Team& team) : team_(team) {}
+
+  SORTIE_INLINE void offer(TileIndex tile, Bits cells, Ints scores) {
+    const auto better = team_.template mask<std::int32_t>(cells) && scores < scores_;
+    scores_ = select(better, scores, scores_);
+    corners_ = select(better, Ints(cell_id(tile.x(), tile.y())), corners_);
   }
 
-  [[nodiscard]] SORTIE_INLINE ScoredCell of(const Team& team) const {
-    const std::int32_t score = team.least(score_);
-    if (score == kNoScore) return {};
-    return {.score = score, .cell = team.least(select(score_ == score, cell_, Int(kNoCell)))};
+  [[nodiscard]] SORTIE_INLINE ScoredCell best() const {
+    const std::int32_t score = team_.least(scores_);
+    const Ints cells = corners_ + cell_id(team_.template cell_x<std::int32_t>(),
+                                          team_.template cell_y<std::int32_t>());
+    const CellId cell = team_.least(select(scores_ == Ints(score), cells, Ints(kNoCell)));
+    return {.score = score, .cell = score == kNoScore ? kNoCell : cell};
   }
 
  private:
-  Int score_ = kNoScore;
-  Int cell_ = kNoCell;
+  Team team_;
+  Ints scores_ = kNoScore;
+  Ints corners_ = 0;
 };
-
-/// The cell of `box` with the lowest `score_row(strip, y)`.
-template <LaneTeam Team, class ScoreRow>
-SORTIE_INLINE ScoredCell lowest_scoring(const Team& team, Box box, const ScoreRow& score_row) {
-  using Int = Team::Int;
-  Lowest<Team> lowest;
-  team.for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-    Int score = kNoScore;
-    Int cell = kNoCell;
-    Int each = cell_id(strip.column, strip.y);
-    for (int y = strip.y; y < strip.y + strip.rows; ++y, each = cell_id(each, 1)) {
-      const Int next = score_row(strip, y);
-      cell = select(next < score, each, cell);
-      score = min(next, score);
-    }
-    lowest.offer(select(strip.live, score, Int(kNoScore)), cell);
-  });
-  return lowest.of(team);
-}
 
 }  // namespace sortie::search

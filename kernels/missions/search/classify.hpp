@@ -6,114 +6,118 @@
 
 #include <cstdint>
 
-#include "kernels/missions/search/state.hpp"
+#include "kernels/missions/search/curves.hpp"
 
 namespace sortie::search {
 
-/// Condition (9b): whether the entropy of a cell's class, H_c, is still above the desired H_d.
-template <class Int>
-SORTIE_INLINE auto unsettled(Int word, const Uncertainty& uncertainty) {
-  return abs(word & class_word::kBelief) < uncertainty.unsettled_below;
-}
-
-/// Queues the cells inside the gate that meet conditions (9a) to (9c), nearest first.
+/// The cells that are found, and whose class is not settled: conditions (9b) and (9c).
 template <SearchMission Mission>
-SORTIE_TEAM_FN void queue_found_cells(const Mission& mission) {
+SORTIE_INLINE Bits unsettled_cells(const Mission& mission,
+                                   const Tile<typename Mission::Belief>& tile) {
   const auto& team = mission.team;
-  const auto& world = mission.world;
-  const Disc gate = mission.params.classify_sensor.gate;
-  const Box box = mission.own(mission.box_of(gate));
-  const Place place = mission.state.vehicle.place;
-  if (mission.state.uncertainty.unsettled_below == 0) return;
-  if (gate.radius > mission.params.search_sensor.footprint.radius) world.touch(box, tile::kStarted);
-
-  team.once([&]() SORTIE_LAMBDA { *world.queue_size() = 0; });
-  for_each_cell_where(
-      team, box,
-      [&](const Mission::Strip& strip, int y) SORTIE_LAMBDA {
-        return place.distance_squared(strip.column, y) <= gate.most_squared &&
-               team.load(world.belief(strip.x, y)) >= mission.params.decision.found_from &&
-               unsettled(team.load(world.classes(strip.x, y)), mission.state.uncertainty);
-      },
-      [&](int x, int y) SORTIE_LAMBDA {
-        const std::uint64_t distance = as_unsigned(float_bits(place.distance_squared(x, y)));
-        world.queue()[team.claim(world.queue_size())] = distance << 32 | as_unsigned(cell_id(x, y));
-      });
-
-  ClassifyQueue& queue = mission.state.queue;
-  queue = {.size = *world.queue_size()};
-  team.sort(world.queue(), queue.size);
+  return team.bits(team.load_tile(tile.belief.data()) > mission.params.decision.found_above &&
+                   abs(team.load_tile(tile.class_belief.data())) <
+                       mission.state.uncertainty.unsettled_below);
 }
 
-/// Declares a cell to be of the class that its belief favours, and updates the count of wrong
-/// classes.
-SORTIE_INLINE void stand_by_class(std::int32_t& word, bool has_object, Counters& counters) {
-  const bool is_f = (word & class_word::kIsF) != 0;
-  const bool wrong = has_object && ((word & class_word::kBelief) > 0) != is_f;
-  if (wrong == ((word & class_word::kStandsWrong) != 0)) return;
-  word ^= class_word::kStandsWrong;
-  (is_f ? counters.g_given_f : counters.f_given_g) += wrong ? 1 : -1;
-}
-
-/// One look at a cell's class. `ends(word)` says whether it is the last, for now.
-template <SearchMission Mission, class Ends>
-SORTIE_INLINE bool classify(const Mission& mission, CellId cell, const Ends& ends) {
-  State& state = mission.state;
-  std::int32_t& stored = *mission.world.classes(x_of(cell), y_of(cell));
-  const std::int32_t draw = mission.world.class_draw(state.vehicle.class_looks++);
-  const LogOdds ratio =
-      mission.outcome(Task::kClassify, cell, (stored & class_word::kIsF) != 0, draw);
-  const std::int32_t word =
-      (stored & ~class_word::kBelief) |
-      after_look(stored & class_word::kBelief, ratio / kLeastEvidence * kLeastEvidence);
-  const bool ended = ends(word);
-  state.vehicle.classified = cell;
-  mission.record([&](Counters& counters) SORTIE_LAMBDA {
-    ++counters.classify_steps;
-    stored = word;
-    if (ended)
-      stand_by_class(stored, cell_flags::has_object(*mission.world.flags(x_of(cell), y_of(cell))),
-                     counters);
-  });
-  return ended;
-}
-
-/// The first cell of the queue. It is taken off the queue once its class is settled, or another
-/// look no longer pays.
+/// A class is looked at while it is not settled, and another look pays. Once the search is done,
+/// the cell that the vehicle came for is settled whatever a look costs.
 template <SearchMission Mission>
-class Candidate {
- public:
-  SORTIE_INLINE explicit Candidate(const Mission& mission)
-      : mission_(mission),
-        cell_(static_cast<CellId>(mission.world.queue()[mission.state.queue.next])),
-        // Once the search is done, the cell that it came for is settled whatever a look costs.
-        at_any_cost_(mission.state.uncertainty.done() && mission.has_come_to_classify(cell_)),
-        bounds_(mission.bounds(Task::kClassify, cell_)) {
-    leave_if(is_finished(*mission.world.classes(x_of(cell_), y_of(cell_))));
-  }
+SORTIE_INLINE ClassBounds class_bounds(const Mission& mission, Place place, int x, int y) {
+  const Uncertainty& uncertainty = mission.state.uncertainty;
+  const SensorParams& sensor = mission.params.classify_sensor;
+  const Bounds pays = mission.bounds(Task::kClassify, place, x, y);
+  const float settled = to_float(uncertainty.unsettled_below);
+  const bool at_any_cost =
+      uncertainty.done() && (::fabsf(place.distance_squared(x, y) -
+                                     sensor.standoff * sensor.standoff) <= sensor.standoff_slack);
+  const float more = only_if(at_any_cost, 0x1p31F);
+  return {.lower = truncate(::floorf(max(pays.lower - more, -settled))),
+          .upper = truncate(::ceilf(min(pays.upper + more, settled)))};
+}
 
-  [[nodiscard]] SORTIE_INLINE bool wants_a_look() const { return !left_; }
+template <SearchMission Mission>
+SORTIE_INLINE QueuedCell* queue_of(const Mission& mission) {
+  const Layout& layout = mission.params.world.layout;
+  return mission.world.template array<QueuedCell>(layout.queues) +
+         mission.state.vehicle_index * layout.queue_length;
+}
 
-  SORTIE_INLINE void look() {
-    leave_if(classify(mission_, cell_,
-                      [&](std::int32_t word) SORTIE_LAMBDA { return is_finished(word); }));
-  }
+/// Adds those of a tile's unsettled cells for which a look pays. The queue must then be sorted.
+template <SearchMission Mission>
+SORTIE_INLINE void queue_cells(const Mission& mission, Place place, TileIndex index, Bits cells) {
+  const auto& tile = mission.world.tile(index);
+  int& size = mission.state.queue.size;
+  size += mission.team.append(queue_of(mission) + size, cells,
+                              [&](int lane, QueuedCell& queued) SORTIE_LAMBDA {
+                                const int x = index.x(lane);
+                                const int y = index.y(lane);
+                                queued = {.cell = cell_id(x, y),
+                                          .distance_squared = place.distance_squared(x, y),
+                                          .bounds = class_bounds(mission, place, x, y)};
+                                return queued.bounds.hold(tile.class_belief[lane]);
+                              });
+}
 
- private:
-  [[nodiscard]] SORTIE_INLINE bool is_finished(std::int32_t word) const {
-    return !unsettled(word, mission_.state.uncertainty) ||
-           (!at_any_cost_ && !bounds_.hold(word & class_word::kBelief));
-  }
-  SORTIE_INLINE void leave_if(bool finished) {
-    left_ = finished;
-    mission_.state.queue.next += static_cast<int>(finished);
-  }
+/// Declares a cell to be of the class that its belief favours, at the end of `looks` more steps,
+/// and updates the count of wrong classes.
+template <SearchMission Mission>
+SORTIE_INLINE void stand_by_class(const Mission& mission, Tile<typename Mission::Belief>& tile,
+                                  int lane, bool says_f, int looks) {
+  const Bits wrong = tile.truth.object & (tile.truth.is_f ^ -Bits{says_f});
+  if (!has_lane(wrong ^ tile.class_stands_wrong, lane)) [[likely]]
+    return;
+  sample_curves(mission, mission.state.clock.steps + looks - 1);
+  mission.record([&](Counters& counters) SORTIE_LAMBDA {
+    tile.class_stands_wrong ^= 1U << lane;
+    (has_lane(tile.truth.is_f, lane) ? counters.g_given_f : counters.f_given_g) +=
+        has_lane(wrong, lane) ? 1 : -1;
+  });
+}
 
-  const Mission& mission_;
-  CellId cell_;
-  bool at_any_cost_;
-  Bounds bounds_;
-  bool left_ = false;
+struct ClassLooks {
+  int count;
+  bool ended;  // The belief has left its bounds.
 };
+
+/// Looks at a cell's class once, and then up to `most_looks` times in all while its bounds hold.
+template <SearchMission Mission>
+SORTIE_INLINE ClassLooks classify(const Mission& mission, QueuedCell queued, int most_looks) {
+  using Belief = Mission::Belief;
+  const CellId cell = queued.cell;
+  std::int64_t& looks_before = mission.state.effort.classify_steps;
+  DrawSet& draws = mission.world.head().class_draws;
+  const int first = static_cast<int>(looks_before) & (DrawSet::kWords - 1);
+  if (first == 0)
+    draws.fill(mission.team, mission.draws(), Purpose::kClassifyLook, looks_before >> 7);
+  most_looks = min(most_looks, DrawSet::kWords - first);
+
+  Tile<Belief>& tile = mission.world.tile_of(x_of(cell), y_of(cell));
+  const int lane = lane_of(x_of(cell), y_of(cell));
+  const bool is_f = has_lane(tile.truth.is_f, lane);
+  const auto& look =
+      mission.params.classify_sensor.table.at(mission.item.tables, queued.distance_squared);
+  const std::int32_t error_below = look.error_below[static_cast<int>(is_f)];
+  const std::array<std::int32_t, 2> ratios{-look.evidence[0], look.evidence[1]};
+  const std::int32_t if_right = ratios[0] + ((ratios[1] - ratios[0]) & -static_cast<int>(is_f));
+  const std::int32_t more_if_wrong = ratios[0] + ratios[1] - 2 * if_right;
+  std::int32_t belief = tile.class_belief[lane];
+  ClassLooks looks{.count = 0, .ended = false};
+  do {
+    // The bounds lie within the saturation, so only the last look can pass that.
+    belief +=
+        if_right + (more_if_wrong &
+                    -static_cast<int>((draws.words[first + looks.count++] & ~1) < error_below));
+    looks.ended = !queued.bounds.hold(belief);
+  } while (!looks.ended & (looks.count < most_looks));
+
+  looks_before += looks.count;
+  mission.state.vehicle.classified = cell;
+  mission.team.once([&]() SORTIE_LAMBDA {
+    tile.class_belief[lane] = static_cast<Belief>(after_look<Belief>(belief, 0));
+  });
+  if (looks.ended) stand_by_class(mission, tile, lane, belief > 0, looks.count);
+  return looks;
+}
 
 }  // namespace sortie::search

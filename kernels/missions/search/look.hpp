@@ -2,105 +2,135 @@
 
 // The search sensor's look at its whole footprint: the loop where a campaign spends its time.
 
-#include <cstddef>
 #include <cstdint>
 
+#include "kernels/missions/search/best_cell.hpp"
+#include "kernels/missions/search/ground.hpp"
 #include "kernels/missions/search/sensing.hpp"
-#include "kernels/missions/search/uncertainty.hpp"
 
 namespace sortie::search {
+
+/// The open cell of highest entropy within one move, as in equation (19), among those of a patch.
+/// The highest entropy is the lowest |ℓ|, and a tie goes to the lowest cell index.
+template <SearchMission Mission>
+class MostUncertain {
+ public:
+  using Belief = Mission::Belief;
+  using Beliefs = Mission::Beliefs;
+
+  SORTIE_INLINE MostUncertain(const Mission& mission, Box patch)
+      : mission_(mission),
+        first_{patch.left, patch.bottom},
+        least_(mission.params.decision.open_below) {}
+
+  SORTIE_INLINE void offer(const PatchTile& tile, Bits reach, Beliefs certainty) {
+    const auto better = mission_.mask(reach) && certainty < least_;
+    where_ = select(better, Beliefs(tile.first_cell), where_);
+    least_ = select(better, certainty, least_);
+  }
+
+  /// Its score is `open_below` if there is none.
+  [[nodiscard]] SORTIE_INLINE ScoredCell best() const {
+    const auto& team = mission_.team;
+    const Beliefs places =
+        where_ + (team.template cell_y<Belief>() << kPatchRowBits) + team.template cell_x<Belief>();
+    std::int32_t least = 0;
+    int where = 0;
+    if constexpr (kIsCoarse<Belief>) {
+      const std::int32_t both = team.least_pair(least_, places);
+      least = both >> 16;
+      where = both & 0xFFFF;
+    } else {
+      least = team.least(least_);
+      where = team.least(select(least_ == Beliefs(least), places, Beliefs(kNoCell)));
+    }
+    return {.score = least,
+            .cell = cell_id(first_.x() + x_in_patch(where), first_.y() + y_in_patch(where))};
+  }
+
+ private:
+  const Mission& mission_;
+  TileIndex first_;
+  Beliefs least_;
+  Beliefs where_ = 0;
+};
 
 /// Ahead of a look: counts the objects that it is the first to see, and that the prior had already
 /// declared present. They are not found until then.
 template <SearchMission Mission>
 SORTIE_TEAM_FN void count_presumed_objects(const Mission& mission) {
-  const Disc footprint = mission.params.search_sensor.footprint;
-  const Box box = mission.box_of(footprint);
-  mission.world.touch(box, tile::kStarted);
-  typename Mission::Int objects = 0;
-  mission.team.for_each_strip(box, [&](const Mission::Strip& strip) SORTIE_LAMBDA {
-    for (int y = strip.y; y < strip.y + strip.rows; ++y) {
-      const auto flags_word = mission.team.load(mission.world.flags(strip.x, y));
-      objects = count_if(objects, strip.live && cell_flags::has_object(flags_word) &&
-                                      (flags_word & cell_flags::kLookedAt) == 0 &&
-                                      mission.team.load(mission.world.belief(strip.x, y)) >
-                                          mission.present_above() &&
-                                      mission.state.vehicle.place.distance_squared(
-                                          strip.column, y) <= footprint.most_squared);
-    }
+  const Place place = mission.state.vehicle.place;
+  const Box tiles = tiles_under(mission.box_of(mission.params.search_sensor.footprint, place));
+  int objects = 0;
+  mission.team.for_each_tile(tiles, [&](TileIndex index) SORTIE_LAMBDA {
+    const auto& tile = mission.world.tile(index);
+    const Bits seen = mission.team.bits(place.distances_squared(mission.team, index) <=
+                                        mission.params.search_sensor.footprint.most_squared);
+    objects += count_bits(seen & tile.truth.object & tile.marks.present & ~tile.marks.looked_at);
   });
-  const int more = mission.team.sum(objects);
-  mission.record([&](Counters& counters) SORTIE_LAMBDA { counters.presumed += more; });
+  mission.record([&](Counters& counters) SORTIE_LAMBDA { counters.presumed += objects; });
 }
 
-template <class Sensing, class Mission>
-SORTIE_TEAM_FN void look_by(const Mission& mission) {
-  using Team = Mission::Team;
-  using Int = Mission::Int;
-  const Box box = mission.box_of(mission.params.search_sensor.footprint);
-  mission.world.touch(box, tile::kLookedAt);
-  const Sensing sensing(mission);
-  const Layout layout = mission.params.world.layout;
-  const LogOdds present_above = mission.present_above();
-  const LogOdds entropy_below = mission.params.decision.entropy_below;
-  LogOdds* const beliefs = mission.world.belief(0, 0);
+template <class Sensing, SearchMission Mission>
+SORTIE_INLINE ScoredCell look_at_patch(const Mission& mission, Place place, Box patch) {
+  using Belief = Mission::Belief;
+  State& state = mission.state;
+  state.search_draws.make(mission.team, mission.draws(), Purpose::kSearchLook,
+                          mission.world.head().search_draws, patch.area());
 
-  Int observations = 0;
-  Int found_before = 0;  // Objects that are believed present.
-  Int found = 0;
-  EntropyChange<Mission> change(mission);
-  for_each_drawn_strip(
-      mission.team, mission.world.draws(), Purpose::kSearchLook, mission.state.clock.steps, box,
-      [&](const Mission::Strip& strip, const auto& draws) SORTIE_LAMBDA {
-        LogOdds* belief = beliefs + (strip.y * layout.pitch + strip.x);
-        Int any_flags = 0;
-        Int least_certainty = kSaturation;
-
-        sensing.for_each_row(
-            strip, [&](int row, Mission::Mask in_range, const auto& outcome) SORTIE_LAMBDA {
-              const Int flags_word = Team::load(belief + layout.flags);
-              const auto object = cell_flags::has_object(flags_word);
-              auto seen = strip.live && in_range;
-              auto visible = object;
-              if constexpr (Mission::kIsGeneral) {
-                const Int site = Team::load(belief + layout.sites);
-                seen = seen && site::is_inside(site);
-                visible = site::is_visible(site);
-              }
-              const Int before = Team::load(belief);
-              const Int after = after_look(before, only_if(seen, outcome(visible, draws[row])));
-              Team::store(belief, after);
-              Team::store(belief + layout.flags,
-                          select(seen, flags_word | cell_flags::kLookedAt, flags_word));
-              observations = count_if(observations, seen);
-              found_before = count_if(found_before, object && before > present_above);
-              found = count_if(found, object && after > present_above);
-              any_flags = any_flags | flags_word;
-              least_certainty = min(least_certainty, abs(after));
-              belief += layout.pitch;
-            });
-
-        // Often every cell's entropy rounded to nothing before the look, and still does.
-        if (any_lane(strip.live && ((any_flags & cell_flags::kEntropyBits) > 0 ||
-                                    least_certainty < entropy_below)))
-          change.refresh(strip);
-      });
-  const int looks = mission.team.sum(observations);
-  const int more = mission.team.sum(found - found_before);
-  mission.record([&](Counters& counters) SORTIE_LAMBDA {
-    ++counters.search_steps;
-    counters.observations += looks;
-    counters.found += more;
+  const Sensing sensing(mission, place, patch);
+  auto change = belief_change(mission);
+  MostUncertain most_uncertain(mission, patch);
+  const bool is_all_own = mission.owns_all(patch);
+  Tile<Belief>* const first = &mission.world.tile({patch.left, patch.bottom});
+  std::int64_t draws = state.search_draws.next();
+  int observations = 0;
+  const PatchTiles& tiles = mission.table(mission.params.patches)[patch.width() - 1];
+  mission.team.for_each_tile(tiles.data(), patch.area(), [&](const PatchTile& own) SORTIE_LAMBDA {
+    Tile<Belief>& tile = first[own.in_world];
+    const Truth& truth = tile.truth;
+    const auto sight = sensing.sight(own);
+    const Bits seen = sight.footprint & truth.inside;
+    if (((sight.footprint | sight.reach) & truth.inside) == 0) [[unlikely]]
+      return;
+    const Bits reach = is_all_own ? sight.reach : mission.own(sight.reach, own.in(patch));
+    const auto ratios = sensing.ratios(sight, own, truth.visible, draws++);
+    const auto beliefs = after_look<Belief>(mission.team.load_tile(tile.belief.data()),
+                                            only_if(mission.mask(seen), ratios));
+    most_uncertain.offer(own, reach, change.set(tile, beliefs, seen, truth.object));
+    observations += count_bits(seen);
   });
-  change.apply();
+  state.search_draws.use_up_to(draws);
+  state.effort.observations += observations;
+  change.add_to(state);
+  return most_uncertain.best();
+}
+
+template <class Sensing, SearchMission Mission>
+SORTIE_TEAM_FN void look_with(const Mission& flying) {
+  const Mission mission = flying;  // No store to a tile can change a copy.
+  const Params& params = mission.params;
+  const Place place = Sensing::place_of(mission.state.vehicle);
+  const Box box = mission.box_of(params.search_sensor.footprint, place);
+  touch(flying, box, block::kLookedAt);
+  if (params.world.presumes_objects) count_presumed_objects(flying);
+
+  ScoredCell best{.score = params.decision.open_below};
+  for_each_patch(tiles_under(box), [&](Box patch) SORTIE_LAMBDA {
+    best = lower_of(look_at_patch<Sensing>(mission, place, patch), best);
+  });
+  mission.state.vehicle.most_uncertain =
+      best.score < params.decision.open_below ? best.cell : kNoCell;
+  ++mission.state.effort.search_steps;
+  update_look_cost(mission);
 }
 
 template <SearchMission Mission>
 SORTIE_INLINE void look(const Mission& mission) {
-  if (mission.params.search_sensor.stencil.tabulated && mission.state.vehicle.place.on_centre()) {
-    look_by<StencilSensing<Mission>>(mission);
+  if (mission.params.stencil.pitch > 0 && mission.state.vehicle.place.on_centre()) {
+    look_with<StencilSensing<Mission>>(mission);
   } else {
-    look_by<FormulaSensing<Mission>>(mission);
+    look_with<TableSensing<Mission>>(mission);
   }
 }
 

@@ -35,7 +35,8 @@ enum class Progress : std::uint8_t { kFlying, kPaused, kComplete, kOutOfBudget }
 
 template <SearchMission Mission>
 SORTIE_INLINE double metres_flown(const Mission& mission) {
-  const double metres = mission.world.counters().distance * mission.params.world.cell_size;
+  const double metres = static_cast<double>(mission.state.effort.distance) / kLengthUnits *
+                        mission.params.world.cell_size;
   return min(metres, mission.params.vehicle.max_metres);  // Rounding must not pass the budget.
 }
 
@@ -51,12 +52,12 @@ SORTIE_TEAM_FN void finish(const Mission& mission, Progress end) {
     const MetricRow<Metric> row(mission.item, 0);
     row.set(Metric::kObjects, score.objects);
     row.set(Metric::kSteps, state.clock.steps);
-    row.set(Metric::kSearchSteps, counters.search_steps);
-    row.set(Metric::kClassifySteps, counters.classify_steps);
+    row.set(Metric::kSearchSteps, state.effort.search_steps);
+    row.set(Metric::kClassifySteps, state.effort.classify_steps);
     row.set(Metric::kSeconds,
             static_cast<double>(state.clock.steps) * mission.params.vehicle.step_seconds);
     row.set(Metric::kDistance, metres_flown(mission));
-    row.set(Metric::kObservations, counters.observations);
+    row.set(Metric::kObservations, state.effort.observations);
     row.set(Metric::kCompleted, end == Progress::kComplete);
     row.set(Metric::kMisses, score.misses);
     row.set(Metric::kFalseAlarms, score.false_alarms);

@@ -11,7 +11,7 @@ namespace sortie::search {
 /// Where the vehicle heads next, and what share of the way it means to go.
 struct Course {
   CellId target = kNoCell;
-  double share = 1;
+  float share = 1;
 };
 
 /// Equation (18). The nominal law heads for the most uncertain cell within one move. If there is
@@ -31,7 +31,7 @@ SORTIE_INLINE Course choose_course(const Mission& mission) {
 
 /// The paper's law needs no margin while its moves are whole cells.
 template <SearchMission Mission>
-SORTIE_INLINE double margin_of_the_law(const Mission& mission) {
+SORTIE_INLINE float margin_of_the_law(const Mission& mission) {
   const VehicleParams& vehicle = mission.params.vehicle;
   return vehicle.moves_between_cells ? arrival_margin(mission.state.clock.steps, vehicle.max_speed)
                                      : 0;
@@ -39,27 +39,20 @@ SORTIE_INLINE double margin_of_the_law(const Mission& mission) {
 
 /// Goes `share` of the way, and at most `longest`. Within `margin` of the target, it looks as if
 /// from there, and makes up the rest in its next move. Returns the length of the move.
-SORTIE_INLINE double head_for(Vehicle& vehicle, Point target, double share, double longest,
-                              double margin) {
+SORTIE_INLINE float head_for(Vehicle& vehicle, Place target, float share, float longest,
+                             float margin) {
   assert(share >= 0 && longest >= 0);
-  constexpr double kRounding = 1 + 1e-9;  // Ten moves of a tenth arrive.
-  const auto [x, y] = vehicle.position;
-  const double dx = target.x - x;
-  const double dy = target.y - y;
-  const double length = ::sqrt(dx * dx + dy * dy);
-  const double move = min(share * length, longest);
-  const bool arrives = move * kRounding >= length;
-  vehicle.jump_to(arrives ? target
-                          : Point{.x = x + dx * move / length, .y = y + dy * move / length});
-  if (!arrives && length - move < margin) vehicle.place = Place::at(target);
+  constexpr float kRounding = 1 + 0x1p-10F;  // Thousands of rounded moves still arrive.
+  const Offset way = vehicle.position.to(target);
+  const float length = way.length();
+  const float move = min(share * length, longest);
+  if (move * kRounding >= length) {
+    vehicle.jump_to(target);
+    return move;
+  }
+  vehicle.jump_to(vehicle.position + way.direction() * move);
+  if (length - move < margin) vehicle.place = target.rounded();
   return move;
-}
-
-template <SearchMission Mission>
-SORTIE_INLINE void place_vehicle(const Mission& mission) {
-  const CellId start = mission.params.vehicle.start;
-  mission.state.vehicle.jump_to(
-      centre_of(start != kNoCell ? start : mission.random_cell(Purpose::kStart, 0)));
 }
 
 }  // namespace sortie::search

@@ -11,42 +11,31 @@ template <SearchMission Mission>
 struct Pending {
   const Mission& mission;
 
-  SORTIE_INLINE auto operator()(const Mission::Strip& strip, int y) const {
-    const Uncertainty& uncertainty = mission.state.uncertainty;
-    const DecisionParams& decision = mission.params.decision;
-    const auto belief = mission.team.load(mission.world.belief(strip.x, y));
-    return uncertainty.done()
-               ? belief >= decision.found_from &&
-                     unsettled(mission.team.load(mission.world.classes(strip.x, y)), uncertainty)
-               : abs(belief) < decision.open_below;
+  SORTIE_INLINE Bits operator()(TileIndex index) const {
+    const auto& tile = mission.world.tile(index);
+    return mission.state.uncertainty.done() ? unsettled_cells(mission, tile) : tile.marks.open;
   }
 
-  [[nodiscard]] SORTIE_INLINE bool may_be_in(int tile_x, int tile_y) const {
-    return (mission.world.summary(tile_x, tile_y) & flag()) != 0;
+  [[nodiscard]] SORTIE_INLINE bool may_be_in(int block_x, int block_y) const {
+    return (mission.world.block_flags(block_x, block_y) & flag()) != 0;
   }
-  SORTIE_INLINE void is_not_in(int tile_x, int tile_y) const {
-    mission.team.once([&]() SORTIE_LAMBDA { mission.world.summary(tile_x, tile_y) &= ~flag(); });
+  SORTIE_INLINE void is_not_in(int block_x, int block_y) const {
+    mission.team.once(
+        [&]() SORTIE_LAMBDA { mission.world.block_flags(block_x, block_y) &= ~flag(); });
   }
 
   [[nodiscard]] SORTIE_INLINE std::int32_t flag() const {
-    return mission.state.uncertainty.done() ? tile::kMayBeUnsettled : tile::kMayBeOpen;
+    return mission.state.uncertainty.done() ? block::kMayBeUnsettled : block::kMayBeOpen;
   }
 };
 
 template <SearchMission Mission>
-SORTIE_TEAM_FN ScoredCell nearest_pending(const Mission& mission) {
-  const Pending<Mission> pending{mission};
-  const State& state = mission.state;
-  ScoredCell best;
-
-  // Most often it is close by, unless the last look has just shown that it is not.
-  constexpr int kCloseRadius = 7;
-  if (state.uncertainty.done() || state.vehicle.open_in_sight) {
-    best = nearest_in(
-        mission, mission.params.world.extent.around(state.vehicle.place, kCloseRadius), pending);
-    if (nearer_than(best, kCloseRadius + 1)) return best;
-  }
-  return nearest_cell(mission, pending, best);
+SORTIE_INLINE ScoredCell nearest_pending(const Mission& mission) {
+  // Any open cell is beyond one move, but one that is still to be classified is mostly next door.
+  constexpr int kNextDoor = 3;
+  return nearest_cell(
+      mission, Pending<Mission>{mission},
+      mission.state.uncertainty.done() ? kNextDoor : mission.params.vehicle.close_radius);
 }
 
 }  // namespace sortie::search

@@ -1,89 +1,78 @@
 #pragma once
 
-// Keeps J and the count of open cells up to date by differences, so that a step costs its footprint
-// and not the world.
+// Keeps J and the counts of cells up to date by differences, so that a step costs its footprint and
+// not the world.
 
 #include <cstdint>
 
-#include "kernels/missions/search/most_uncertain.hpp"
+#include "kernels/missions/search/mission.hpp"
 
 namespace sortie::search {
 
 /// Sets the cost of a look and the classification goal from J, equations (7) and (8).
-SORTIE_INLINE void update_look_cost(const DecisionParams& decision, const std::byte* tables,
-                                    Uncertainty& uncertainty) {
-  const float entropy = static_cast<float>(uncertainty.entropy.whole) +
-                        static_cast<float>(uncertainty.entropy.fine) * (1 / kFineUnits);
-  const float floors =
-      uncertainty.done() ? 1 : max(entropy * decision.floors_per_entropy_unit, 1.0F);
-  uncertainty.cost = floors * decision.least_cost;
+template <SearchMission Mission>
+SORTIE_INLINE void update_look_cost(const Mission& mission) {
+  const DecisionParams& decision = mission.params.decision;
+  Uncertainty& uncertainty = mission.state.uncertainty;
+  uncertainty.floors = max(entropy_of<typename Mission::Belief>(uncertainty) *
+                               only_if(!uncertainty.done(), decision.floors_per_entropy_unit),
+                           1.0F);
+  uncertainty.price = decision.floors.locate(uncertainty.floors);
   uncertainty.unsettled_below =
-      truncate(decision.floors.locate(floors).interpolate(decision.unsettled_below.in(tables)));
+      truncate(uncertainty.price.interpolate(mission.table(decision.unsettled_below)));
 }
 
-/// How one look has changed the entropy map.
-template <SearchMission Mission>
-class EntropyChange {
+/// Gives up to kMostTilesInASum tiles new beliefs, and adds up what that changes.
+template <TileTeam Team, class Belief>
+class BeliefChange {
  public:
-  using Team = Mission::Team;
-  using Int = Mission::Int;
+  using Beliefs = Team::template Cells<Belief>;
 
-  SORTIE_INLINE explicit EntropyChange(const Mission& mission)
-      : mission_(mission), most_uncertain_(mission) {}
+  SORTIE_INLINE BeliefChange(const Team& team, const DecisionParams& decision,
+                             const std::byte* tables)
+      : open_below_(decision.open_below),
+        present_above_(decision.present_above),
+        entropy_(team, *decision.entropy.in(tables)),
+        team_(team) {}
 
-  /// Brings the marks of a strip in line with its beliefs.
-  SORTIE_INLINE void refresh(const Mission::Strip& strip) {
-    const Layout layout = mission_.params.world.layout;
-    const Int open_below = mission_.params.decision.open_below;
-    const Int live_entropy_bits = only_if(strip.live, Int(cell_flags::kEntropyBits));
-    LogOdds* belief = mission_.world.belief(strip.x, strip.y);
-    typename MostUncertain<Mission>::Rows rows(most_uncertain_, strip);
-    Int whole = 0;
-    Int fine = 0;
-    for (int y = strip.y; y < strip.y + strip.rows; ++y, belief += layout.pitch) {
-      const Int certainty = abs(Team::load(belief));
-      const auto entropy = quick_entropy(certainty);
-      const auto open = strip.live && certainty < open_below;
-      const Int flags_word = Team::load(belief + layout.flags);
-      const Int before = flags_word & live_entropy_bits;
-      const Int change = only_if(strip.live, cell_flags::entropy_bits(entropy, open) - before);
-      Team::store(belief + layout.flags, flags_word + change);
-      whole = whole + change;
-      open_before_ = open_before_ + (before & cell_flags::kOpen);
-      open_after_ = count_if(open_after_, open);
-      rows.take(certainty, mission_.own(open, strip, y));
-      if (!layout.has_fine_entropy()) continue;
-      const Int rest = Team::load(belief + layout.fine_entropy);
-      const Int finer = only_if(strip.live, cell_flags::fine_entropy_bits(entropy, open) - rest);
-      Team::store(belief + layout.fine_entropy, rest + finer);
-      fine = fine + finer;
-    }
-    whole_ += whole;
-    if (layout.has_fine_entropy()) fine_ += fine;
-    most_uncertain_.take(strip, rows);
+  /// Returns each cell's |ℓ|.
+  SORTIE_INLINE Beliefs set(Tile<Belief>& tile, Beliefs beliefs, Bits looked_at, Bits object) {
+    team_.store_tile(tile.belief.data(), beliefs);
+    const Beliefs certainty = abs(beliefs);
+    entropy_.replace(tile.entropy.data(), certainty);
+    const Bits open = team_.bits(certainty < open_below_);
+    const Bits present = team_.bits(beliefs > present_above_);
+    const std::int32_t counts = (count_bits(present & object) << 16) + count_bits(open);
+    counts_ += counts - tile.marks.counts;
+    team_.write(tile.marks, {.looked_at = tile.marks.looked_at | looked_at,
+                             .open = open,
+                             .present = present,
+                             .counts = counts});
+    return certainty;
   }
 
-  SORTIE_INLINE void apply() const {
-    const Team& team = mission_.team;
-    Uncertainty& uncertainty = mission_.state.uncertainty;
-    Vehicle& vehicle = mission_.state.vehicle;
-    vehicle.most_uncertain = most_uncertain_.cell(team);
-    uncertainty.entropy.whole += team.sum(whole_);
-    if (mission_.params.world.layout.has_fine_entropy())
-      uncertainty.entropy.fine += team.sum(fine_);
-    const int still_open = team.sum(open_after_);
-    uncertainty.open_cells += still_open - team.sum(open_before_);
-    vehicle.open_in_sight = still_open > 0;
-    update_look_cost(mission_.params.decision, mission_.item.tables, uncertainty);
+  [[nodiscard]] SORTIE_INLINE FixedSum entropy() const { return entropy_.sum(); }
+  [[nodiscard]] SORTIE_INLINE int opened() const { return static_cast<std::int16_t>(counts_); }
+
+  SORTIE_INLINE void add_to(State& state) const {
+    const FixedSum change = entropy();
+    state.uncertainty.entropy.whole += change.whole;
+    if constexpr (!kIsCoarse<Belief>) state.uncertainty.entropy.fine += change.fine;
+    state.uncertainty.open_cells += opened();
+    state.effort.found += (counts_ - opened()) >> 16;
   }
 
  private:
-  const Mission& mission_;
-  Team::Total whole_{};
-  Team::Total fine_{};
-  Int open_before_ = 0;
-  Int open_after_ = 0;
-  MostUncertain<Mission> most_uncertain_;
+  Beliefs open_below_, present_above_;
+  EntropyChange<Team, Belief> entropy_;
+  Team team_;
+  std::int32_t counts_ = 0;  // The change in those of the Marks.
 };
+
+template <SearchMission Mission>
+SORTIE_INLINE auto belief_change(const Mission& mission) {
+  return BeliefChange<typename Mission::Team, typename Mission::Belief>(
+      mission.team, mission.params.decision, mission.item.tables);
+}
 
 }  // namespace sortie::search

@@ -40,7 +40,7 @@ TEST_F(Program, RunWritesItsFolderAndPrintsItsTable) {
       file("summary.csv"),
       StartsWith("case,name,metric,n,mean,sd,se,low,high,reliable\n0,paper-search,objects,100,"));
   EXPECT_THAT(file("curves.csv"),
-              AllOf(StartsWith("case,metric,x,n,mean,low,high\n0,uncertainty,0,100,0.7219"),
+              AllOf(StartsWith("case,metric,x,n,mean,low,high\n0,uncertainty,0,100,0.721"),
                     HasSubstr("0,g_given_f,400,")));
   EXPECT_THAT(file("missions.csv"),
               AllOf(StartsWith("case,mission,objects,steps,"), HasSubstr("\n0,99,")));

@@ -44,7 +44,7 @@ TEST(RiskRule, LooksExactlyWhereEquation16SaysThatItPays) {
 TEST(RiskTable, FollowsTheRuleFromUselessLooksToPerfectOnes) {
   Tables tables;
   const RiskTable table =
-      build_risk_table(RiskTable::EvidenceAxis::spanning(kLeastEvidence, to_float(kSaturation)),
+      build_risk_table(RiskTable::EvidenceAxis::spanning(4, to_float(kSaturation)),
                        RiskTable::CostAxis::spanning(1e-12F, 1), 32, tables);
   std::mt19937 random(1);
   std::vector<double> errors;
@@ -54,11 +54,10 @@ TEST(RiskTable, FollowsTheRuleFromUselessLooksToPerfectOnes) {
     const double exact = -logit(std::min(
         FixedPlans(Rates::wrong_by(1 / (1 + std::exp(evidence))), 32).lower_thresholds({cost})[0],
         0.5));
-    const float bound =
-        table
-            .at(tables.bytes().data(), static_cast<LogOdds>(evidence * kUnitsPerNat),
-                static_cast<float>(cost))
-            .upper;
+    const float bound = table
+                            .at(tables.bytes().data(), static_cast<float>(evidence * kUnitsPerNat),
+                                static_cast<float>(cost))
+                            .upper;
     errors.push_back(std::abs(std::max(bound / kUnitsPerNat, 0.0) - exact));
   }
   std::ranges::sort(errors);

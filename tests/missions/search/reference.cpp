@@ -4,7 +4,8 @@
 #include <numbers>
 #include <optional>
 
-#include "kernels/core/draws.hpp"
+#include "kernels/missions/search/belief/sensor_table.hpp"
+#include "tests/missions/search/reference_draws.hpp"
 #include "tests/support/paper.hpp"
 
 namespace sortie::testing {
@@ -26,8 +27,9 @@ struct ReferenceSensor {
 
 class ReferenceMission {
  public:
-  ReferenceMission(const Settings& scenario, std::uint64_t seed, std::uint64_t mission)
-      : scenario_(scenario), key_(seed), draws_(key_, mission) {
+  ReferenceMission(const Settings& scenario, std::uint64_t seed, std::uint64_t mission,
+                   Distances distances)
+      : scenario_(scenario), draws_(seed, mission), distances_(distances) {
     const int width = scenario.whole("world.width");
     const int height = scenario.whole("world.height");
     const double prior = scenario.number("world.prior");
@@ -37,17 +39,17 @@ class ReferenceMission {
         const Belief presence = Belief::weighing(prior, 1 - prior);
         cells_.push_back({.x = x,
                           .y = y,
-                          .object = cell_draw(Purpose::kObjects, x, y, 0) < prior,
-                          .is_f = cell_draw(Purpose::kClasses, x, y, 0) < class_prior,
+                          .object = draws_.of_ground(Purpose::kObjects, x, y) < prior,
+                          .is_f = draws_.of_ground(Purpose::kClasses, x, y) < class_prior,
                           .presence = presence,
                           .kind = Belief::weighing(class_prior, 1 - class_prior),
                           .entropy = presence.entropy()});
       }
     }
-    const auto draw = draws_.block(Purpose::kStart, 0, 0U);
+    const auto [across, up] = draws_.start();
     const Json& start = scenario["vehicle.start"];
-    true_x_ = x_ = start.is_null() ? std::floor(draw.a * 0x1p-32 * width) : start[0].get<double>();
-    true_y_ = y_ = start.is_null() ? std::floor(draw.b * 0x1p-32 * height) : start[1].get<double>();
+    true_x_ = x_ = start.is_null() ? std::floor(across * width) : start[0].get<double>();
+    true_y_ = y_ = start.is_null() ? std::floor(up * height) : start[1].get<double>();
   }
 
   ReferenceOutcome fly() {
@@ -76,15 +78,6 @@ class ReferenceMission {
   }
 
  private:
-  static double uniform(std::int32_t draw) { return (draw + 0x1p31) * 0x1p-32; }
-
-  /// Strips of eight rows start at row `bottom`.
-  [[nodiscard]] double cell_draw(Purpose purpose, int x, int y, int bottom) const {
-    const int row = (y - bottom) % 8;
-    return uniform(
-        eight_draws(draws_.block(purpose, steps_, as_unsigned((y - row) * 65536 + x)))[row]);
-  }
-
   [[nodiscard]] double optional_number(const char* key, double otherwise) const {
     return scenario_[key].is_null() ? otherwise : scenario_.number(key);
   }
@@ -100,11 +93,23 @@ class ReferenceMission {
     return std::hypot(cell.x - std::floor(x_ + 0.5), cell.y - std::floor(y_ + 0.5));
   }
   [[nodiscard]] double beta(ReferenceSensor sensor, const Cell& cell) const {
-    return distance(cell) == 0 ? sensor.peak
-                               : paper::accuracy(distance(cell), sensor.range, sensor.peak);
+    const double away =
+        distances_ == Distances::kExact ? distance(cell) : binned(sensor, distance(cell));
+    return away == 0 ? sensor.peak : paper::accuracy(away, sensor.range, sensor.peak);
+  }
+  static double binned(ReferenceSensor sensor, double distance) {
+    const double most_squared = std::min(std::nextafter(sensor.range * sensor.range, 0.0), 1.0);
+    const DistanceBins bins{.offset = std::ldexp(1.0F, std::ilogb(most_squared) - 6),
+                            .count = INT32_MAX};
+    return std::sqrt(double{bins.squared_at(bins.of(static_cast<float>(distance * distance)))});
   }
   [[nodiscard]] bool gated(ReferenceSensor sensor, const Cell& cell) const {
-    return distance(cell) < sensor.range && beta(sensor, cell) >= gate_ * sensor.peak;
+    return distance(cell) < sensor.range &&
+           paper::accuracy(distance(cell), sensor.range, sensor.peak) >= gate_ * sensor.peak;
+  }
+  [[nodiscard]] bool reachable(const Cell& cell) const {  // Equation (17).
+    const double hop = max_speed_ < 1 ? hop_to(cell) : distance(cell);
+    return hop < search_.range && hop <= std::max(max_speed_, 1.0);
   }
   [[nodiscard]] bool open(const Cell& cell) const { return cell.entropy > done_entropy_; }
   [[nodiscard]] double floored_uncertainty() const {
@@ -137,9 +142,8 @@ class ReferenceMission {
   const Cell* choose_target() {  // Equations (17) to (19).
     const Cell* best = nullptr;
     for (const Cell& cell : cells_) {
-      const double hop = max_speed_ < 1 ? hop_to(cell) : distance(cell);
-      const bool reachable = open(cell) && hop < search_.range && hop <= std::max(max_speed_, 1.0);
-      if (reachable && (best == nullptr || cell.entropy > best->entropy * (1 + 1e-12)))
+      if (open(cell) && reachable(cell) &&
+          (best == nullptr || cell.entropy > best->entropy * (1 + 1e-12)))
         best = &cell;
     }
     return best != nullptr
@@ -159,27 +163,44 @@ class ReferenceMission {
     const bool arrived = max_speed_ < 1 && length - move < (0.25 + golden / 2) * max_speed_;
     x_ = arrived ? target.x : true_x_;
     y_ = arrived ? target.y : true_y_;
+    if (distances_ == Distances::kAsTabulated) {
+      x_ = std::nearbyint(x_ * 0x1p14) * 0x1p-14;
+      y_ = std::nearbyint(y_ * 0x1p14) * 0x1p-14;
+    }
     out_.metrics["distance"] += move;
   }
 
   void classify(Cell& cell) {
     const double accuracy = beta(classify_, cell);
-    const auto [batch, index] = std::div(class_looks_++, 64);
-    const auto [a, b, c, d] =
-        draws_.block(Purpose::kClassifyLook, 64 * batch, as_unsigned(index % 16));
-    const bool wrong = uniform(as_signed(std::array{a, b, c, d}[index / 16])) < 1 - accuracy;
+    const bool wrong = draws_.of_class_look(class_looks_++) < 1 - accuracy;
     cell.kind = cell.kind.after(cell.is_f != wrong, accuracy);
     if (!is_candidate(cell)) cell.stands_f = cell.kind.leans_yes();
   }
 
+  /// The kernels number their draws by the tiles of 8 × 4 cells that they take, which come in
+  /// patches of 4 × 5.
+  [[nodiscard]] auto tile_of(const Cell& cell) const {
+    const auto first = [&](double place) {
+      return std::max(static_cast<int>(std::floor(place) - std::ceil(search_.range)) + 1, 0);
+    };
+    const int column = cell.x / 8 - first(x_) / 8;
+    const int band = cell.y / 4 - first(y_) / 4;
+    return std::array{band / 5, column / 4, band, column};
+  }
+
   void search() {
+    std::map<std::array<int, 4>, std::int64_t> tiles;
+    for (const Cell& cell : cells_) {
+      if (distance(cell) < search_.range) tiles[tile_of(cell)] = 0;
+    }
+    for (auto& [tile, number] : tiles) number = tiles_looked_at_++;
+
     const bool on_centre = x_ == std::floor(x_) && y_ == std::floor(y_);
-    const int bottom = std::max(static_cast<int>(std::floor(y_) - std::ceil(search_.range)) + 1, 0);
     for (Cell& cell : cells_) {
       out_.rounding_decided |= !on_centre && std::abs(distance(cell) - search_.range) < 1e-6;
       if (distance(cell) >= search_.range) continue;
       const bool wrong =
-          cell_draw(Purpose::kSearchLook, cell.x, cell.y, bottom) < 1 - beta(search_, cell);
+          draws_.of_search_look(tiles[tile_of(cell)], cell.x, cell.y) < 1 - beta(search_, cell);
       cell.presence = cell.presence.after(cell.object != wrong, beta(search_, cell));
       cell.entropy = cell.presence.entropy();
       cell.looked_at = true;
@@ -249,9 +270,9 @@ class ReferenceMission {
   }
 
   const Settings& scenario_;
-  PhiloxKey key_;
-  Draws draws_;
-  int class_looks_ = 0;
+  ReferenceDraws draws_;
+  Distances distances_;
+  std::int64_t class_looks_ = 0, tiles_looked_at_ = 0;
   ReferenceSensor search_ = sensor("search_sensor");
   ReferenceSensor classify_ = sensor("classify_sensor");
   double gamma_ = scenario_.number("decision.gamma");
@@ -275,9 +296,9 @@ class ReferenceMission {
 
 }  // namespace
 
-ReferenceOutcome fly_reference(const Settings& scenario, std::uint64_t seed,
-                               std::uint64_t mission) {
-  return ReferenceMission(scenario, seed, mission).fly();
+ReferenceOutcome fly_reference(const Settings& scenario, std::uint64_t seed, std::uint64_t mission,
+                               Distances distances) {
+  return ReferenceMission(scenario, seed, mission, distances).fly();
 }
 
 }  // namespace sortie::testing

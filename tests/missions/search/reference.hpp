@@ -20,6 +20,11 @@ struct ReferenceOutcome {
       false;  // From between centres, it saw a cell exactly at the sensor's range.
 };
 
-ReferenceOutcome fly_reference(const Settings& scenario, std::uint64_t seed, std::uint64_t mission);
+/// The kernels round the vehicle's place, and read a sensor from bins of the distance. To fly their
+/// very missions, the reference must do so too.
+enum class Distances : std::uint8_t { kExact, kAsTabulated };
+
+ReferenceOutcome fly_reference(const Settings& scenario, std::uint64_t seed, std::uint64_t mission,
+                               Distances distances);
 
 }  // namespace sortie::testing

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "host/backend/cpu.hpp"
-#include "kernels/missions/search/params.hpp"
+#include "host/missions/search/prepare.hpp"
 #include "tests/support/workloads.hpp"
 
 namespace sortie::testing {
@@ -54,6 +54,14 @@ constexpr auto kScenarios = std::to_array<Workload>({
     {"finest_entropy", "search",
      R"({"world": {"width": 17, "height": 13}, "decision": {"done_entropy": 1e-12, "classify_entropy": 1e-12}})",
      20},
+    {"weakest_sensors", "search",
+     R"({"world": {"width": 7, "height": 6}, "search_sensor": {"range": 2.5, "peak_accuracy": 0.502},
+        "classify_sensor.peak_accuracy": 0.502, "vehicle.max_steps": 300})",
+     20},
+    {"weakest_in_16_bits", "search",
+     R"({"world": {"width": 12, "height": 9}, "search_sensor": {"range": 4.3, "peak_accuracy": 0.63},
+        "classify_sensor.peak_accuracy": 0.63, "vehicle.max_steps": 300})",
+     20},
     {"coarse_entropy", "search", R"({"decision": {"done_entropy": 0.1, "classify_entropy": 0.5}})",
      40},
     {"certainly_empty", "search", R"({"world": {"width": 40, "prior": 0}})", 10},
@@ -67,7 +75,8 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
                                                      Worker& worker, std::uint64_t mission) {
   // Each look's evidence is rounded to 1e-7, and looks add up.
   constexpr double kRelativeError = 1e-4;
-  const ReferenceOutcome expected = fly_reference(study.scenario(), study.seed(), mission);
+  const ReferenceOutcome expected =
+      fly_reference(study.scenario(), study.seed(), mission, Distances::kAsTabulated);
   if (expected.rounding_decided) return std::nullopt;
   std::vector<double> row;
   BatchResult result(plan, &row);
@@ -75,7 +84,8 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
 
   for (const MetricInfo& metric : study.kind().metrics) {
     const double wanted = expected.metrics.at(metric.name == "seconds" ? "steps" : metric.name);
-    const double tolerance = wanted == std::round(wanted) ? 1e-9 : kRelativeError * wanted;
+    const bool is_count = wanted == std::round(wanted) && metric.name != "distance";
+    const double tolerance = is_count ? 1e-9 : kRelativeError * wanted;
     if (!(std::abs(row[metric.column] - wanted) <= tolerance))
       return fmt::format("{} is {}, not {}", metric.name, row[metric.column], wanted);
   }
@@ -102,7 +112,8 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
 /// How each of a scenario's missions that is not the reference's differs from it.
 std::vector<std::string> differing_missions(const Workload& scenario) {
   const Study study = scenario.study();
-  const Plan plan = study.plan_for(0);
+  const Plan plan =
+      search::prepare_with(study.scenario(), search::BeliefUnits(/*is_coarse=*/false));
   const Workers workers = cpu_workers(1);
   std::vector<std::string> differences;
   for (std::uint64_t mission = 0, compared = 0; compared < study.missions(); ++mission) {
@@ -118,7 +129,7 @@ std::vector<std::string> differing_missions(const Workload& scenario) {
 
 // A mission makes thousands of choices. One that is within the tables' accuracy of a tie may go the
 // other way and change all that follows, so about 1% of the missions differ.
-TEST(SearchScenarios, FlyTheSameMissionsAsThePaperInFloat64) {
+TEST(SearchScenarios, FlyTheSameMissionsIn32BitsAsThePaperInFloat64) {
   std::vector<std::string> all;
   std::uint64_t missions = 0;
   for (const Workload& scenario : kScenarios) {
@@ -131,6 +142,31 @@ TEST(SearchScenarios, FlyTheSameMissionsAsThePaperInFloat64) {
   EXPECT_LE(all.size(), missions / 100) << fmt::format("{}", fmt::join(all, "\n"));
   RecordProperty("differing", fmt::format("{} of {}", all.size(), missions));
 }
+
+using SearchScenario = ::testing::TestWithParam<Workload>;
+
+// As users fly it: mostly in 16 bits, where rounding soon makes a mission another.
+TEST_P(SearchScenario, HasTheMeansOfThePaperInFloat64) {
+  const Study study = study_of("search", GetParam().scenario, 2000);
+  const Flown flown = fly(study);
+  const std::uint64_t missions = GetParam().missions;
+  std::map<std::string, double> sums;
+  for (std::uint64_t mission = 0; mission < missions; ++mission) {
+    for (const auto& [metric, value] :
+         fly_reference(study.scenario(), study.seed() + 1, mission, Distances::kExact).metrics)
+      sums[metric] += value;
+  }
+  for (const char* metric :
+       {"steps", "search_steps", "classify_steps", "observations", "distance"}) {
+    const double se = flown.se(metric) * std::sqrt(1 + static_cast<double>(study.missions()) /
+                                                           static_cast<double>(missions));
+    EXPECT_NEAR(sums[metric] / static_cast<double>(missions), flown.mean(metric),
+                4 * se + 0.005 * flown.mean(metric))
+        << metric;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, SearchScenario, ::testing::ValuesIn(kScenarios), kNameOfParameter);
 
 }  // namespace
 }  // namespace sortie::testing

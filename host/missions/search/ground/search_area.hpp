@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/missions/search/geometry.hpp"
+#include "kernels/missions/search/scenario/geometry.hpp"
 
 namespace sortie::search {
 

@@ -7,6 +7,7 @@
 #include "host/base/error.hpp"
 #include "host/io/geo/notation.hpp"
 #include "host/missions/risk/belief.hpp"
+#include "kernels/core/tile_draws.hpp"
 
 namespace sortie::search {
 namespace {
@@ -161,31 +162,33 @@ struct GroundTables {
 };
 
 GroundTables tabulate_ground(const Terrain& terrain) {
-  const int pitch = terrain.is_uniform() ? 0 : terrain.extent.width;
-  const std::size_t words = terrain.extent.width + (terrain.extent.height - 1) * pitch + kMostLanes;
-  GroundTables ground{.params = {.pitch = pitch, .undetectable = Chance(terrain.undetectable)}};
-  ground.tables.reserve(3 * words * sizeof(std::int32_t));
-  const auto add = [&](std::int32_t outside, const auto& inside) {
-    std::vector<std::int32_t> values(words, outside);
+  const bool is_uniform = terrain.is_uniform();
+  const Box tiles = is_uniform ? Box{.right = 1, .top = 1} : tiles_under(terrain.extent.box());
+  const auto cells = static_cast<std::size_t>(tiles.area()) * kTileCells;
+  GroundTables ground{.params = {.stride = is_uniform ? 0 : kTileCells,
+                                 .undetectable_below = threshold_for(terrain.undetectable)}};
+  ground.tables.reserve(3 * cells * sizeof(std::int32_t));
+  const auto add = [&]<class T>(T outside, const auto& inside) {
+    std::vector<T> values(cells, is_uniform ? inside(0, 0) : outside);
     for (const auto [y, left, right] :
-         terrain.domain.runs_in_rows(0, pitch == 0 ? 1 : terrain.extent.height)) {
-      for (int x = left; x < right; ++x) values[y * pitch + x] = inside(x, y);
+         terrain.domain.runs_in_rows(0, is_uniform ? 0 : terrain.extent.height)) {
+      for (int x = left; x < right; ++x) {
+        const TileIndex tile = TileIndex::of(x, y);
+        values[(tile.band * tiles.width() + tile.column) * kTileCells + lane_of(x, y)] =
+            inside(x, y);
+      }
     }
     return ground.tables.add(values);
   };
   ground.params.prior = add(GroundParams::kOutside,
                             [&](int x, int y) { return to_log_odds(terrain.belief_at(x, y)); });
   ground.params.object_below = add(kLowestDraw, [&](int x, int y) {
-    return static_cast<std::int32_t>(std::llround(std::min(terrain.truth.at(x, y), 1.0) * 0x1p31) -
-                                     (1 << 30));
+    return threshold_for(std::min(terrain.truth.at(x, y), 1.0));
   });
-  ground.params.hidden = add(0, [&](int x, int y) {
-    const auto unseen =
-        static_cast<float>(std::min(terrain.prior.at(x, y) * terrain.undetectable /
-                                        std::max(1 - terrain.belief_at(x, y), 1e-300),
-                                    1.0));
-    ground.params.most_hidden = std::max(ground.params.most_hidden, unseen);
-    return float_bits(unseen);
+  ground.params.hidden = add(0.0F, [&](int x, int y) {
+    return static_cast<float>(std::min(terrain.prior.at(x, y) * terrain.undetectable /
+                                           std::max(1 - terrain.belief_at(x, y), 1e-300),
+                                       1.0));
   });
   return ground;
 }

@@ -10,7 +10,7 @@
 #include "host/io/raster/raster.hpp"
 #include "host/missions/search/ground/search_area.hpp"
 #include "host/model/plan.hpp"
-#include "kernels/missions/search/general/params.hpp"
+#include "kernels/missions/search/scenario/params.hpp"
 
 namespace sortie::search {
 
@@ -55,9 +55,6 @@ struct Terrain {
 
   [[nodiscard]] bool is_uniform() const {
     return prior.raster() == nullptr && truth.raster() == nullptr;
-  }
-  [[nodiscard]] bool is_the_papers() const {
-    return is_uniform() && prior == truth && undetectable == 0;
   }
   [[nodiscard]] bool contains(int x, int y) const;
   /// The first belief in an object that can be detected; 0 outside the domain.

@@ -1,10 +1,12 @@
 #pragma once
 
-// Beliefs are log2 odds in units of 2^-23. As integers, looks add up the same in any order.
+// A LogOdds is log2 odds in units of 2^-23. As integers, looks add up the same in any order.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/core/math.hpp"
+#include "kernels/core/tile.hpp"
 
 namespace sortie {
 
@@ -13,23 +15,45 @@ using LogOdds = std::int32_t;
 inline constexpr double kUnitsPerNat = math::kOne / math::kLn2;
 inline constexpr double kSaturationNats = 64;
 
-/// Class beliefs keep two flags in their lowest bits, so they move in multiples of this.
-inline constexpr LogOdds kLeastEvidence = 4;
-inline constexpr LogOdds kSaturation =
-    static_cast<LogOdds>(kSaturationNats * kUnitsPerNat) & -kLeastEvidence;
+inline constexpr auto kSaturation = static_cast<LogOdds>(kSaturationNats * kUnitsPerNat) & -4;
 
-/// The log-odds against an event of probability q ≤ 1/2.
-template <class Float>
-SORTIE_INLINE auto log_odds_against(Float q) {
-  using Int = decltype(truncate(q));
-  const Float odds = (1.0F - q) / max(q, Float(0x1p-100F));
-  return min(math::fixed_log2(odds), Int(kSaturation));
+/// A search keeps its beliefs as a `Belief`: a LogOdds, or 16 bits in units of 1/512 nat, whose own
+/// limit is then the saturation.
+using CoarseBelief = std::int16_t;
+inline constexpr double kCoarseUnitsPerNat = 512;
+
+template <class Belief>
+inline constexpr bool kIsCoarse = std::is_same_v<Belief, CoarseBelief>;
+template <class Belief>
+inline constexpr std::int32_t kMostBelief = kIsCoarse<Belief> ? INT16_MAX : kSaturation;
+template <class Belief>
+inline constexpr float kLogOddsPerUnit = kIsCoarse<Belief> ? kUnitsPerNat / kCoarseUnitsPerNat : 1;
+
+template <class Belief, class Int>
+SORTIE_INLINE auto as_log_odds(Int belief) {
+  if constexpr (kIsCoarse<Belief>) {
+    return truncate(to_float(as_int32(belief)) * kLogOddsPerUnit<Belief>);
+  } else {
+    return belief;
+  }
+}
+
+/// The nearest belief, in 32 bits. Opposite log-odds give opposite beliefs, so they still cancel.
+template <class Belief, class Int>
+SORTIE_INLINE Int as_belief(Int log_odds) {
+  if constexpr (kIsCoarse<Belief>) {
+    const Int size = min(truncate(to_float(abs(log_odds)) * (1 / kLogOddsPerUnit<Belief>)+0.5F),
+                         Int(kMostBelief<Belief>));
+    return select(log_odds < 0, -size, size);
+  } else {
+    return log_odds;
+  }
 }
 
 /// Bayes' rule, equations (3) and (4). In log-odds it is an addition.
-template <class Int>
+template <class Belief = LogOdds, class Int>
 SORTIE_INLINE Int after_look(Int belief, Int log_likelihood_ratio) {
-  return min(max(belief + log_likelihood_ratio, Int(-kSaturation)), Int(kSaturation));
+  return saturated_sum(belief, log_likelihood_ratio, kMostBelief<Belief>);
 }
 
 template <class Float>
@@ -46,22 +70,6 @@ SORTIE_INLINE auto error_and_entropy(Int certainty) {
   const auto nats = to_float(certainty) * static_cast<float>(1 / kUnitsPerNat);
   return ErrorAndEntropy<std::remove_const_t<decltype(error)>>{
       error, multiply_add(nats, error, math::log1p(odds))};
-}
-
-inline constexpr float kEntropyUnitsPerNat = 0x1p28F;  // Eight rows' worth still fits 32 bits.
-
-/// The entropy in units of 2^-28 nats, within 2e-5 of its value, and with no division. It is a
-/// minimax fit of the form t·(P(t) + |ℓ|·Q(t)), where t is the odds.
-template <class Int>
-SORTIE_INLINE auto quick_entropy(Int certainty) {
-  constexpr float kP = kEntropyUnitsPerNat;
-  constexpr float kQ = kEntropyUnitsPerNat / math::kOne;
-  const auto t = math::fixed_exp2_negative<math::Accuracy::kFiveDigits>(certainty);
-  const auto p = math::polynomial(t, 0.9998068965F * kP, -0.6641993012F * kP, -1.4850604130F * kP,
-                                  1.8426054148F * kP);
-  const auto q = math::polynomial(t, 0.6931547574F * kQ, -0.6694507549F * kQ, 1.3335433028F * kQ,
-                                  0.4355363635F * kQ);
-  return t * multiply_add(to_float(certainty), q, p);
 }
 
 }  // namespace sortie

@@ -52,8 +52,8 @@ struct OctaveAxis {
 struct Bounds {
   float lower = 0, upper = 0;
 
-  [[nodiscard]] SORTIE_INLINE bool hold(LogOdds belief) const {
-    return to_float(belief) > lower && to_float(belief) < upper;
+  [[nodiscard]] SORTIE_INLINE bool hold(std::int32_t belief) const {
+    return min(to_float(belief) - lower, upper - to_float(belief)) > 0;
   }
 };
 
@@ -73,10 +73,9 @@ struct RiskTable {
   CostAxis costs;
   Table<float> bounds;
 
-  [[nodiscard]] SORTIE_INLINE Bounds at(const std::byte* tables, LogOdds evidence,
-                                        float cost) const {
-    const float bound = interpolate(bounds.in(tables), evidences.nodes,
-                                    evidences.locate(to_float(evidence)), costs.locate(cost));
+  [[nodiscard]] SORTIE_INLINE Bounds at(const std::byte* tables, float evidence, float cost) const {
+    const float bound = interpolate(bounds.in(tables), evidences.nodes, evidences.locate(evidence),
+                                    costs.locate(cost));
     return {.lower = -bound, .upper = bound};
   }
 };

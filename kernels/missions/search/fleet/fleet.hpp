@@ -3,11 +3,10 @@
 // In each step the vehicles take turns, on one shared belief. Each chooses among the cells of its
 // own sector, so no two chase one cell.
 
-#include <algorithm>
-
+#include "kernels/missions/search/decide.hpp"
 #include "kernels/missions/search/fleet/travel.hpp"
-#include "kernels/missions/search/general/ground.hpp"
-#include "kernels/missions/search/general/kernel.hpp"
+#include "kernels/missions/search/kernel.hpp"
+#include "kernels/missions/search/look.hpp"
 #include "kernels/missions/search/policies/all.hpp"
 
 namespace sortie::search {
@@ -15,140 +14,143 @@ namespace sortie::search {
 /// What became of a turn, in rising order of what it means for the round.
 enum class Turn : std::uint8_t { kRested, kOutOfBudget, kActed };
 
-/// Once the search is done, the paper's law visits the cells that are still to be classified.
-template <LaneTeam Team>
-SORTIE_OUTLINED Action next_action(const GeneralSearch<Team>& mission, bool closing) {
-  if (mission.state.clock.steps == 0) return Action::stay(PolicyView(mission));
-  Action action;
-  Policies::with_own(
-      closing ? Policies::kPapers : mission.general.policy.index, mission.policy_state,
-      [&](auto& policy) SORTIE_LAMBDA { action = policy.next(PolicyView(mission)); });
-  return action;
-}
-
-template <LaneTeam Team>
-SORTIE_OUTLINED void tell_policy(const GeneralSearch<Team>& mission, Box changed) {
-  Policies::with(mission.general.policy.index,
+template <SearchMission Mission>
+SORTIE_INLINE void tell_policy(const Mission& mission, Box changed) {
+  Policies::with(mission.params.policy.index,
                  [&](auto policy) SORTIE_LAMBDA { policy.notice(PolicyView(mission), changed); });
 }
 
-template <LaneTeam Team>
-SORTIE_OUTLINED Turn take_turn(const GeneralSearch<Team>& mission) {
+/// Looks at the cells of the queue in turn, each until another look no longer pays, for up to
+/// `most_looks` in all.
+template <SearchMission Mission>
+SORTIE_TEAM_FN void work_on_queue(const Mission& mission, int most_looks) {
+  ClassifyQueue& queue = mission.state.queue;
+  std::int64_t& steps = mission.state.clock.steps;
+  do {
+    const ClassLooks looks = classify(mission, queue_of(mission)[queue.next], most_looks);
+    queue.next += static_cast<int>(looks.ended);
+    most_looks -= looks.count;
+    steps += looks.count;
+  } while (!queue.is_empty() && most_looks > 0);
+  --steps;  // The round counts its own.
+}
+
+template <SearchMission Mission>
+SORTIE_INLINE Turn take_turn(const Mission& mission) {
+  constexpr std::int64_t kMostLooksAtOnce = 256;
   State& state = mission.state;
-  const bool out_of_time = state.clock.steps == mission.params.vehicle.max_steps;
-  while (!state.queue.is_empty()) {
-    Candidate candidate(mission);
-    if (!candidate.wants_a_look()) continue;
-    if (out_of_time) return Turn::kOutOfBudget;
-    candidate.look();
+  const PolicyParams& policy = mission.params.policy;
+  const std::int64_t steps_left = mission.params.vehicle.max_steps - state.clock.steps;
+  if (!state.queue.is_empty()) {
+    if (steps_left == 0) return Turn::kOutOfBudget;
+    const bool is_alone = mission.params.vehicle.count == 1 && !mission.item.stepwise;
+    work_on_queue(mission, is_alone ? static_cast<int>(min(steps_left, kMostLooksAtOnce)) : 1);
     return Turn::kActed;
   }
 
-  const Traits traits = Policies::traits(mission.general.policy.index);
-  const Action action = next_action(mission, state.uncertainty.done() && !traits.flies_to_its_end);
-  if (action.activity == Activity::kRest) return Turn::kRested;
-  if (out_of_time) return Turn::kOutOfBudget;
-  if (action.activity == Activity::kClassify) {
-    const Place place = Place::at(action.target);
-    classify(mission, place.cell(), [](std::int32_t /*word*/) SORTIE_LAMBDA { return true; });
-    tell_policy(mission, mission.params.world.extent.around(place, 0));
-    return Turn::kActed;
+  // Once the search is done, the paper's law visits the cells that are still to be classified.
+  const bool closing = state.uncertainty.done() && !policy.traits.flies_to_its_end;
+  Action action = Action::stay(PolicyView(mission));
+  if (state.clock.steps > 0) {
+    Policies::with_own(closing ? Policies::kPapers : policy.index, state.policy_state,
+                       [&](auto& own) SORTIE_LAMBDA { action = own.next(PolicyView(mission)); });
   }
-  if (!travel(mission, action, FoundCurve::of(mission.item, Curve::kFoundByDistance)))
-    return Turn::kOutOfBudget;
-  look_at_ground(mission);
-  decide(mission);
-  if (!traits.chooses_its_task || state.uncertainty.done()) queue_found_cells(mission);
-  if (traits.notices_looks)
-    tell_policy(mission, mission.box_of(mission.params.search_sensor.footprint));
+  if (action.activity == Activity::kRest) return Turn::kRested;
+  if (steps_left == 0) return Turn::kOutOfBudget;
+  if (action.activity == Activity::kClassify) {
+    const Place cell = action.target;
+    classify(mission, {cell.cell(), state.vehicle.place.distance_squared(cell.x, cell.y), {}}, 1);
+  } else {
+    if (!travel(mission, action, FoundCurve::of(mission.item, Curve::kFoundByDistance)))
+      return Turn::kOutOfBudget;
+    sample_curves(mission, state.clock.steps);
+    look(mission);
+    decide(mission, /*queues=*/!policy.traits.chooses_its_task || state.uncertainty.done());
+  }
+  if (policy.traits.notices_looks) {
+    const bool looked = action.activity == Activity::kSearch;
+    tell_policy(mission,
+                looked ? mission.box_of(mission.params.search_sensor.footprint, state.vehicle.place)
+                       : mission.params.world.extent.around(action.target, 0));
+  }
   return Turn::kActed;
 }
 
-template <LaneTeam Team>
-class Fleet {
- public:
-  SORTIE_INLINE Fleet(const Team& team, const GeneralParams& params, const WorkItem& item,
-                      GeneralState& state)
-      : state_(state), lead_(team, params, item, state, 0) {}
-
-  [[nodiscard]] SORTIE_INLINE bool advance() const {
-    if (!state_.started) start();
-    return fly_slice(
-        lead_, lead_.general.vehicles, [&]() SORTIE_LAMBDA { return fly_round(); },
-        [&](Progress end) SORTIE_LAMBDA { finish(lead_, end); });
-  }
-
- private:
-  SORTIE_INLINE void start() const {
-    state_.started = true;
-    lay_ground(lead_);
-    tell_policy(lead_, lead_.params.world.extent.box());
-    for_each_vehicle([&](const GeneralSearch<Team>& mission) SORTIE_LAMBDA {
-      load({});
-      place_vehicle(mission);
-      const int policy = mission.general.policy.index;
-      Policies::with_own(policy, state_.policy_state, [](auto& own) SORTIE_LAMBDA { own = {}; });
-      if (Policies::traits(policy).route != RouteKind::kNone &&
-          mission.params.vehicle.start == kNoCell)
-        state_.vehicle.jump_to(PlannedRoute(PolicyView(mission)).corner(0));
-    });
-    sample_if_due(lead_);
-  }
-
-  /// A round in which no vehicle acts takes no step.
-  [[nodiscard]] SORTIE_INLINE Progress fly_round() const {
-    // A resting vehicle looks for work only this often, since each try scans its sector.
-    constexpr int kStepsOfRest = 16;
-    const bool may_rest = state_.busy && state_.clock.steps % kStepsOfRest != 0;
-    Turn round = Turn::kRested;
-    for_each_vehicle([&](const GeneralSearch<Team>& mission) SORTIE_LAMBDA {
-      const Turn turn =
-          may_rest && mission.policy_state.resting ? Turn::kRested : take_turn(mission);
-      mission.policy_state.resting = turn == Turn::kRested;
-      if (mission.policy_state.resting) state_.vehicle.classified = kNoCell;
-      round = std::max(round, turn);
-    });
-    state_.busy = round == Turn::kActed;
-    if (state_.busy) count_step(lead_);
-    if (state_.busy || may_rest) return Progress::kFlying;
-    return round == Turn::kRested ? Progress::kComplete : Progress::kOutOfBudget;
-  }
-
-  template <class Visit>
-  SORTIE_INLINE void for_each_vehicle(const Visit& visit) const {
-    if (lead_.general.vehicles == 1) return visit(lead_);
-    auto* vehicle_states =
-        lead_.world.template array<VehicleState>(lead_.params.world.layout.vehicle_states);
-    for (int index = 0; index < lead_.general.vehicles; ++index) {
-      load(vehicle_states[index]);
-      visit(GeneralSearch<Team>(lead_.team, lead_.general, lead_.item, state_, index));
-      lead_.team.once([&]() SORTIE_LAMBDA {
-        vehicle_states[index] = {
-            .vehicle = state_.vehicle, .queue = state_.queue, .policy_state = state_.policy_state};
-      });
+/// Calls `visit()` with each vehicle's own state in place.
+template <SearchMission Mission, class Visit>
+SORTIE_INLINE void for_each_vehicle(const Mission& mission, const Visit& visit) {
+  State& state = mission.state;
+  VehicleState& own = state;
+  const int vehicles = mission.params.vehicle.count;
+  auto* waiting =
+      mission.world.template array<VehicleState>(mission.params.world.layout.vehicle_states);
+  for (int index = 0; index < vehicles; ++index) {
+    if (vehicles > 1) {
+      state.vehicle_index = index;
+      own = waiting[index];
     }
+    visit();
+    if (vehicles > 1) mission.team.once([&]() SORTIE_LAMBDA { waiting[index] = own; });
   }
-
-  SORTIE_INLINE void load(const VehicleState& vehicle_state) const {
-    state_.vehicle = vehicle_state.vehicle;
-    state_.queue = vehicle_state.queue;
-    state_.policy_state = vehicle_state.policy_state;
-  }
-
-  GeneralState& state_;
-  GeneralSearch<Team> lead_;
-};
-
-template <LaneTeam Team>
-SORTIE_OUTLINED bool advance_fleet(const Team& team, const GeneralParams& params,
-                                   const WorkItem& item, GeneralState& state) {
-  return Fleet<Team>(team, params, item, state).advance();
 }
 
-template <LaneTeam Team>
-SORTIE_TEAM_FN bool GeneralKernel::advance(const Team& team, const WorkItem& item,
-                                           State& state) const {
-  return advance_fleet(team, params, item, state);
+template <SearchMission Mission>
+SORTIE_TEAM_FN void start(const Mission& mission) {
+  State& state = mission.state;
+  const Params& params = mission.params;
+  state.started = true;
+  lay_ground(mission);
+  tell_policy(mission, params.world.extent.box());
+  for_each_vehicle(mission, [&]() SORTIE_LAMBDA {
+    static_cast<VehicleState&>(state) = {};
+    Policies::with_own(params.policy.index, state.policy_state,
+                       [](auto& own) SORTIE_LAMBDA { own = {}; });
+    if (params.vehicle.start != kNoCell) {
+      state.vehicle.jump_to(Place::on(params.vehicle.start));
+    } else if (params.policy.traits.route != RouteKind::kNone) {
+      state.vehicle.jump_to(PlannedRoute(PolicyView(mission)).corner(0));
+    } else {
+      state.vehicle.jump_to(Place::on(mission.random_cell(Purpose::kStart, 0)));
+    }
+  });
+}
+
+/// A round in which no vehicle acts takes no step.
+template <SearchMission Mission>
+SORTIE_INLINE Progress fly_round(const Mission& mission) {
+  // A resting vehicle looks for work only this often, since each try scans its sector.
+  constexpr int kStepsOfRest = 16;
+  State& state = mission.state;
+  const auto may_rest = [&]() SORTIE_LAMBDA {
+    return state.busy && (state.clock.steps & (kStepsOfRest - 1)) != 0;
+  };
+  Turn round = Turn::kRested;
+  for_each_vehicle(mission, [&]() SORTIE_LAMBDA {
+    const Turn turn = state.policy_state.resting && may_rest() ? Turn::kRested : take_turn(mission);
+    state.policy_state.resting = turn == Turn::kRested;
+    if (turn == Turn::kRested) state.vehicle.classified = kNoCell;
+    round = turn > round ? turn : round;
+  });
+  if (round == Turn::kActed) {
+    state.busy = true;
+    ++state.clock.steps;
+    return Progress::kFlying;
+  }
+  const bool was_resting = may_rest();
+  state.busy = false;
+  if (was_resting) return Progress::kFlying;
+  return round == Turn::kRested ? Progress::kComplete : Progress::kOutOfBudget;
+}
+
+template <class Belief>
+template <TileTeam Team>
+SORTIE_TEAM_FN bool Kernel<Belief>::advance(const Team& team, const WorkItem& item,
+                                            State& state) const {
+  const Search<Team, Belief> mission(team, params, item, state);
+  if (!state.started) start(mission);
+  return fly_slice(
+      mission, [&]() SORTIE_LAMBDA { return fly_round(mission); },
+      [&](Progress end) SORTIE_LAMBDA { finish(mission, end); });
 }
 
 }  // namespace sortie::search

@@ -8,29 +8,29 @@
 
 namespace sortie::search {
 
-/// An action may neither outrun the vehicle nor leave the world, whose edge lies up to a cell past
-/// the outermost centres.
+/// An action may neither outrun the vehicle nor leave the world.
 SORTIE_INLINE bool is_possible(const Action& action, const Params& params) {
-  constexpr double kRounding = 1 + 1e-9;
-  const auto [x, y] = action.target;
-  return max(action.speed, action.length) <= kRounding * params.vehicle.max_speed &&
-         min(x, y) >= -1 && x <= params.world.extent.width && y <= params.world.extent.height;
+  constexpr float kRounding = 1.01F;
+  return max(action.speed, in_cells(action.length)) <= kRounding * params.vehicle.max_speed &&
+         params.world.extent.box().contains(action.target.x, action.target.y);
 }
 
 /// Moves as ordered, within the fleet's distance. False if there is none left.
-template <LaneTeam Team>
-SORTIE_INLINE bool travel(const GeneralSearch<Team>& mission, const Action& action,
-                          FoundCurve curve) {
+template <SearchMission Mission>
+SORTIE_INLINE bool travel(const Mission& mission, const Action& action, FoundCurve curve) {
   assert(is_possible(action, mission.params));
-  const double left = mission.distance_left();
-  if (left == 0 && (action.length > 0 || action.target != mission.position())) return false;
+  // Each move is rounded down, so one that ends this near to the end of the budget spends it.
+  const Length left = mission.distance_left();
+  const Length rounding =
+      (mission.params.vehicle.max_distance >> 22) + mission.state.effort.search_steps;
   Vehicle& vehicle = mission.state.vehicle;
+  if (left == 0 && (action.length > 0 || action.target != vehicle.position)) return false;
   if (action.length > 0) vehicle.jump_to(action.target);
-  count_move(mission,
-             action.length > 0 ? min(action.length, left)
-                               : head_for(vehicle, action.target, action.share,
-                                          min(action.speed, left), action.margin),
-             curve);
+  const Length length = action.length > 0
+                            ? action.length
+                            : as_length(head_for(vehicle, action.target, action.share,
+                                                 min(action.speed, in_cells(left)), action.margin));
+  count_move(mission, left - length <= rounding && length > 0 ? left : length, curve);
   return true;
 }
 

@@ -17,6 +17,7 @@ template <class... Each>
 struct PolicyList {
   static constexpr int kPapers = 0;
   static constexpr std::array<std::string_view, sizeof...(Each)> kNames{Each::kName...};
+  static constexpr std::array<Traits, sizeof...(Each)> kTraits{Each::kTraits...};
 
   static_assert(((Each::kParameters.size() <= PolicyParams::kMostParameters) && ...));
 
@@ -37,15 +38,6 @@ struct PolicyList {
       visit(policy);
       __builtin_memcpy(state.members.data(), &policy, kBytes);
     });
-  }
-
-  SORTIE_INLINE static Traits traits(int index) {
-    Traits found;
-    with(index, [&]<class One>(One) SORTIE_LAMBDA {
-      constexpr Traits kOwn = One::kTraits;
-      found = kOwn;
-    });
-    return found;
   }
 };
 

@@ -9,22 +9,22 @@ namespace sortie::search {
 struct Entropy : Policy {
   static constexpr const char* kName = "entropy";
 
-  template <LaneTeam Team>
-  SORTIE_INLINE static Action next(PolicyView<Team> view) {
+  template <SearchMission Mission>
+  SORTIE_INLINE static Action next(PolicyView<Mission> view) {
     const Vehicle& vehicle = view.vehicle();
-    const double speed = view.params().vehicle.max_speed;
+    const float speed = view.params().vehicle.max_speed;
     const Task task = view.uncertainty().done() ? Task::kClassify : Task::kSearch;
-    const double standoff = view.params().sensor_for(task).standoff;
+    const float standoff = view.params().sensor(task).standoff;
     Destination& destination = view.destination();
     if (standoff > 0 && is_on_its_way(view)) return Action::search(destination.goal, speed);
     if (vehicle.dwelling && view.sector().box.contains(vehicle.place.x, vehicle.place.y))
-      return Action::search(centre_of(vehicle.place.cell()), speed, 1, view.margin_of_the_law());
+      return Action::search(Place::on(vehicle.place.cell()), speed, 1, view.margin_of_the_law());
 
     const Course course = view.course_of_the_law();
     destination.target = kNoCell;
     if (course.target == kNoCell) return {};
     if (standoff == 0)
-      return Action::search(centre_of(course.target), speed, course.share,
+      return Action::search(Place::on(course.target), speed, course.share,
                             view.margin_of_the_law());
 
     // It backs off all the way from a cell that is too near to see. Otherwise the next such cell

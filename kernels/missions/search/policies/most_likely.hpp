@@ -3,8 +3,8 @@
 // Flies to the open cell that most likely holds an object not yet found, however far away. Among
 // equals it takes the nearest.
 
+#include "kernels/missions/search/policies/block_scores.hpp"
 #include "kernels/missions/search/policies/policy.hpp"
-#include "kernels/missions/search/policies/tile_scores.hpp"
 
 namespace sortie::search {
 
@@ -12,52 +12,50 @@ struct MostLikely : Policy {
   static constexpr const char* kName = "most-likely";
   static constexpr Traits kTraits{.division = Division::kExpectedObjects, .notices_looks = true};
 
-  template <LaneTeam Team>
-  SORTIE_INLINE static void notice(PolicyView<Team> view, Box changed) {
-    rescore_tiles(view, changed, [&](Box box) SORTIE_LAMBDA {
-      typename Team::Int best = kNoScore;
-      view.team().for_each_strip(box, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-        strip.for_each_row(
-            [&](int row) SORTIE_LAMBDA { best = min(best, score(view, strip, strip.y + row)); });
+  /// A block's score is the highest belief among those cells, negated.
+  template <SearchMission Mission>
+  SORTIE_TEAM_FN static void notice(PolicyView<Mission> view, Box changed) {
+    using Belief = Mission::Belief;
+    rescore_blocks(view, changed, [&](Box part) SORTIE_LAMBDA {
+      typename Mission::Beliefs best = kMostBelief<Belief>;
+      view.team().for_each_tile(tiles_under(part), [&](TileIndex tile) SORTIE_LAMBDA {
+        const auto belief = view.belief(tile);
+        const auto counts =
+            view.team().template mask<Belief>(view.open_cells(tile) &
+                                              cells_of_part(view, part, tile)) &&
+            belief < min(view.params().decision.found_above, view.params().decision.open_below) + 1;
+        best = select(counts, min(best, -belief), best);
       });
-      return view.team().least(best);
+      const std::int32_t score = view.team().least(best);
+      return score == kMostBelief<Belief> ? kNoScore : score;
     });
   }
 
-  template <LaneTeam Team>
-  SORTIE_INLINE static Action next(PolicyView<Team> view) {
+  template <SearchMission Mission>
+  SORTIE_TEAM_FN static Action next(PolicyView<Mission> view) {
     if (!is_on_its_way(view)) {
-      const ScoredCell tile =
-          best_tile(view, [](Team::Int scores, auto... /*tile*/) SORTIE_LAMBDA { return scores; });
-      go_to_see(view, tile.exists() ? view.nearest(Scoring<Team>{view, tile.score})
+      const ScoredCell best =
+          best_block(view, [](auto scores, auto... /*block*/) SORTIE_LAMBDA { return scores; });
+      go_to_see(view, best.exists() ? view.nearest(Scoring<Mission>{view, best.score})
                                     : view.nearest_pending());
     }
     return Action::pursue(view);
   }
 
  private:
-  template <LaneTeam Team>
-  SORTIE_INLINE static Team::Int score(PolicyView<Team> view, const Strip<Team>& strip, int y) {
-    const DecisionParams& decision = view.params().decision;
-    const auto belief = view.belief(strip, y);
-    return select(strip.live && belief > -decision.open_below &&
-                      belief < min(decision.found_from, decision.open_below),
-                  -belief, typename Team::Int(kNoScore));
-  }
-
   /// The cells of one score.
-  template <LaneTeam Team>
+  template <SearchMission Mission>
   struct Scoring {
-    PolicyView<Team> view;
+    PolicyView<Mission> view;
     std::int32_t wanted;
 
-    SORTIE_INLINE auto operator()(const Strip<Team>& strip, int y) const {
-      return score(view, strip, y) == wanted;
+    SORTIE_INLINE Bits operator()(TileIndex tile) const {
+      return view.team().bits(view.belief(tile) == -wanted);
     }
-    [[nodiscard]] SORTIE_INLINE bool may_be_in(int tile_x, int tile_y) const {
-      return *view.tile_score(view.vehicle_index(), tile_x, tile_y) == wanted;
+    [[nodiscard]] SORTIE_INLINE bool may_be_in(int block_x, int block_y) const {
+      return *view.block_score(view.vehicle_index(), block_x, block_y) == wanted;
     }
-    SORTIE_INLINE static void is_not_in(int /*tile_x*/, int /*tile_y*/) {}
+    SORTIE_INLINE static void is_not_in(int /*block_x*/, int /*block_y*/) {}
   };
 };
 

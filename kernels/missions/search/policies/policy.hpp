@@ -19,87 +19,75 @@ enum class Activity : std::uint8_t { kRest, kSearch, kClassify };
 /// By default, to rest: there is nothing left for this vehicle to do.
 struct Action {
   Activity activity = Activity::kRest;
-  Point target{};     // To head for, or to classify from where it is.
-  double speed = 0;   // The longest move.
-  double share = 1;   // Of the way.
-  double margin = 0;  // As `head_for` takes it.
+  Place target{};    // To head for, or to classify from where it is.
+  float speed = 0;   // The longest move.
+  float share = 1;   // Of the way.
+  float margin = 0;  // As `head_for` takes it.
   /// If above 0, the vehicle flies a path with bends, of this length, to the very target.
-  double length = 0;
+  Length length = 0;
 
-  SORTIE_INLINE static Action search(Point target, double speed, double share = 1,
-                                     double margin = 0) {
+  SORTIE_INLINE static Action search(Place target, float speed, float share = 1, float margin = 0) {
     return {.activity = Activity::kSearch,
             .target = target,
             .speed = speed,
             .share = share,
             .margin = margin};
   }
-  template <LaneTeam Team>
-  SORTIE_INLINE static Action stay(PolicyView<Team> view) {
+  template <SearchMission Mission>
+  SORTIE_INLINE static Action stay(PolicyView<Mission> view) {
     return search(view.position(), 0);
   }
   /// Heads for the destination, or rests if there is none.
-  template <LaneTeam Team>
-  SORTIE_INLINE static Action pursue(PolicyView<Team> view) {
+  template <SearchMission Mission>
+  SORTIE_INLINE static Action pursue(PolicyView<Mission> view) {
     if (view.destination().target == kNoCell) return {};
-    const double cruise = view.params().policy.cruise;
+    const float cruise = view.params().policy.cruise;
     return search(view.destination().goal, cruise, 1, arrival_margin(view.step(), cruise));
   }
 };
 
 /// Where to look at a cell from: its centre or, for a sensor that sees badly straight down, the
 /// nearest place in the world that is the sensor's standoff away from it.
-template <LaneTeam Team>
-SORTIE_OUTLINED Point viewpoint(PolicyView<Team> view, Task task, CellId cell) {
-  const Point centre = centre_of(cell);
-  const double standoff = view.params().sensor_for(task).standoff;
+template <SearchMission Mission>
+SORTIE_INLINE Place viewpoint(PolicyView<Mission> view, Task task, CellId cell) {
+  const Place centre = Place::on(cell);
+  const float standoff = view.params().sensor(task).standoff;
   if (standoff == 0) return centre;
-  const auto towards = [&](Point place) SORTIE_LAMBDA {
-    return part_way(centre, place, standoff / distance_between(centre, place));
+  const auto towards = [&](Place place) SORTIE_LAMBDA {
+    return centre + centre.to(place).direction() * standoff;
   };
-  const double right = view.params().world.extent.width - 1;
-  const double top = view.params().world.extent.height - 1;
+  const Place last{.x = view.params().world.extent.width - 1,
+                   .y = view.params().world.extent.height - 1};
   if (view.position() != centre) {
-    const Point nearest = towards(view.position());
-    if (nearest.x >= 0 && nearest.x <= right && nearest.y >= 0 && nearest.y <= top) return nearest;
+    const Place nearest = towards(view.position());
+    const Offset from_first = Place().to(nearest);
+    const Offset to_last = nearest.to(last);
+    if (min(min(from_first.x, from_first.y), min(to_last.x, to_last.y)) >= 0) return nearest;
   }
   // No standoff is longer than the way to the farthest corner.
-  return towards({.x = 2 * centre.x < right ? right : 0, .y = 2 * centre.y < top ? top : 0});
+  return towards(
+      {.x = only_if(2 * centre.x < last.x, last.x), .y = only_if(2 * centre.y < last.y, last.y)});
 }
 
 /// Makes the vehicle head for a cell itself.
-template <LaneTeam Team>
-SORTIE_INLINE void go_to(PolicyView<Team> view, CellId cell) {
+template <SearchMission Mission>
+SORTIE_INLINE void go_to(PolicyView<Mission> view, CellId cell) {
   view.destination().target = cell;
-  view.destination().goal = centre_of(cell);
+  view.destination().goal = Place::on(cell);
 }
 
 /// Makes it head for where it can see a cell, which may be kNoCell.
-template <LaneTeam Team>
-SORTIE_INLINE void go_to_see(PolicyView<Team> view, CellId cell) {
+template <SearchMission Mission>
+SORTIE_INLINE void go_to_see(PolicyView<Mission> view, CellId cell) {
   view.destination().target = cell;
   if (cell != kNoCell) view.destination().goal = viewpoint(view, Task::kSearch, cell);
 }
 
-template <LaneTeam Team>
-SORTIE_INLINE bool is_on_its_way(PolicyView<Team> view) {
+template <SearchMission Mission>
+SORTIE_INLINE bool is_on_its_way(PolicyView<Mission> view) {
   return view.destination().target != kNoCell &&
-         view.vehicle().place != Place::at(view.destination().goal);
+         view.vehicle().place != view.destination().goal.rounded();
 }
-
-/// What a fleet's sectors have equal shares of.
-enum class Division : std::uint8_t { kOpenCells, kArea, kExpectedObjects };
-
-/// The route that the host plans for each vehicle.
-enum class RouteKind : std::uint8_t { kNone, kLanes, kSpiral, kWaypoints };
-
-struct Traits {
-  Division division = Division::kOpenCells;
-  RouteKind route = RouteKind::kNone;  // A vehicle with no given start begins on it.
-  bool notices_looks = false;          // It keeps a score for each tile.
-  bool chooses_its_task = false;       // Or else conditions (9) say when to classify.
-  bool flies_to_its_end = false;       // Even once the search is done.
-};
 
 /// A number that a study sets with the key `policy.<name>`. No two policies may share a name.
 struct Parameter {
@@ -114,8 +102,8 @@ struct Policy {
   static constexpr std::array<Parameter, 0> kParameters{};  // `view.parameter(i)` reads each.
 
   /// The beliefs in `changed` are new.
-  template <LaneTeam Team>
-  SORTIE_INLINE static void notice(PolicyView<Team> /*view*/, Box /*changed*/) {}
+  template <SearchMission Mission>
+  SORTIE_INLINE static void notice(PolicyView<Mission> /*view*/, Box /*changed*/) {}
 };
 
 }  // namespace sortie::search

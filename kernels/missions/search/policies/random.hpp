@@ -10,8 +10,8 @@ struct Random : Policy {
   static constexpr const char* kName = "random";
   static constexpr Traits kTraits{.division = Division::kArea};
 
-  template <LaneTeam Team>
-  SORTIE_INLINE static Action next(PolicyView<Team> view) {
+  template <SearchMission Mission>
+  SORTIE_INLINE static Action next(PolicyView<Mission> view) {
     if (!is_on_its_way(view)) go_to_see(view, view.random_cell());
     return Action::pursue(view);
   }

@@ -10,7 +10,7 @@ struct ThereAndBack {
   PlannedRoute route;
 
   [[nodiscard]] SORTIE_INLINE int corners() const { return 2 * route.corners() - 1; }
-  [[nodiscard]] SORTIE_INLINE Point corner(int index) const {
+  [[nodiscard]] SORTIE_INLINE Place corner(int index) const {
     return route.corner(min(index, corners() - 1 - index));
   }
 };
@@ -20,8 +20,8 @@ struct ThereAndBack {
 struct Sweep : Policy {
   int next_corner = 0;
 
-  template <LaneTeam Team>
-  SORTIE_INLINE Action next(PolicyView<Team> view) {
+  template <SearchMission Mission>
+  SORTIE_INLINE Action next(PolicyView<Mission> view) {
     const ThereAndBack route{PlannedRoute(view)};
     for (int lap = 0; lap < 2; ++lap) {
       const Action action = follow(route, next_corner, view.position(), view.sector().stride);

@@ -5,60 +5,72 @@
 
 #include <cassert>
 
-#include "kernels/core/outlined.hpp"
-#include "kernels/missions/search/general/mission.hpp"
 #include "kernels/missions/search/motion.hpp"
 
 namespace sortie::search {
 
 /// It is one pointer, so pass it by value.
-template <LaneTeam Team>
+template <SearchMission Mission>
 class PolicyView {
  public:
-  SORTIE_INLINE explicit PolicyView(const GeneralSearch<Team>& search) : search_(&search) {}
+  SORTIE_INLINE explicit PolicyView(const Mission& search) : search_(&search) {}
 
-  [[nodiscard]] SORTIE_INLINE const Team& team() const { return search_->team; }
-  [[nodiscard]] SORTIE_INLINE const GeneralParams& params() const { return search_->general; }
+  [[nodiscard]] SORTIE_INLINE const Mission::Team& team() const { return search_->team; }
+  [[nodiscard]] SORTIE_INLINE const Params& params() const { return search_->params; }
   /// The value of an entry of the policy's `kParameters`.
-  [[nodiscard]] SORTIE_INLINE double parameter(int index) const {
+  [[nodiscard]] SORTIE_INLINE float parameter(int index) const {
     assert(index >= 0 && index < PolicyParams::kMostParameters);
     return params().policy.parameters[index];
   }
   template <class T>
   [[nodiscard]] SORTIE_INLINE const T* table(Table<T> which) const {
-    return which.in(search_->item.tables);
+    return search_->table(which);
   }
 
   [[nodiscard]] SORTIE_INLINE std::int64_t step() const { return search_->state.clock.steps; }
   [[nodiscard]] SORTIE_INLINE const Vehicle& vehicle() const { return search_->state.vehicle; }
-  [[nodiscard]] SORTIE_INLINE Point position() const { return vehicle().position; }
-  [[nodiscard]] SORTIE_INLINE int vehicle_index() const { return search_->vehicle_index; }
-  /// This vehicle's share of the ground.
-  [[nodiscard]] SORTIE_INLINE const Sector& sector() const { return search_->sector; }
-  [[nodiscard]] SORTIE_INLINE Destination& destination() const {
-    return search_->policy_state.destination;
+  [[nodiscard]] SORTIE_INLINE Place position() const { return vehicle().position; }
+  [[nodiscard]] SORTIE_INLINE int vehicle_index() const { return search_->state.vehicle_index; }
+  /// This vehicle's share of the ground, and the part of some cells that lies in it.
+  [[nodiscard]] SORTIE_INLINE const Sector& sector() const { return search_->sector(); }
+  [[nodiscard]] SORTIE_INLINE Box own(Box cells) const { return search_->own(cells); }
+  [[nodiscard]] SORTIE_INLINE Bits own(Bits cells, TileIndex tile) const {
+    return search_->own(cells, tile);
   }
-  /// Of the fleet's budget, in cells.
-  [[nodiscard]] SORTIE_INLINE double distance_left() const { return search_->distance_left(); }
+  [[nodiscard]] SORTIE_INLINE Destination& destination() const {
+    return search_->state.policy_state.destination;
+  }
+  /// Of the fleet's budget.
+  [[nodiscard]] SORTIE_INLINE Length distance_left() const { return search_->distance_left(); }
   [[nodiscard]] SORTIE_INLINE bool informs(Task task, CellId cell) const {
-    return search_->informs(task, cell);
+    return search_->informs(task, x_of(cell), y_of(cell));
   }
 
   [[nodiscard]] SORTIE_INLINE const Uncertainty& uncertainty() const {
     return search_->state.uncertainty;
   }
-  /// The log-odds that the cells in row `y` of a strip hold an object.
-  [[nodiscard]] SORTIE_INLINE Team::Int belief(const Strip<Team>& strip, int y) const {
-    return Team::load(search_->world.belief(strip.x, y));
+
+  // Only a policy that `notices_looks` may ask these of any tile. For others, far ones may not be
+  // laid.
+
+  /// The log-odds that a tile's cells hold an object, in the units of `params().decision`.
+  [[nodiscard]] SORTIE_INLINE Mission::Beliefs belief(TileIndex tile) const {
+    return team().load_tile(search_->world.tile(tile).belief.data());
   }
   /// The log-odds that their objects are of class F.
-  [[nodiscard]] SORTIE_INLINE Team::Int class_belief(const Strip<Team>& strip, int y) const {
-    return Team::load(search_->world.classes(strip.x, y)) & class_word::kBelief;
+  [[nodiscard]] SORTIE_INLINE Mission::Beliefs class_belief(TileIndex tile) const {
+    return team().load_tile(search_->world.tile(tile).class_belief.data());
+  }
+  [[nodiscard]] SORTIE_INLINE Bits open_cells(TileIndex tile) const {
+    return search_->world.tile(tile).marks.open;
+  }
+  [[nodiscard]] SORTIE_INLINE Bits unsettled_cells(TileIndex tile) const {
+    return search::unsettled_cells(*search_, search_->world.tile(tile));
   }
 
   /// Where the paper's law would go, by equation (18).
   [[nodiscard]] SORTIE_INLINE Course course_of_the_law() const { return choose_course(*search_); }
-  [[nodiscard]] SORTIE_INLINE double margin_of_the_law() const {
+  [[nodiscard]] SORTIE_INLINE float margin_of_the_law() const {
     return search::margin_of_the_law(*search_);
   }
   /// The nearest cell that is still to be searched or classified, or kNoCell.
@@ -68,38 +80,37 @@ class PolicyView {
   /// `wanted` is as nearest_cell.hpp describes it.
   template <class Wanted>
   [[nodiscard]] SORTIE_INLINE CellId nearest(const Wanted& wanted) const {
-    return nearest_cell(*search_, wanted).cell;
+    return nearest_by_blocks(*search_, wanted, {}).cell;
   }
   /// A cell of the sector, drawn anew in each step.
   [[nodiscard]] SORTIE_INLINE CellId random_cell() const {
     return search_->random_cell(Purpose::kDestination, step());
   }
 
-  /// A word of the policy's own for each cell and task. The host makes room for these only if the
-  /// policy `chooses_its_task`.
+  /// A float of the policy's own for each cell of a tile, and each task. The host makes room for
+  /// these only if the policy `chooses_its_task`.
   template <class Owner>
     requires(Owner::kTraits.chooses_its_task)
-  [[nodiscard]] SORTIE_INLINE std::int32_t* cell_weights(Task task, int x, int y) const {
-    const Layout& layout = params().world.layout;
-    assert(layout.weights > 0);
-    const int plane = layout.flags;
-    return search_->world.belief(x, y) + layout.weights + only_if(task == Task::kClassify, plane);
+  [[nodiscard]] SORTIE_INLINE float* cell_weights(Task task, TileIndex tile) const {
+    assert(params().world.layout.weights > 0);
+    return search_->world.template array<float>(params().world.layout.weights) +
+           (2 * search_->world.index_of(tile) + static_cast<int>(task)) * kTileCells;
   }
-  /// A word of the policy's own for each tile and vehicle, if it `notices_looks`.
-  [[nodiscard]] SORTIE_INLINE std::int32_t* tile_score(int vehicle, int tile_x, int tile_y) const {
+  /// A word of the policy's own for each block and vehicle, if it `notices_looks`.
+  [[nodiscard]] SORTIE_INLINE std::int32_t* block_score(int vehicle, int block_x,
+                                                        int block_y) const {
     const WorldParams& world = params().world;
-    assert(world.layout.tile_scores > 0 && vehicle >= 0 && vehicle < params().vehicles);
-    assert(tile_x >= 0 && tile_x < world.tiles.width && tile_y >= 0 && tile_y < world.tiles.height);
-    return search_->world.template array<std::int32_t>(
-        world.layout.tile_scores + (vehicle * world.tiles.height + tile_y) * world.tiles.width +
-        tile_x);
+    assert(world.layout.block_scores > 0 && vehicle >= 0 && vehicle < params().vehicle.count);
+    assert(world.blocks.box().contains(block_x, block_y));
+    return search_->world.template array<std::int32_t>(world.layout.block_scores) +
+           ((vehicle * world.blocks.height + block_y) * world.blocks.width + block_x);
   }
-  [[nodiscard]] SORTIE_INLINE Box tile_box(int tile_x, int tile_y) const {
-    return search_->world.tile_box(tile_x, tile_y);
+  [[nodiscard]] SORTIE_INLINE Box block_box(int block_x, int block_y) const {
+    return search_->world.block_box(block_x, block_y);
   }
 
  private:
-  const GeneralSearch<Team>* search_;
+  const Mission* search_;
 };
 
 }  // namespace sortie::search

@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "kernels/missions/search/belief/sensor.hpp"
+#include "host/missions/search/belief_units.hpp"
+#include "kernels/missions/search/belief/sensor_table.hpp"
 #include "tests/support/paper.hpp"
 
 namespace sortie::testing {
@@ -14,22 +15,24 @@ paper::Belief belief_at(LogOdds log_odds) {
   return paper::Belief::weighing(std::exp(log_odds / kUnitsPerNat), 1);
 }
 
-TEST(Sensor, FollowsEquation2) {
-  const Sensor sensor{.inverse_range_squared = 1.0F / 64, .gain = 0.4F, .peak_error = 0.1F};
-  for (int step = 0; step < 800; ++step) {
-    const double distance = step * 0.01;
-    const double beta = paper::accuracy(distance, 8, 0.9);
-    const auto look = sensor.look_at(static_cast<float>(distance * distance));
-    EXPECT_NEAR(look.evidence / kUnitsPerNat, std::log(beta / (1 - beta)), 1e-6);
-    EXPECT_NEAR((look.error_below + 0x1p31) * 0x1p-32, 1 - beta, 1e-7);
+TEST(DistanceBins, RoundADistanceLittleAndKeepWholeSquares) {
+  const DistanceBins bins{.offset = 1.0F / 64, .count = INT32_MAX};
+  for (int step = 0; step < 100'000; ++step) {
+    const float distance = to_float(step) / 1000;
+    ASSERT_NEAR(std::sqrt(bins.squared_at(bins.of(distance * distance))), distance,
+                std::max(0.002 * distance, 0.006));
   }
+  for (int whole = 0; whole < 512; ++whole)
+    ASSERT_EQ(bins.squared_at(bins.of(to_float(whole))), whole);
 }
 
-TEST(Sensor, ResolvesANearlyPerfectLook) {
-  const Sensor sensor{.inverse_range_squared = 1, .gain = 0.5F, .peak_error = 0};
-  EXPECT_NEAR(sensor.look_at(1e-12F).evidence / kUnitsPerNat, std::log(1e12), 1e-5);
-  EXPECT_EQ(sensor.look_at(0.0F).evidence, kSaturation);
-  EXPECT_EQ(sensor.look_at(0.0F).outcome(true, kLowestDraw), kSaturation);
+TEST(CoarseBelief, HasTheEntropyOfEquation5) {
+  const search::BeliefUnits units(/*is_coarse=*/true);
+  for (int belief = 0; belief <= INT16_MAX; ++belief) {
+    const double exact = entropy_at(belief / kCoarseUnitsPerNat) * kEntropyUnitsPerNat;
+    ASSERT_NEAR(static_cast<double>(units.entropy_of(belief).whole), exact, 0.0025 * exact + 2)
+        << belief;
+  }
 }
 
 TEST(Belief, ALookIsEquation3) {

@@ -2,25 +2,27 @@
 
 #include "host/base/error.hpp"
 #include "host/missions/search/policies.hpp"
-#include "kernels/backend/cpu/solo_team.hpp"
+#include "kernels/backend/cuda/gpu_team.hpp"
+#include "tests/emulator/emulated_block.hpp"
 
 namespace sortie::search {
 namespace {
 
+using AnyMission = Search<cuda::GpuTeam<testing::EmulatedSimt>, LogOdds>;
+
 template <class Seen>
-concept ShowsTheTruth = requires(const Seen& seen) { seen.world.flags(0, 0); } ||
+concept ShowsTheTruth = requires(const Seen& seen) { seen.world.tile({}).truth; } ||
                         requires(const Seen& seen) { seen.search_; };
 template <class Seen>
 concept LetsTheVehicleJump = requires(const Seen& seen) { seen.state.vehicle.jump_to({}); } ||
                              requires(const Seen& seen) { seen.vehicle().jump_to({}); };
 
-static_assert(ShowsTheTruth<GeneralSearch<SoloTeam>> && !ShowsTheTruth<PolicyView<SoloTeam>>);
-static_assert(LetsTheVehicleJump<GeneralSearch<SoloTeam>> &&
-              !LetsTheVehicleJump<PolicyView<SoloTeam>>);
+static_assert(ShowsTheTruth<AnyMission> && !ShowsTheTruth<PolicyView<AnyMission>>);
+static_assert(LetsTheVehicleJump<AnyMission> && !LetsTheVehicleJump<PolicyView<AnyMission>>);
 
 template <class Owner>
 concept HasCellWeights =
-    requires(PolicyView<SoloTeam> view) { view.template cell_weights<Owner>(Task::kSearch, 0, 0); };
+    requires(PolicyView<AnyMission> view) { view.template cell_weights<Owner>(Task::kSearch, {}); };
 static_assert(HasCellWeights<Lookahead> && !HasCellWeights<Random>);
 
 struct Counting : Policy {

@@ -7,7 +7,7 @@
 #include <random>
 
 #include "host/config/json_text.hpp"
-#include "kernels/missions/search/general/kernel.hpp"
+#include "kernels/missions/search/kernel.hpp"
 #include "tests/support/flying.hpp"
 
 namespace sortie::testing {
@@ -26,15 +26,18 @@ Study study_over(int width, int height, const Shape& inside, Json scenario) {
 double unsearched_after_a_pass(int width, int height, const Shape& inside, Json scenario) {
   scenario["search_sensor.peak_accuracy"] = 0.6;
   const Plan plan = study_over(width, height, inside, scenario).plan_for(0);
-  const search::GeneralParams& params = plan.kernel.get<search::GeneralKernel>().params;
+  const search::Params& params = plan.kernel.get<search::Kernel<LogOdds>>().params;
   const std::byte* tables = plan.tables.bytes().data();
   double most = 0;
-  for (const search::Sector& sector : std::span(params.sectors.in(tables), params.vehicles)) {
+  for (const search::Sector& sector :
+       std::span(params.vehicle.sectors.in(tables), params.vehicle.count)) {
     const search::RoutePoint* route = params.policy.routes.in(tables) + sector.first_point;
     double steps = 1;
     for (int index = 1; index < sector.points; ++index)
       steps += std::max(
-          std::ceil((route[index].along - route[index - 1].along) / sector.stride - 1e-9), 1.0);
+          std::ceil(search::in_cells(route[index].along - route[index - 1].along) / sector.stride -
+                    1e-4),
+          1.0);
     most = std::max(most, steps);
   }
   scenario["vehicle.max_steps"] = most;

@@ -18,8 +18,8 @@ SORTIE_INLINE float dither(std::int64_t step) {
 
 /// A move that ends this near to its target counts as having reached it. It is about half a cell,
 /// or half a move if that is less, and varies so that no speed always just misses it.
-SORTIE_INLINE double arrival_margin(std::int64_t step, double move) {
-  return (0.25F + dither(step) / 2) * min(move, 1.0);
+SORTIE_INLINE float arrival_margin(std::int64_t step, float move) {
+  return (0.25F + dither(step) / 2) * min(move, 1.0F);
 }
 
 /// Something worked out for a move rounded down to whole cells, and for one rounded up.
@@ -28,9 +28,10 @@ struct ByRoundedMove {
   T down{}, up{};
   float up_share = 0;  // Of the steps: the move's fraction of a cell.
 
-  [[nodiscard]] SORTIE_INLINE T at(std::int64_t step) const {
-    return dither(step) < up_share ? up : down;
+  [[nodiscard]] SORTIE_INLINE bool rounds_up(std::int64_t step) const {
+    return dither(step) < up_share;
   }
+  [[nodiscard]] SORTIE_INLINE T at(std::int64_t step) const { return rounds_up(step) ? up : down; }
 };
 
 }  // namespace sortie::search

@@ -5,9 +5,8 @@
 
 #include <cmath>
 
-#include "host/missions/search/prepare.hpp"
-#include "kernels/missions/search/general/kernel.hpp"
-#include "tests/support/workloads.hpp"
+#include "kernels/missions/search/kernel.hpp"
+#include "tests/support/flying.hpp"
 
 namespace sortie::testing {
 namespace {
@@ -15,27 +14,49 @@ namespace {
 using ::testing::Each;
 using ::testing::HasSubstr;
 
-TEST(RealSearch, FliesThePapersMissionsToTheSameBits) {
-  const Workers workers = cpu_workers(1);
-  for (const Workload& workload : kWorkloads) {
-    const Study study = workload.study();
-    const Plan plan = study.plan_for(0);
-    if (plan.kernel.get_if<search::Kernel>() == nullptr) continue;
-    const auto outcomes = [&](const Plan& either) {
-      std::vector<double> rows;
-      BatchResult result(either, &rows);
-      workers.front()->fly(either, 1, {.first = 0, .count = workload.missions}, result);
-      return std::pair{rows, result.tally.curves};
-    };
-    const auto [rows, curves] = outcomes(search::prepare_real(study.scenario()));
-    const auto [papers_rows, papers_curves] = outcomes(plan);
-    // Ground that was never visited is summed in another way.
-    for (std::size_t index = 0; index < rows.size(); ++index)
-      EXPECT_NEAR(rows[index], papers_rows[index], 1e-6 * papers_rows[index]) << workload.name;
-    for (std::size_t index = 0; index < curves.size(); ++index)
-      EXPECT_TRUE(index % search::kCurveCount == 0 || curves[index] == papers_curves[index])
-          << workload.name;
+TEST(RealSearch, TakesWideBeliefsWhereNarrowOnesWouldChangeIt) {
+  const auto is_wide = [](const char* scenario) {
+    return study_of("search", scenario, 1).plan_for(0).kernel.get_if<search::Kernel<LogOdds>>() !=
+           nullptr;
+  };
+  EXPECT_FALSE(is_wide("{}"));
+  EXPECT_TRUE(is_wide(R"({"search_sensor.peak_accuracy": 0.6})"));
+  EXPECT_TRUE(is_wide(R"({"classify_sensor.peak_accuracy": 0.502})"));
+  EXPECT_TRUE(is_wide(R"({"decision.done_entropy": 1e-7})"));
+  EXPECT_TRUE(is_wide(R"({"world.prior": 0.5})"));
+  EXPECT_FALSE(
+      is_wide(R"({"search_sensor.curve": [[0, 0.6, 0.01], [5, 0.55, 0.02], [10, 0.03, 0.03]]})"));
+}
+
+TEST(RealSearch, AddsUpTheLooksOfAFaintTail) {
+  // The vehicle stays at the west end. With no false alarms, a cell is missed if 500 looks all
+  // fail.
+  const Flown flown = fly(study_of("search", R"({"world": {"width": 21, "height": 1, "prior": 0.2},
+      "search_sensor.curve": [[0, 0.9, 0], [1, 0.0009, 0], [21, 0.0009, 0]], "decision.classify": false,
+      "policy": {"name": "waypoints", "waypoints": [[0, 0], [0.01, 0]]}, "vehicle": {"max_speed": 1e-6, "max_steps": 500}})",
+                                   2000));
+  EXPECT_NEAR(flown.mean("expected_misses"), 20 * 0.2 * std::pow(1 - 0.0009, 500),
+              4 * flown.se("expected_misses"));
+}
+
+TEST(RealSearch, ExpectsTheVeryPriorOfGroundThatItHasNotSeen) {
+  for (const char* policy : {"entropy", "lookahead"}) {  // The second lays all of its world.
+    const Flown flown =
+        fly(study_of("search",
+                     fmt::format(R"({{"world": {{"width": 300, "height": 300, "prior": 0.01}},
+        "search_sensor.range": 0.5, "policy.name": "{}", "vehicle": {{"max_speed": 1, "max_steps": 1}}}})",
+                                 policy),
+                     2));
+    EXPECT_NEAR(flown.mean("expected_misses"), 0.01 * (300 * 300 - 1), 0.01) << policy;
   }
+}
+
+TEST(RealSearch, DrawsAChanceThatIsFinerThanSixteenBits) {
+  constexpr double kObjects = 4096.0 * 4096 * 1e-5;
+  const Flown flown = fly(study_of(
+      "search",
+      R"({"world": {"width": 4096, "height": 4096, "prior": 1e-5}, "vehicle.max_steps": 1})", 20));
+  EXPECT_NEAR(flown.mean("objects"), kObjects, 4 * std::sqrt(kObjects / 20));
 }
 
 TEST(RealSearch, ALawnmowerPassMissesByThePowerOfItsLooks) {
