@@ -21,7 +21,9 @@ struct HardwareSimt {
   }
   __device__ static int block() { return static_cast<int>(blockIdx.x); }
   __device__ static void sync_warp() { __syncwarp(); }
-  __device__ static std::uint32_t ballot(bool vote) { return __ballot_sync(kWholeWarp, vote); }
+  __device__ static std::uint32_t ballot(bool vote) {
+    return __ballot_sync(kWholeWarp, static_cast<int>(vote));
+  }
   __device__ static std::int32_t shuffle(std::int32_t value, int from) {
     return __shfl_sync(kWholeWarp, value, from);
   }
