@@ -51,7 +51,10 @@ const tuning::Levels& own_levels(Kind kind, Axis axis) {
 
 Covariances::Covariances(Kind kind, std::span<const Site> first, std::span<const Site> second,
                          const Vec& centre)
-    : trend_(first.size(), second.size()), shared_(trend_), own_{trend_, trend_} {
+    : trend_(first.size(), second.size()),
+      shared_(first.size(), second.size()),
+      own_{Eigen::MatrixXd(first.size(), second.size()),
+           Eigen::MatrixXd(first.size(), second.size())} {
   const auto terms_of = kind == Kind::kFamily ? family_terms : sheet_terms;
   const auto store = [&](Eigen::Index i, Eigen::Index j, const Terms& terms) {
     trend_(i, j) = terms.trend;
