@@ -225,6 +225,7 @@ class Guide {
     const Team& team = mission_.team;
     const LogOdds prior = area_.params.world.prior;
     const Box box = area_.cells_between(slot.mine.mean - half, slot.mine.mean + half);
+    if (box.area() == 0) return search::kNoCell;  // It may then lie outside the world.
     search::LowestCell lowest(team);
     team.for_each_tile(tiles_under(box), [&](TileIndex tile) SORTIE_LAMBDA {
       const auto dx =
