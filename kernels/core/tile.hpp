@@ -17,13 +17,21 @@ inline constexpr int kTileCells = kTileWidth * kTileHeight;
 using Bits = std::uint32_t;
 inline constexpr Bits kAllCells = ~Bits{0};
 
+/// Where a lane's cell lies in its tile.
+SORTIE_INLINE constexpr int x_of_lane(int lane) { return lane & 7; }
+SORTIE_INLINE constexpr int y_of_lane(int lane) { return lane >> 3; }
+
 /// Counted in tiles. A row of tiles is a band.
 struct TileIndex {
   int column = 0, band = 0;
 
   SORTIE_INLINE static TileIndex of(int x, int y) { return {.column = x >> 3, .band = y >> 2}; }
-  [[nodiscard]] SORTIE_INLINE int x(int lane = 0) const { return column * kTileWidth + (lane & 7); }
-  [[nodiscard]] SORTIE_INLINE int y(int lane = 0) const { return band * kTileHeight + (lane >> 3); }
+  [[nodiscard]] SORTIE_INLINE int x(int lane = 0) const {
+    return column * kTileWidth + x_of_lane(lane);
+  }
+  [[nodiscard]] SORTIE_INLINE int y(int lane = 0) const {
+    return band * kTileHeight + y_of_lane(lane);
+  }
 };
 
 SORTIE_INLINE int lane_of(int x, int y) { return (y & 3) * kTileWidth + (x & 7); }

@@ -159,17 +159,11 @@ class VectorTeam {
 
   template <class T>
   SORTIE_INLINE static Cells<T> cell_x() {
-    static constexpr std::array<T, kTileCells> kColumns{0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2,
-                                                        3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5,
-                                                        6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
-    return load_tile(kColumns.data());
+    return by_lane<T, x_of_lane>();
   }
   template <class T>
   SORTIE_INLINE static Cells<T> cell_y() {
-    static constexpr std::array<T, kTileCells> kRows{0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1,
-                                                     1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2,
-                                                     2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
-    return load_tile(kRows.data());
+    return by_lane<T, y_of_lane>();
   }
 
   SORTIE_INLINE static SmallTable small_table(const std::int16_t* values) {
@@ -190,6 +184,17 @@ class VectorTeam {
   template <class T>
   SORTIE_INLINE static std::int32_t least(Cells<T> cells) {
     return cells.fold([](auto a, auto b) SORTIE_LAMBDA { return hn::Min(a, b); });
+  }
+
+ private:
+  template <class T, int (*kOfLane)(int)>
+  SORTIE_INLINE static Cells<T> by_lane() {
+    static constexpr auto kValues = [] {
+      std::array<T, kTileCells> values{};
+      for (int lane = 0; lane < kTileCells; ++lane) values[lane] = static_cast<T>(kOfLane(lane));
+      return values;
+    }();
+    return load_tile(kValues.data());
   }
 };
 

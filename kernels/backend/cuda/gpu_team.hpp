@@ -171,11 +171,11 @@ class GpuTeam {
 
   template <class T>
   [[nodiscard]] SORTIE_INLINE Cells<T> cell_x() const {
-    return static_cast<Cells<T>>(rank_ & (kTileWidth - 1));
+    return static_cast<Cells<T>>(x_of_lane(rank_));
   }
   template <class T>
   [[nodiscard]] SORTIE_INLINE Cells<T> cell_y() const {
-    return static_cast<Cells<T>>(rank_ >> 3);
+    return static_cast<Cells<T>>(y_of_lane(rank_));
   }
 
   /// Each lane holds one value, and fetches another's by a shuffle.

@@ -88,7 +88,7 @@ template <SearchMission Mission>
 SORTIE_TEAM_FN void decide(const Mission& mission, bool queues) {
   // From a cell's centre, much of the arithmetic falls away.
   if (const Place place = mission.state.vehicle.place; place.on_centre()) {
-    decide_from(mission, {.x = place.x, .y = place.y}, queues);
+    decide_from(mission, place.centre(), queues);
   } else {
     decide_from(mission, place, queues);
   }

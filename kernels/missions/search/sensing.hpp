@@ -38,9 +38,7 @@ class StencilSensing {
   };
 
   /// It has no rest, as the compiler can then see.
-  SORTIE_INLINE static Place place_of(const Vehicle& vehicle) {
-    return {.x = vehicle.place.x, .y = vehicle.place.y};
-  }
+  SORTIE_INLINE static Place place_of(const Vehicle& vehicle) { return vehicle.place.centre(); }
 
   SORTIE_INLINE StencilSensing(const Mission& mission, Place place, Box patch)
       : mission_(mission),
@@ -116,9 +114,8 @@ class TableSensing {
     const auto& team = mission_.team;
     const TileIndex tile = in_patch.in(patch_);
     const auto squared = place_.distances_squared(team, tile);
-    const auto of_a_move = moves_between_cells_
-                               ? Place{.x = place_.x, .y = place_.y}.distances_squared(team, tile)
-                               : squared;
+    const auto of_a_move =
+        moves_between_cells_ ? place_.centre().distances_squared(team, tile) : squared;
     return {.footprint = team.bits(squared <= footprint_squared_),
             .reach = team.bits(of_a_move <= reach_squared_),
             .distances_squared = squared};

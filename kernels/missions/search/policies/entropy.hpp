@@ -18,7 +18,7 @@ struct Entropy : Policy {
     Destination& destination = view.destination();
     if (standoff > 0 && is_on_its_way(view)) return Action::search(destination.goal, speed);
     if (vehicle.dwelling && view.sector().box.contains(vehicle.place.x, vehicle.place.y))
-      return Action::search(Place::on(vehicle.place.cell()), speed, 1, view.margin_of_the_law());
+      return Action::search(vehicle.place.centre(), speed, 1, view.margin_of_the_law());
 
     const Course course = view.course_of_the_law();
     destination.target = kNoCell;

@@ -41,7 +41,7 @@ struct Lookahead : Policy {
 
   template <SearchMission Mission>
   SORTIE_TEAM_FN static Action next(PolicyView<Mission> view) {
-    const Place here = Place::on(view.vehicle().place.cell());
+    const Place here = view.vehicle().place.centre();
     const bool keeps_on = is_on_its_way(view);
     const Option option = keeps_on
                               ? Option{.gain = view.team().sum(gains_at(view, Task::kSearch, here))}
@@ -126,7 +126,7 @@ struct Lookahead : Policy {
     const float most_squared = view.params().policy.classify_gains.telling_squared;
     LowestCell lowest(team);
     for_each_in_range(
-        view, Task::kClassify, {.x = place.x, .y = place.y},
+        view, Task::kClassify, place.centre(),
         [&](TileIndex tile, Floats weights, Floats shares) SORTIE_LAMBDA {
           const auto bits = float_bits(weights * shares);
           lowest.offer(tile,

@@ -94,6 +94,8 @@ struct Place {
     return (float_bits(x_rest) | float_bits(y_rest)) == 0;
   }
   [[nodiscard]] SORTIE_INLINE CellId cell() const { return cell_id(x, y); }
+  /// Of the cell that it is in.
+  [[nodiscard]] SORTIE_INLINE Place centre() const { return {.x = x, .y = y}; }
 
   [[nodiscard]] SORTIE_INLINE Offset to(Place other) const {
     return {.x = to_float(other.x - x) + (other.x_rest - x_rest),
