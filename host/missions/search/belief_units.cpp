@@ -101,10 +101,10 @@ BeliefUnits BeliefUnits::for_scenario(const Settings& scenario, const Terrain& t
                      (!classifies || can_be_rounded(sensors[1].assumed)));
 }
 
-std::int32_t BeliefUnits::at_most(LogOdds bound) const {
+std::int32_t BeliefUnits::at_least(LogOdds bound) const {
   if (!is_coarse_) return bound;
   return static_cast<std::int32_t>(
-      std::clamp<double>(std::floor(bound / double{log_odds_per_unit()}), -INT16_MAX, INT16_MAX));
+      std::clamp<double>(std::ceil(bound / double{log_odds_per_unit()}), -INT16_MAX, INT16_MAX));
 }
 
 FixedSum BeliefUnits::entropy_of(std::int32_t belief) const {

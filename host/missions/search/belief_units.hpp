@@ -22,9 +22,8 @@ class BeliefUnits {
   [[nodiscard]] std::int32_t nearest(LogOdds log_odds) const {
     return is_coarse_ ? as_belief<CoarseBelief>(log_odds) : log_odds;
   }
-  /// The highest belief that is not above a bound, and the lowest that is not below it.
-  [[nodiscard]] std::int32_t at_most(LogOdds bound) const;
-  [[nodiscard]] std::int32_t at_least(LogOdds bound) const { return -at_most(-bound); }
+  /// The lowest belief that is not below a bound.
+  [[nodiscard]] std::int32_t at_least(LogOdds bound) const;
 
   /// Of one cell, as the kernel has it.
   [[nodiscard]] FixedSum entropy_of(std::int32_t belief) const;

@@ -19,12 +19,6 @@
 namespace sortie::search {
 namespace {
 
-/// The nearest float that is not above a length, so that no vehicle outruns its speed.
-float rounded_down(double cells) {
-  const auto nearest = static_cast<float>(std::min(cells, 1e30));
-  return nearest > cells ? std::nextafter(nearest, 0.0F) : nearest;
-}
-
 Length length_at_least(double cells) {
   return static_cast<Length>(std::min(std::ceil(cells * kLengthUnits), 0x1p62));
 }
@@ -61,7 +55,7 @@ VehicleParams prepare_vehicle(const Settings& scenario, const Terrain& terrain,
   VehicleParams vehicle{.count = scenario.whole("vehicle.count"),
                         .start = terrain.start_cell(scenario),
                         .travel_gain = static_cast<float>(scenario.number("vehicle.travel_gain")),
-                        .max_speed = rounded_down(move),
+                        .max_speed = rounded_down(std::min(move, 1e30)),
                         .reach_squared = {.down = reach_squared(move)},
                         // It looks further only when nothing is open within one move.
                         .close_radius = std::min(narrowed(footprint, move).radius + 3, kBlockSide),
@@ -119,7 +113,8 @@ Plan prepare_with(const Settings& scenario, std::optional<BeliefUnits> chosen) {
   if (terrain.cell_size != 1) check_cell_size(sensors[0].truth, terrain.cell_size);
   if (sweeps().holds(scenario)) check_spacing(scenario, terrain.cell_size);
   const Budget budget(scenario, terrain);
-  const BeliefUnits units = chosen.value_or(BeliefUnits::for_scenario(scenario, terrain, sensors));
+  const BeliefUnits units =
+      chosen ? *chosen : BeliefUnits::for_scenario(scenario, terrain, sensors);
   std::vector tasks{Task::kSearch, Task::kClassify};
   if (scenario["decision.classify"] == false) tasks.pop_back();
 

@@ -14,8 +14,7 @@ namespace sortie::search {
 namespace {
 
 Disc disc_within(double distance_squared) {
-  auto most = static_cast<float>(distance_squared);
-  if (most > distance_squared) most = std::nextafter(most, 0.0F);
+  const float most = rounded_down(distance_squared);
   return {.most_squared = most,
           .radius = static_cast<int>(std::min<double>(std::sqrt(double{most}), kLongestSide))};
 }
@@ -71,6 +70,11 @@ std::string fingerprint_of(const SensorModel& model) {
 }
 
 }  // namespace
+
+float rounded_down(double value) {
+  const auto nearest = static_cast<float>(value);
+  return nearest > value ? std::nextafter(nearest, 0.0F) : nearest;
+}
 
 Disc narrowed(Disc disc, double distance) {
   constexpr double kRounding = 1 + 1e-12;  // A cell that is on the edge but for rounding is inside.

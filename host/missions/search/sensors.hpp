@@ -23,6 +23,10 @@ void tabulate_looks(const SensorPair& pair, Extent world, BeliefUnits units, Sen
 /// The distance past which no cell of the world is seen.
 double farthest_look(double range, Extent world);
 
+/// The nearest float that is not above a positive limit, so that nothing passes the limit by
+/// rounding.
+float rounded_down(double value);
+
 /// The cells of `disc` at no more than `distance`.
 Disc narrowed(Disc disc, double distance);
 

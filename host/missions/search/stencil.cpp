@@ -23,6 +23,18 @@ std::vector<Bits> disc_by_entry(const Stencil& stencil, Box rows, float most_squ
   return tiles;
 }
 
+/// As SensorTable::packed holds them.
+std::vector<std::int32_t> packed(const std::vector<SensorTable::Look>& looks) {
+  std::vector<std::int32_t> words;
+  words.reserve(2 * looks.size());
+  for (const bool truth : {false, true}) {
+    for (const SensorTable::Look& look : looks)
+      words.push_back((look.error_below[static_cast<int>(truth)] & ~0xFFFF) |
+                      (look.ratio(truth) & 0xFFFF));
+  }
+  return words;
+}
+
 template <class Belief>
 Table<std::byte> add_beliefs(const std::vector<std::int32_t>& values, Tables& tables) {
   return {tables.add(std::vector<Belief>(values.begin(), values.end())).offset};
@@ -35,14 +47,7 @@ void add_stencil(Params& params, Extent world, BeliefUnits units, Tables& tables
   SensorTable& table = params.search_sensor.table;
   const SensorTable::Look* first_look = table.looks.in(tables.bytes().data());
   const std::vector<SensorTable::Look> looks(first_look, first_look + table.bins.count);
-  std::vector<std::int32_t> packed;
-  packed.reserve(2 * looks.size());
-  for (const bool truth : {false, true}) {
-    for (const SensorTable::Look& look : looks)
-      packed.push_back((look.error_below[static_cast<int>(truth)] & ~0xFFFF) |
-                       (look.ratio(truth) & 0xFFFF));
-  }
-  table.packed = tables.add(packed);
+  table.packed = tables.add(packed(looks));
 
   // The first row of any tile under the footprint, and the rows above the highest of those.
   const int across = std::min(sensor.footprint.radius, world.width - 1);
