@@ -2,7 +2,7 @@
 # would differ between processors.
 
 # scripts/check-kernels reads these too. Diagnostics 20011 and 20014 are calls from device code to host
-# code, which would compile to a trap. Above a register usage level of 3, the search spills on sm_90.
+# code, which would compile to a trap. The low register usage level spares registers.
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/nvcc.options nvcc_options)
 separate_arguments(nvcc_options)
 
