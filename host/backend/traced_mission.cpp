@@ -8,9 +8,9 @@
 
 namespace sortie {
 
-TracedMission::TracedMission(Plan plan, const TraceRequest& request)
+TracedMission::TracedMission(Plan plan, const TraceRequest& request, double seconds)
     : TracedMission(std::move(plan), instruction_set("").isa, request.seed, request.mission) {
-  impatient_ = request.sketch;
+  if (request.sketch) most_seconds_ = seconds;
 }
 
 TracedMission::TracedMission(Plan plan, cpu::Isa isa, std::uint64_t seed, std::uint64_t mission)
@@ -29,22 +29,21 @@ TracedMission::TracedMission(Plan plan, cpu::Isa isa, std::uint64_t seed, std::u
              .stopwatch = &stopwatch_} {}
 
 void TracedMission::fly_watched(const std::function<bool(const void*)>& watch) {
-  static constexpr double kPatienceSeconds = 0.3;
   struct Relay final : cpu::Watcher {
-    Relay(const std::function<bool(const void*)>& watch, bool impatient)
-        : watch(watch), impatient(impatient) {
+    Relay(const std::function<bool(const void*)>& watch, double most_seconds)
+        : watch(watch), most_seconds(most_seconds) {
       stepwise = true;
     }
 
     bool see(const void* state) override {
-      if (impatient && timer.seconds() > kPatienceSeconds) throw TooLongToSketch();
+      if (timer.seconds() > most_seconds) throw TooLongToSketch();
       return watch(state);
     }
 
     const std::function<bool(const void*)>& watch;
-    bool impatient;
+    double most_seconds;
     Timer timer;
-  } relay(watch, impatient_);
+  } relay(watch, most_seconds_);
   plan_.kernel.launch(isa_, batch_, workspace_.get(), &relay);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -12,7 +13,8 @@ namespace sortie {
 /// One mission on the calling thread, with a workspace that host code may read between its steps.
 class TracedMission {
  public:
-  TracedMission(Plan plan, const TraceRequest& request);
+  /// A sketch may take `seconds` to fly. The default is for the study's own mission.
+  TracedMission(Plan plan, const TraceRequest& request, double seconds = 0.3);
   TracedMission(Plan plan, cpu::Isa isa, std::uint64_t seed = 0, std::uint64_t mission = 0);
   TracedMission(const TracedMission&) = delete;
   TracedMission& operator=(const TracedMission&) = delete;
@@ -37,7 +39,7 @@ class TracedMission {
 
   Plan plan_;
   cpu::Isa isa_;
-  bool impatient_ = false;
+  double most_seconds_ = HUGE_VAL;
   Workspace workspace_;
   std::vector<double> metrics_;
   std::vector<CurveSample> curves_;

@@ -90,7 +90,8 @@ MissionMemory memory_of(const TracedMission& traced) {
 Json scan_finely(const TraceRequest& request) {
   Settings scenario = request.scenario;
   scenario.set("fit", {{"blind", false}, {"heading_cells", 72}, {"turn_cells", 7}});
-  TracedMission traced(prepare(scenario), request);
+  constexpr double kMostSeconds = 3;  // It is about ten times the work of the mission itself.
+  TracedMission traced(prepare(scenario), request, kMostSeconds);
   const MissionMemory memory = memory_of(traced);
   std::optional<StartScores> scores;
   traced.fly<Kernel::State>([&](const Kernel::State& state) {
