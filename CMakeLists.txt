@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 4.4)
 project(sortie VERSION 0.1.0 DESCRIPTION "Monte Carlo studies of robotic search, on the CPU and the GPU" LANGUAGES CXX)
 
 option(SORTIE_CUDA "Build the CUDA back end if the toolkit is found" ON)
+option(SORTIE_ALL_GPUS "Build native code for every supported card, and not only this machine's" OFF)
 option(SORTIE_AVX "Build the AVX2 and AVX-512 kernels on x86-64" ON)
 option(SORTIE_MPI "Build the MPI module if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(SORTIE_PYTHON "Build the Python package" OFF)

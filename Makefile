@@ -18,7 +18,9 @@ test:
 	cmake --build --preset test --parallel $(JOBS)
 	ctest --preset test --parallel $(JOBS)
 
-package: build
+package:
+	@scripts/setup build
+	cmake --preset package
 	cmake --build --preset package --parallel $(JOBS)
 
 clean:

@@ -45,14 +45,13 @@ void time_part(benchmark::State& state, const Part& part, const bench::BenchTarg
   const Study study({{"mission", part.mission}, {"scenario", parse_json(part.scenario)}});
   const Plan plan = study.plan_for(0);
   const auto worker = target.worker(0);
-  BatchResult result(plan);
+  const std::uint64_t missions = worker->traits(plan).least_missions;
+  Tally tally(plan.metrics(), plan.needs().curve_samples);
   while (state.KeepRunning())
-    worker->fly(plan, 1, {.first = result.tally.missions, .count = worker->least_missions(plan)},
-                result);
+    tally.merge(worker->tally_of(plan, 1, {.first = tally.missions, .count = missions}));
 
   const MetricInfo& metric = *std::ranges::find(study.kind().metrics, part.work, &MetricInfo::name);
-  const Estimate work =
-      Estimator().of_metric(result.tally.metrics[metric.column], metric.scale).value();
+  const Estimate work = Estimator().of_metric(tally.metrics[metric.column], metric.scale).value();
   state.counters[part.work] = {work.mean * static_cast<double>(work.n),
                                benchmark::Counter::kIsRate};
 }

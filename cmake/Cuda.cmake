@@ -21,8 +21,11 @@ if(NOT DEFINED ENV{CUDAHOSTCXX})
   find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++-14 g++-13 g++-12 g++-15 g++ REQUIRED)
 endif()
 
-# By default: code for this machine's own cards, and PTX that the driver compiles for any other.
-if(NOT CMAKE_CUDA_ARCHITECTURES)
+# Native code for every card or for this machine's own, and PTX that the driver compiles for any other.
+if(SORTIE_ALL_GPUS)
+  set(CMAKE_CUDA_ARCHITECTURES 75 80-real 86-real 89-real 90-real 100-real 120)
+  string(APPEND CMAKE_CUDA_FLAGS " --threads=0")
+elseif(NOT CMAKE_CUDA_ARCHITECTURES)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
   string(REPLACE "." "" cards "${cards}")

@@ -1,7 +1,7 @@
 #include "host/backend/backend.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <mutex>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -10,10 +10,12 @@
 #include "host/backend/launch_plan.hpp"
 #include "host/backend/self_check.hpp"
 #include "host/base/error.hpp"
-#include "host/base/timer.hpp"
+#include "host/study/groups.hpp"
 
 namespace sortie {
 namespace {
+
+static_assert(kLargestGroup + 1 <= cuda::kMostCases);
 
 Gpus own_gpus(const FoundGpus& found, const BackendOptions& options) {
   const auto numbers = std::views::keys(found.gpus);
@@ -32,35 +34,51 @@ Gpus own_gpus(const FoundGpus& found, const BackendOptions& options) {
   return own;
 }
 
-/// Cases too small to fill a GPU fly on it side by side.
-std::size_t streams_for(const Demand& demand, const Plan& plan, const GpuLimits& limits) {
+/// Groups of cases that are too small to fill a GPU fly on it side by side. If there is more than
+/// one job to do, there is always a second stream, to keep it busy while the host sums the first.
+GpuShare share_for(const Demand& demand, const Plan& plan, const GpuLimits& limits) {
   constexpr std::size_t kMostStreams = 32;
-  const std::size_t room = plan_launch(plan, limits, kMostMissions).shape.blocks /
-                           plan_launch(plan, limits, demand.at_once).shape.blocks;
-  return std::min({room, demand.cases, kMostStreams});
+  const std::size_t teams = resident_teams(plan, limits);
+  const std::uint64_t of_group = plan.items_for(demand.at_once) * demand.cases / demand.groups;
+  const std::size_t side_by_side =
+      std::clamp<std::size_t>(teams / std::max<std::uint64_t>(of_group, cuda::kTeamsPerBlock), 1,
+                              std::min(demand.groups, kMostStreams));
+  const bool overlaps =
+      plan.items_for(demand.missions) * demand.cases > teams && teams >= 2 * cuda::kTeamsPerBlock;
+  return {.streams = std::max<std::size_t>(side_by_side, overlaps ? 2 : 1),
+          .side_by_side = side_by_side};
+}
+
+Warn only_once(Warn warn) {
+  if (!warn) return {};
+  return [warn = std::move(warn), flag = std::make_shared<std::once_flag>()](
+             const std::string& text) { std::call_once(*flag, warn, text); };
 }
 
 Backend on_gpus(const Gpus& gpus, const Demand& demand, const Plan& largest,
                 const BackendOptions& options) {
-  const Timer timer;
   Backend backend{.platform = {.name = "cuda", .hardware = names_of(gpus)}};
+  const Warn warn = only_once(options.warn);
   for (const auto& gpu : gpus) {
-    Workers workers = checked_gpu_workers(gpu, streams_for(demand, largest, gpu->limits()),
-                                          demand.kind, demand.missions);
-    // Flying nothing runs the self-check now, before anything is written.
-    BatchResult none(largest);
-    none.should_stop = [&] {
-      return timer.seconds() > options.self_check_seconds ||
-             (options.should_stop && options.should_stop());
-    };
-    try {
-      workers.front()->fly(largest, demand.seed, {}, none);
-    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch)
-      // The check then runs with the worker's first task.
-    }
-    std::ranges::move(workers, std::back_inserter(backend.workers));
+    const GpuLimits limits = gpu->limits();
+    const GpuShare share = share_for(demand, largest, limits);
+    Workers workers;
+    for (std::size_t stream = 0; stream < share.streams; ++stream)
+      workers.push_back(gpu_worker(stream == 0 ? gpu : gpu->another_stream(), limits, share, warn));
+    backend.workers.append_range(with_self_check(demand.kind, std::move(workers)) |
+                                 std::views::as_rvalue);
+    backend.platform.gpu_shares += share.side_by_side;
   }
   return backend;
+}
+
+Backend together(Backend gpus, Backend cpu) {
+  gpus.platform.name += " + cpu";
+  gpus.platform.hardware += " + " + cpu.platform.hardware;
+  gpus.platform.isa = cpu.platform.isa;
+  gpus.platform.cpu_threads = cpu.platform.cpu_threads;
+  gpus.workers.append_range(cpu.workers | std::views::as_rvalue);
+  return gpus;
 }
 
 /// Their worlds may fill half of the memory.
@@ -111,8 +129,8 @@ std::string names_of(const Gpus& gpus) {
 
 Demand::Demand(const Study& study)
     : kind(study.kind()),
-      seed(study.seed()),
       cases(study.design().cases()),
+      groups(form_groups(study.design()).size()),
       missions(study.missions()),
       at_once(std::min(missions, study.stop() ? study.stop()->min_missions : kMostMissions)) {}
 
@@ -138,6 +156,7 @@ Backend choose_backend(const BackendOptions& options, const Demand& demand, cons
     Backend backend{.platform = {.name = "cpu",
                                  .hardware = processor_name(),
                                  .isa = std::string(isa.name),
+                                 .cpu_threads = useful,
                                  .reason = std::move(reason)},
                     .workers = Workers(useful)};
     std::ranges::generate(backend.workers, [&] { return cpu_worker(isa); });
@@ -148,13 +167,17 @@ Backend choose_backend(const BackendOptions& options, const Demand& demand, cons
   if (options.backend == "cuda" || !options.devices.empty())
     return on_gpus(usable_gpus(options).gpus, demand, largest, options);
   if (items <= threads) return on_cpu("so few missions cannot fill a GPU");
-  const auto [gpus, why_none] = usable_gpus(options);
-  if (gpus.empty()) return on_cpu(why_none);
+  Backend backend;
   try {
-    return on_gpus(gpus, demand, largest, options);
+    const auto [gpus, why_none] = usable_gpus(options);
+    if (gpus.empty()) return on_cpu(why_none);
+    backend = on_gpus(gpus, demand, largest, options);
   } catch (const InputError&) {
     return on_cpu("the world does not fit in the GPU's free memory");
+  } catch (const std::runtime_error& error) {
+    return on_cpu(error.what());
   }
+  return together(std::move(backend), on_cpu(""));
 }
 
 }  // namespace sortie

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "host/backend/allowance.hpp"
-#include "host/backend/gpu.hpp"
-#include "host/backend/worker.hpp"
+#include "host/backend/gpu_worker.hpp"
 #include "host/study/study.hpp"
 
 namespace sortie {
@@ -20,8 +18,8 @@ struct BackendOptions {
   std::vector<int> devices{};         // All if empty.
   std::optional<Share> share{};       // Of the machine, where other ranks are on it too.
   std::function<FoundGpus()> gpus = find_gpus;
-  ShouldStop should_stop{};              // Cuts the checks short, since nothing much will be flown.
-  double self_check_seconds = HUGE_VAL;  // After this, a GPU is checked at its first task instead.
+  ShouldStop should_stop{};  // Cuts the checks short, since nothing much will be flown.
+  Warn warn{};               // It may be called on any thread.
 
   static constexpr unsigned kMostThreads = 4096;
 
@@ -52,29 +50,31 @@ std::string names_of(const Gpus& gpus);
 Allowance allowance_for(const BackendOptions& options);
 
 struct Platform {
-  std::string name;  // "cpu" or "cuda".
+  std::string name;  // "cpu", "cuda" or "cuda + cpu".
   std::string hardware;
-  std::string isa{};     // On the CPU.
-  std::string reason{};  // Why `auto` took the CPU.
+  std::string isa{};  // On the CPU.
+  std::size_t cpu_threads = 0;
+  std::size_t gpu_shares = 0;  // How many of the GPUs' workers fly at once.
+  std::string reason{};        // Why `auto` took the CPU alone.
 };
 
 struct Backend {
   Platform platform;
-  Workers workers{};
+  Workers workers{};  // The GPUs' come first.
 };
 
 /// What is to be flown.
 struct Demand {
   const MissionKind& kind;
-  std::uint64_t seed = 0;
   std::size_t cases = 1;
+  std::size_t groups = 1;                   // Of cases that fly together.
   std::uint64_t missions = 1, at_once = 1;  // Of each case: in all, and before a test of `stop`.
 
   Demand(const Study& study);
 };
 
-/// `largest` is the plan that needs most memory. A GPU is chosen only after a few of its missions
-/// give the same bits there as on the CPU.
+/// `largest` is the plan that needs most memory. Each GPU is checked against the CPU as it
+/// flies.
 Backend choose_backend(const BackendOptions& options, const Demand& demand, const Plan& largest);
 
 }  // namespace sortie

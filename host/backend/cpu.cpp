@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <ranges>
 
 #include "host/backend/workspace.hpp"
 #include "host/base/error.hpp"
@@ -11,61 +12,79 @@ namespace sortie {
 namespace {
 
 struct StopWatcher final : cpu::Watcher {
-  explicit StopWatcher(const BatchResult& result) : result(result) {}
+  explicit StopWatcher(const Job& job) : job(job) {}
 
   bool see(const void* /*state*/) override {
-    result.abandon_if_told();
+    job.abandon_if_told();
     return true;
   }
 
-  const BatchResult& result;
+  const Job& job;
 };
 
 class CpuWorker final : public Worker {
  public:
   explicit CpuWorker(cpu::Isa isa) : isa_(isa) {}
 
-  [[nodiscard]] std::string name() const override { return "a CPU thread"; }
-  [[nodiscard]] double pace() const override { return 0.1; }
-  [[nodiscard]] std::uint64_t least_missions(const Plan& plan) const override {
-    return plan.missions_per_item();
+  [[nodiscard]] WorkerTraits traits(const Plan& plan) const override {
+    return {.name = "a CPU thread", .pace = 0.1, .least_missions = plan.missions_per_item()};
   }
 
-  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions,
-           BatchResult& result) override {
+  JobResult fly(const Job& job) override {
+    JobResult result(job);
+    const Plan& first = *job.cases.front().plan;
+    const std::uint64_t at_once =
+        first.missions_per_item() * first.items_for(kBatchBytes / first.outcome_bytes() + 1);
+    for (std::size_t part = 0; part < job.parts.size(); ++part) {
+      for (const MissionRange& range : job.parts[part]) {
+        for (std::uint64_t next = range.first; next < range.end(); next += at_once)
+          fly_batch(job, {.first = next, .count = std::min(at_once, range.end() - next)}, part,
+                    result);
+      }
+    }
+    return result;
+  }
+
+ private:
+  void fly_batch(const Job& job, MissionRange missions, std::size_t part, JobResult& result) {
+    for (std::size_t place = 0; place < job.cases.size(); ++place) {
+      std::vector<double>& metrics = place == 0 ? first_metrics_ : metrics_;
+      fly_plan(job, *job.cases[place].plan, missions, metrics, result.stopwatch);
+      JobResult::Case& own = result.cases[place];
+      own.parts[part].tally.add_rows(missions.first, metrics, curves_);
+      own.parts[part].add_differences(metrics, first_metrics_);
+      own.rows.append_range(metrics |
+                            std::views::take(job.kept_rows * job.metrics() - own.rows.size()));
+    }
+  }
+
+  void fly_plan(const Job& job, const Plan& plan, MissionRange missions,
+                std::vector<double>& metrics, Stopwatch& stopwatch) {
     if (const std::size_t bytes = plan.needs().workspace_bytes; bytes > workspace_.size()) {
       workspace_ = Workspace();
       workspace_ = Workspace(bytes);
     }
-    const std::uint64_t at_once =
-        plan.missions_per_item() * plan.items_for(kBatchBytes / plan.outcome_bytes() + 1);
-    for (std::uint64_t flown = 0; flown < missions.count; flown += at_once) {
-      const std::uint64_t count = std::min(at_once, missions.count - flown);
-      metrics_.resize(count * result.tally.metrics.size());
-      curves_.resize(count * result.tally.curves.size());
-      const Batch batch{.key = PhiloxKey(seed),
-                        .first_mission = missions.first + flown,
-                        .missions = static_cast<std::uint32_t>(count),
+    metrics.resize(missions.count * plan.metrics());
+    curves_.resize(missions.count * plan.needs().curve_samples);
+    StopWatcher watcher(job);
+    plan.kernel.launch(isa_,
+                       {.key = PhiloxKey(job.seed),
+                        .first_mission = missions.first,
+                        .missions = static_cast<std::uint32_t>(missions.count),
                         .tables = plan.tables.bytes().data(),
                         .shared_tables = plan.shared.bytes().data(),
-                        .metrics = metrics_.data(),
+                        .metrics = metrics.data(),
                         .curves = curves_.data(),
-                        .stopwatch = &result.stopwatch};
-      StopWatcher watcher(result);
-      plan.kernel.launch(isa_, batch, workspace_.get(), &watcher);
-      result.tally.add_rows(batch.first_mission, metrics_, curves_);
-      if (result.rows != nullptr)
-        result.rows->insert(result.rows->end(), metrics_.begin(), metrics_.end());
-    }
+                        .stopwatch = &stopwatch},
+                       workspace_.get(), &watcher);
   }
 
- private:
   // Outcomes are tallied while still in the cache.
   static constexpr std::size_t kBatchBytes = 128 << 10;
 
   cpu::Isa isa_;
   Workspace workspace_;
-  std::vector<double> metrics_;
+  std::vector<double> first_metrics_, metrics_;  // Of the first case, and of the latest other.
   std::vector<CurveSample> curves_;
 };
 

@@ -14,8 +14,30 @@ namespace {
 
 constexpr int kOldestArchitecture = 75;
 
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
+}
+
+/// 0 if there is no driver.
+int driver_version() {
+  int version = 0;
+  return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
+}
+
+std::string old_driver_message() {
+  return "the NVIDIA driver supports CUDA " + version_text(driver_version()) +
+         " and this build needs CUDA " + version_text(CUDART_VERSION) + "; update the driver";
+}
+
 void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
+  if (status == cudaErrorUnsupportedPtxVersion)
+    throw std::runtime_error(
+        old_driver_message() +
+        ", or build Sortie on this machine, so that the driver need not compile it");
+  if (status == cudaErrorNoKernelImageForDevice)
+    throw std::runtime_error(
+        "this build has no code for this GPU; build Sortie on this machine, or use --backend cpu");
   throw std::runtime_error(std::string("CUDA failed to ") + action + ": " +
                            cudaGetErrorString(status) +
                            ". Run `sortie doctor`, or use --backend cpu");
@@ -24,6 +46,16 @@ void check(cudaError_t status, const char* action) {
 void wait_for(cudaError_t started, const char* action) {
   check(started, action);
   check(cudaStreamSynchronize(cudaStreamPerThread), action);
+}
+
+/// Waiting for a stream spins, which would take a core from the CPU's own missions.
+void sleep_until_done() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
+        "make an event");
+  const std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> owner(event, cudaEventDestroy);
+  check(cudaEventRecord(event, cudaStreamPerThread), "run a kernel");
+  check(cudaEventSynchronize(event), "run a kernel");
 }
 
 /// Thrust's temporary storage, kept between calls: allocating it takes longer than a small sort.
@@ -64,6 +96,15 @@ class CudaGpu final : public Gpu {
 
   [[nodiscard]] std::string name() const override { return properties_.name; }
 
+  [[nodiscard]] std::string specification() const override {
+    using std::to_string;
+    return "compute capability " + to_string(properties_.major) + '.' +
+           to_string(properties_.minor) + ", " + to_string(properties_.multiProcessorCount) +
+           " multiprocessors, " + to_string(properties_.totalGlobalMem >> 20) +
+           " MB, a driver for CUDA " + version_text(driver_version()) + ", built with CUDA " +
+           version_text(CUDART_VERSION);
+  }
+
   [[nodiscard]] std::string identity() const override {
     std::string uuid;
     for (const unsigned char byte : properties_.uuid.bytes) uuid += std::to_string(byte) + '.';
@@ -76,6 +117,8 @@ class CudaGpu final : public Gpu {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "measure free memory");
     return {.multiprocessors = properties_.multiProcessorCount,
+            .most_threads = static_cast<std::size_t>(properties_.multiProcessorCount) *
+                            properties_.maxThreadsPerMultiProcessor,
             .shared_per_multiprocessor = properties_.sharedMemPerMultiprocessor,
             .shared_per_block = properties_.sharedMemPerBlockOptin,
             .shared_reserved_per_block = properties_.reservedSharedMemPerBlock,
@@ -107,16 +150,29 @@ class CudaGpu final : public Gpu {
              "copy memory");
   }
 
-  void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
-              const cuda::Launch& arguments) override {
+  std::size_t load(const KernelType& type) override {
     make_current();
-    const int status = kernel.launch(shape, arguments, properties_.sharedMemPerBlockOptin);
-    wait_for(static_cast<cudaError_t>(status), "run a kernel");
+    std::size_t stack_bytes = 0;
+    check(static_cast<cudaError_t>(
+              type.on_cuda.load(properties_.sharedMemPerBlockOptin, stack_bytes)),
+          "load a kernel");
+    return stack_bytes;
   }
 
-  void reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) override {
+  void launch(std::span<const AnyKernel> kernels, const cuda::LaunchShape& shape,
+              const cuda::Launch& arguments) override {
     make_current();
-    reduce_batch(thrust::cuda::par(storage_).on(cudaStreamPerThread), *this, batch, scratch, tally);
+    std::vector<const void*> addresses(kernels.size());
+    std::ranges::transform(kernels, addresses.begin(), &AnyKernel::address);
+    check(static_cast<cudaError_t>(
+              kernels.front().type().on_cuda.launch(addresses, shape, arguments)),
+          "start a kernel");
+    sleep_until_done();
+  }
+
+  void reduce(const Reduction& batch) override {
+    make_current();
+    reduce_batch(thrust::cuda::par(storage_).on(cudaStreamPerThread), *this, batch);
   }
 
  private:
@@ -133,12 +189,7 @@ std::string why_no_device(cudaError_t status) {
     return std::string("CUDA finds no GPU (") + cudaGetErrorString(status) +
            "); check nvidia-smi and CUDA_VISIBLE_DEVICES";
   }
-  int driver = 0;
-  check(cudaDriverGetVersion(&driver), "read the driver's version");
-  if (driver == 0) return "no NVIDIA driver is installed";
-  return "the NVIDIA driver supports CUDA " + std::to_string(driver / 1000) +
-         " and this build needs CUDA " + std::to_string(CUDART_VERSION / 1000) +
-         "; update the driver";
+  return driver_version() == 0 ? "no NVIDIA driver is installed" : old_driver_message();
 }
 
 }  // namespace

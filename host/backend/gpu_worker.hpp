@@ -1,13 +1,25 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <string>
 
 #include "host/backend/gpu.hpp"
 #include "host/backend/worker.hpp"
 
 namespace sortie {
 
-/// It plans its launches for `limits`, which may hold only a share of the free memory.
-std::unique_ptr<Worker> gpu_worker(std::shared_ptr<Gpu> gpu, const GpuLimits& limits);
+/// How the workers on a GPU's streams divide it.
+struct GpuShare {
+  std::size_t streams = 1;  // Each gets as much of its memory.
+  /// How many are meant to fly at once. Any others do their host's work meanwhile.
+  std::size_t side_by_side = 1;
+};
+
+using Warn = std::function<void(const std::string&)>;
+
+/// `limits` are the whole device's. `warn` is told if the driver is slow to load a kernel.
+std::unique_ptr<Worker> gpu_worker(std::shared_ptr<Gpu> gpu, const GpuLimits& limits,
+                                   GpuShare share = {}, Warn warn = {});
 
 }  // namespace sortie

@@ -12,9 +12,10 @@ using cuda::Memory;
 constexpr std::size_t kSharedGranule = 256;
 constexpr std::size_t kMostBatchBytes = std::size_t{1} << 30;
 
-cuda::LaunchShape shape_for(const Plan& plan, const GpuLimits& limits) {
-  const int most_blocks = cuda::blocks_per_multiprocessor(plan.is_large());
-  const std::size_t shared = cuda::kTeamsPerBlock * plan.needs().workspace_bytes;
+cuda::LaunchShape full_shape(const KernelType& type, std::size_t workspace_bytes,
+                             const GpuLimits& limits) {
+  constexpr int kMostBlocks = cuda::kBlocksPerMultiprocessor;
+  const std::size_t shared = cuda::kTeamsPerBlock * workspace_bytes;
   const std::size_t occupied = (shared + limits.shared_reserved_per_block + kSharedGranule - 1) /
                                kSharedGranule * kSharedGranule;
   const int fitting = shared > limits.shared_per_block
@@ -22,62 +23,129 @@ cuda::LaunchShape shape_for(const Plan& plan, const GpuLimits& limits) {
                           : static_cast<int>(limits.shared_per_multiprocessor / occupied);
 
   // Shared memory is given up once it would leave more than half of the threads idle.
-  if (plan.is_large() || 2 * fitting < most_blocks) {
+  if (type.is_large || 2 * fitting < kMostBlocks) {
     return {.memory = Memory::kGlobal,
-            .blocks = most_blocks * limits.multiprocessors,
-            .shared_bytes = 0};
+            .blocks = kMostBlocks * limits.multiprocessors,
+            .workspace_bytes = workspace_bytes};
   }
   return {.memory = Memory::kShared,
-          .blocks = std::min(fitting, most_blocks) * limits.multiprocessors,
-          .shared_bytes = shared};
+          .blocks = std::min(fitting, kMostBlocks) * limits.multiprocessors,
+          .workspace_bytes = workspace_bytes};
+}
+
+/// Half of the free memory is for workspaces and a quarter for outcomes. The rest is left for
+/// tables, Thrust and the display.
+cuda::LaunchShape shape_for(const KernelType& type, std::size_t workspace_bytes,
+                            const GpuLimits& limits) {
+  cuda::LaunchShape shape = full_shape(type, workspace_bytes, limits);
+  const std::size_t of_block = cuda::kTeamsPerBlock * workspace_bytes;
+  shape.blocks =
+      static_cast<int>(std::min<std::size_t>(shape.blocks, limits.free_memory / 2 / of_block));
+  if (shape.blocks == 0) {
+    throw InputError(
+        "this scenario needs {} MB on the GPU, which has {} MB free; use --backend cpu or a "
+        "smaller world",
+        2 * of_block >> 20, limits.free_memory >> 20);
+  }
+  return shape;
+}
+
+std::size_t outcome_bytes(const BatchSize& size) {
+  Arena arena;
+  [[maybe_unused]] const ReductionScratch measured(arena, size);
+  return arena.used() +
+         size.cases * size.rows *
+             (size.metrics * sizeof(double) + size.curve_samples * sizeof(CurveSample));
+}
+
+BatchSize batch_for(const Job& job, const GpuLimits& limits) {
+  BatchSize size{
+      .cases = job.cases.size(), .metrics = job.metrics(), .ranges = 0, .is_paired = job.is_paired};
+  for (const Job::Case& each : job.cases)
+    size.curve_samples =
+        std::max<std::size_t>(size.curve_samples, each.plan->needs().curve_samples);
+  for (const Missions& part : job.parts) size.ranges += part.size();
+
+  // Batches are of one size, so that the last does not leave the device idle.
+  const std::uint64_t missions = count_of(job.parts);
+  const std::size_t room = std::min(limits.free_memory / 4, kMostBatchBytes);
+  size.rows = missions;
+  while (size.rows > 1 && outcome_bytes(size) > room) {
+    size.rows = (size.rows + 1) / 2;
+    size.ranges = std::min(size.ranges, size.rows);
+  }
+  return size;
 }
 
 }  // namespace
 
-LaunchPlan plan_launch(const Plan& plan, const GpuLimits& limits, std::uint64_t missions) {
-  const Needs needs = plan.needs();
-  cuda::LaunchShape shape = shape_for(plan, limits);
-
-  // Half of the free memory is for workspaces and a quarter for outcomes. The rest is left for
-  // Thrust and the display.
-  const std::size_t teams = cuda::kTeamsPerBlock;
-  const std::size_t affordable = limits.free_memory / 2 / (teams * needs.workspace_bytes);
-  if (affordable == 0) {
-    throw InputError(
-        "this scenario needs {} MB on the GPU, which has {} MB free; use --backend cpu or a "
-        "smaller world",
-        2 * teams * needs.workspace_bytes >> 20, limits.free_memory >> 20);
+LaunchPlan plan_launch(const Job& job, const GpuLimits& limits) {
+  LaunchPlan launch{.groups = {}, .batch = batch_for(job, limits)};
+  const auto type_of = [&](const LaunchGroup& group) {
+    return &job.cases[group.cases.front()].plan->kernel.type();
+  };
+  for (std::size_t place = 0; place < job.cases.size(); ++place) {
+    const Plan& plan = *job.cases[place].plan;
+    auto group = std::ranges::find(launch.groups, &plan.kernel.type(), type_of);
+    if (group == launch.groups.end()) group = launch.groups.emplace(group);
+    group->cases.push_back(place);
+    group->shape.workspace_bytes =
+        std::max(group->shape.workspace_bytes, plan.needs().workspace_bytes);
   }
-  const std::size_t useful = (plan.items_for(missions) + teams - 1) / teams;
-  shape.blocks =
-      static_cast<int>(std::min({static_cast<std::size_t>(shape.blocks), affordable, useful}));
-
-  constexpr std::size_t kChunk = ReductionScratch::kRowsPerChunk;
-  const std::size_t chunk_bytes =
-      LaunchMemory::bytes_for(plan, {.shape = {}, .batch_missions = kChunk}) -
-      LaunchMemory::bytes_for(plan, {});
-  const std::size_t chunks =
-      std::max<std::size_t>(std::min(limits.free_memory / 4, kMostBatchBytes) / chunk_bytes, 1);
-  return {.shape = shape,
-          .batch_missions =
-              static_cast<std::uint32_t>(std::min<std::uint64_t>(chunks * kChunk, missions))};
+  for (LaunchGroup& group : launch.groups) {
+    group.shape = shape_for(*type_of(group), group.shape.workspace_bytes, limits);
+    const std::size_t items =
+        group.cases.size() * job.cases.front().plan->items_for(launch.batch.rows);
+    group.shape.blocks = static_cast<int>(std::min<std::size_t>(
+        group.shape.blocks, (items + cuda::kTeamsPerBlock - 1) / cuda::kTeamsPerBlock));
+  }
+  return launch;
 }
 
-LaunchMemory::LaunchMemory(Arena& arena, const Plan& plan, const LaunchPlan& launch)
-    : counters(arena.take<cuda::LaunchCounters>(1)),
-      slot_bytes(launch.shape.teams() * plan.kernel.type().team_state_bytes),
-      slots(arena.take<std::byte>(slot_bytes)),
-      tables(arena.take<std::byte>(plan.tables.bytes().size())),
-      shared_tables(arena.take<std::byte>(plan.shared.bytes().size())),
-      workspaces(arena.take<std::byte>(launch.shape.teams() * plan.needs().workspace_bytes)),
-      metrics(arena.take<double>(launch.batch_missions * plan.metrics())),
-      curves(arena.take<CurveSample>(std::int64_t{launch.batch_missions} *
-                                     plan.needs().curve_samples)),
-      scratch(arena, launch.batch_missions, plan.metrics(), plan.needs().curve_samples) {}
+int resident_teams(const Plan& plan, const GpuLimits& limits) {
+  return shape_for(plan.kernel.type(), plan.needs().workspace_bytes, limits).teams();
+}
 
-std::size_t LaunchMemory::bytes_for(const Plan& plan, const LaunchPlan& launch) {
+namespace {
+
+/// The groups are launched one after the other, so they can use the same memory.
+template <class BytesEach>
+std::size_t bytes_of_teams(const LaunchPlan& launch, const BytesEach& bytes_each) {
+  std::size_t most = 0;
+  for (const LaunchGroup& group : launch.groups)
+    most = std::max(most, group.shape.teams() * bytes_each(group));
+  return most;
+}
+
+}  // namespace
+
+LaunchMemory::LaunchMemory(Arena& arena, const Job& job, const LaunchPlan& launch)
+    : counters(arena.take<cuda::LaunchCounters>(1)),
+      runs(arena.take<cuda::Run>(launch.batch.ranges)),
+      slot_bytes(bytes_of_teams(
+          launch,
+          [&](const LaunchGroup& group) {
+            return job.cases[group.cases.front()].plan->kernel.type().team_state_bytes;
+          })),
+      slots(arena.take<std::byte>(slot_bytes)),
+      workspaces(arena.take<std::byte>(bytes_of_teams(
+          launch, [](const LaunchGroup& group) { return group.shape.workspace_bytes; }))),
+      metrics(arena.take<double>(launch.batch.cases * launch.batch.rows * launch.batch.metrics)),
+      curves(arena.take<CurveSample>(launch.batch.cases * launch.batch.rows *
+                                     launch.batch.curve_samples)),
+      scratch(arena, launch.batch) {
+  for (const Job::Case& each : job.cases) {
+    for (const std::span<const std::byte> bytes :
+         {std::span(each.plan->tables.bytes()), each.plan->shared.bytes()}) {
+      if (!tables.contains(bytes.data()))
+        tables[bytes.data()] = {arena.take<std::byte>(bytes.size()), bytes.size()};
+    }
+  }
+}
+
+std::size_t LaunchMemory::bytes_for(const Job& job, const LaunchPlan& launch) {
   Arena arena;
-  [[maybe_unused]] const LaunchMemory measured(arena, plan, launch);
+  [[maybe_unused]] const LaunchMemory measured(arena, job, launch);
   return arena.used();
 }
 

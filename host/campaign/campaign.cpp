@@ -8,6 +8,8 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <ranges>
+#include <set>
 #include <thread>
 
 #include "host/backend/self_check.hpp"
@@ -23,7 +25,8 @@ class Crew {
       : campaign_(campaign),
         executors_(executors),
         groups_(groups),
-        scheduler_(campaign.study, campaign.shard, executors.size(), groups, campaign.records) {}
+        traits_(std::from_range, executors | std::views::transform(&Executor::traits)),
+        scheduler_(campaign.study, campaign.shard, traits_, groups, campaign.records) {}
 
   RunStats fly() {
     const Timer timer;
@@ -47,6 +50,7 @@ class Crew {
     or_fail([&] { save(); });
     if (failure_) std::rethrow_exception(failure_);
     stats_.missions = scheduler_.missions_flown();
+    stats_.missions_on_gpus = scheduler_.missions_flown_on_gpus();
     stats_.finished = scheduler_.finished();
     return stats_;
   }
@@ -74,16 +78,18 @@ class Crew {
   void land() {
     constexpr std::chrono::milliseconds kGrace(200);
     std::unique_lock lock(mutex_);
-    over_.wait_for(lock, kGrace, [&] { return landed_ == executors_.size(); });
+    over_.wait_for(lock, kGrace,
+                   [&] { return landed_ == executors_.size() || scheduler_.finished(); });
     abandoning_ = true;
   }
 
   void work(std::size_t index) {
-    // With many executors, longer tasks keep them from queueing to hand in their sums.
+    // All keep the slowest pace, so that none runs far ahead of the frontier. With many executors,
+    // longer tasks keep them from queueing to hand in their sums.
     constexpr double kSecondsPerExecutor = 0.01;
     constexpr double kLongestTaskSeconds = 2;
     const double pace =
-        std::max(executors_[index]->pace(),
+        std::max(std::ranges::max(traits_, {}, &WorkerTraits::pace).pace,
                  std::min(kSecondsPerExecutor * static_cast<double>(executors_.size()),
                           kLongestTaskSeconds));
     std::unique_lock lock(mutex_);
@@ -112,14 +118,16 @@ class Crew {
       return executor.fly(assignment.task, [this] { return abandoning_.load(); });
     } catch (const Abandoned&) {
       return std::nullopt;
-    } catch (const SelfCheckError&) {
-      throw;
     } catch (const std::exception& error) {
+      const bool is_wrong = dynamic_cast<const SelfCheckError*>(&error) != nullptr;
       const std::scoped_lock lock(mutex_);
-      if (++failed_ == executors_.size()) throw;
-      if (campaign_.watchers.warn)
-        campaign_.watchers.warn(fmt::format("{} failed, and the others take its work: {}",
-                                            executor.name(), error.what()));
+      if (++failed_ == executors_.size() ||
+          (is_wrong && std::ranges::all_of(traits_, &WorkerTraits::is_gpu)))
+        throw;
+      // The streams of one GPU fail alike.
+      const auto [warning, is_new] = warnings_.insert(fmt::format(
+          "{} failed, and the others take its work: {}", executor.traits().name, error.what()));
+      if (is_new && campaign_.watchers.warn) campaign_.watchers.warn(*warning);
       scheduler_.give_back(assignment);
       work_changed_.notify_all();
       return std::nullopt;
@@ -166,6 +174,7 @@ class Crew {
   const Campaign& campaign_;
   const Executors& executors_;
   PackedGroups& groups_;
+  std::vector<WorkerTraits> traits_;
   RunStats stats_;
   std::atomic<bool> abandoning_ = false;
 
@@ -174,6 +183,7 @@ class Crew {
   Scheduler scheduler_;
   bool stopping_ = false;
   std::size_t failed_ = 0, landed_ = 0;
+  std::set<std::string> warnings_;
   std::exception_ptr failure_;
 };
 

@@ -26,7 +26,7 @@ struct Campaign {
 };
 
 struct RunStats {
-  std::uint64_t missions = 0;
+  std::uint64_t missions = 0, missions_on_gpus = 0;
   double seconds = 0;
   double checkpoint_seconds = 0;  // Spent on checkpoints while flying, mostly beside it.
   Stopwatch stopwatch{};

@@ -20,7 +20,7 @@ struct Sample {
 Sample sample_case(const Study& study, Executor& executor, std::size_t index,
                    const ShouldStop& is_late) {
   Sample sample;
-  for (Task task{.missions = {.first = 0, .count = 1}, .cases = {index}, .records = true};;) {
+  for (Task task{.parts = {{{.first = 0, .count = 1}}}, .cases = {index}, .records = true};;) {
     const Timer timer;
     Outcome outcome;
     try {
@@ -28,17 +28,18 @@ Sample sample_case(const Study& study, Executor& executor, std::size_t index,
     } catch (const Abandoned&) {
       return sample.missions > 0 ? sample : Sample{.seconds = timer.seconds()};
     }
-    const std::uint64_t count = task.missions.count;
+    std::uint64_t& count = task.parts.front().front().count;
+    const PartOutcome& flown = outcome.parts.front();
     sample.missions = static_cast<double>(count);
     sample.seconds = timer.seconds();
     ByteWriter sums;
-    outcome.sums.front().write(sums);
+    flown.sums.front().write(sums);
     sample.sum_bytes = static_cast<double>(sums.take().size());
     if (std::exchange(task.records, false))  // Mission 0 has the shortest number of all.
-      sample.row_bytes = static_cast<double>(outcome.records.front().size() +
+      sample.row_bytes = static_cast<double>(flown.records.front().size() +
                                              std::to_string(study.missions() / 2).size() - 1);
-    if (sample.seconds >= executor.pace() / 4 || count == study.missions()) return sample;
-    task.missions.count = std::min(std::max(4 * count, outcome.least_missions), study.missions());
+    if (sample.seconds >= executor.traits().pace / 4 || count == study.missions()) return sample;
+    count = std::min(std::max(4 * count, executor.traits().least_missions), study.missions());
   }
 }
 
@@ -62,6 +63,25 @@ std::vector<Sample> sample_cases(const Study& study, Executor& executor) {
       samples.push_back(sample);
   }
   return samples;
+}
+
+/// Shortens the CPU's time by what `shares` executors like `gpu` fly beside it.
+void add_gpus(CostForecast& forecast, const Study& study, Shard shard, Executor& gpu,
+              double shares) {
+  std::vector<Sample> samples;
+  try {
+    samples = sample_cases(study, gpu);
+  } catch (const std::exception&) {
+    return;  // The CPU would carry on alone.
+  }
+  double seconds_each = 0;
+  for (const Sample& sample : samples) {
+    if (sample.missions == 0) return;
+    seconds_each += sample.seconds / sample.missions / static_cast<double>(samples.size());
+  }
+  const double missions = static_cast<double>(study.design().cases()) *
+                          static_cast<double>(study.missions()) / static_cast<double>(shard.count);
+  forecast.seconds = 1 / (1 / forecast.seconds + shares / (missions * seconds_each));
 }
 
 /// Each executor holds the plans of a group. One set of shared tables is in memory already.
@@ -107,14 +127,21 @@ CostForecast forecast_cost(const Study& study, const ExecutorPool& pool, Shard s
   constexpr double kCopiesOfSums = 4;  // With differences, and again while the results are written.
   const auto planned = static_cast<double>(resident_bytes());
   const auto peak_of_planning = static_cast<double>(peak_resident_bytes());
-  const std::vector<Sample> samples = sample_cases(study, *pool.executors.front());
+  const std::vector<Sample> samples =
+      sample_cases(study, *pool.executors[pool.local_executors - 1]);
   const double touched = static_cast<double>(resident_bytes()) - planned;
 
   const double cases_per_sample =
       static_cast<double>(study.design().cases()) / static_cast<double>(samples.size());
   const double missions =
       cases_per_sample * static_cast<double>(study.missions()) / static_cast<double>(shard.count);
-  const auto executors = static_cast<double>(pool.executors.size());
+  // Other ranks are taken to be like this one.
+  const Platform& platform = pool.platform;
+  const double ranks =
+      static_cast<double>(pool.executors.size()) / static_cast<double>(pool.local_executors);
+  const double executors =
+      ranks *
+      static_cast<double>(platform.cpu_threads > 0 ? platform.cpu_threads : platform.gpu_shares);
   const auto stages = static_cast<double>(stage_of(study, study.missions() - 1) + 1);
   CostForecast forecast;
   double sum_bytes = 0;
@@ -127,6 +154,10 @@ CostForecast forecast_cost(const Study& study, const ExecutorPool& pool, Shard s
     flown += sample.missions;
   }
 
+  if (platform.cpu_threads > 0 && platform.gpu_shares > 0)
+    add_gpus(forecast, study, shard, *pool.executors.front(),
+             ranks * static_cast<double>(platform.gpu_shares));
+
   // Only the part of a workspace that missions touch takes memory. The report's own mission, of the
   // first case, has one too, once the executors have given theirs up.
   const CaseMemory largest = std::ranges::max(pool.memory, {}, &CaseMemory::workspace_bytes);
@@ -138,8 +169,7 @@ CostForecast forecast_cost(const Study& study, const ExecutorPool& pool, Shard s
   const CaseMemory& first = pool.memory.front();
   const double sketch =
       first.is_touched_as_needed ? static_cast<double>(first.workspace_bytes) : in_use;
-  const double threads =
-      pool.platform.name == "cpu" ? static_cast<double>(pool.local_executors) : 0;
+  const auto threads = static_cast<double>(pool.platform.cpu_threads);
   forecast.memory_bytes =
       std::max(peak_of_planning, planned + sum_bytes +
                                      std::max(threads * in_use + table_bytes(study, pool),

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <mutex>
+#include <ranges>
+#include <span>
 #include <utility>
 
 #include "host/results/record_rows.hpp"
@@ -31,68 +33,72 @@ class SharedPlans {
   std::vector<std::weak_ptr<const Plan>> plans_;
 };
 
-std::vector<Distribution> differences_of(const std::vector<double>& rows,
-                                         const std::vector<double>& baseline, std::size_t columns) {
-  std::vector<Distribution> differences(columns);
-  for (std::size_t column = 0; column < columns; ++column) {
-    for (std::size_t index = column; index < rows.size(); index += columns)
-      differences[column].add(rows[index] - baseline[index]);
-  }
-  return differences;
-}
-
 class LocalExecutor final : public Executor {
  public:
   LocalExecutor(const Study& study, std::unique_ptr<Worker> worker,
-                std::shared_ptr<SharedPlans> plans)
-      : study_(study), worker_(std::move(worker)), plans_(std::move(plans)) {}
+                std::shared_ptr<SharedPlans> plans, const Plan& largest)
+      : study_(study),
+        worker_(std::move(worker)),
+        plans_(std::move(plans)),
+        traits_(worker_->traits(largest)) {}
 
-  [[nodiscard]] std::string name() const override { return worker_->name(); }
-  [[nodiscard]] double pace() const override { return worker_->pace(); }
+  [[nodiscard]] const WorkerTraits& traits() const override { return traits_; }
 
   Outcome fly(const Task& task, const ShouldStop& should_stop) override {
     const auto held_so_far = std::exchange(held_, {});  // The next task mostly has the same cases.
-    Outcome outcome;
-    const auto fly_case = [&](std::size_t index, std::vector<double>& rows) {
-      const Plan& plan = *held_.emplace_back(plans_->get(index));
-      rows.clear();
-      BatchResult result(plan, task.baseline || task.records ? &rows : nullptr);
-      result.should_stop = should_stop;
-      worker_->fly(plan, study_.seed(), task.missions, result);
-      result.stopwatch.report(&outcome.stopwatch);
-      outcome.least_missions = std::max(outcome.least_missions, worker_->least_missions(plan));
-      return std::move(result.tally);
+    Job job{.seed = study_.seed(),
+            .cases = {},
+            .parts = task.parts,
+            .is_paired = task.baseline.has_value(),
+            .kept_rows = task.records ? count_of(task.parts) : 0,
+            .should_stop = should_stop};
+    const auto add_case = [&](std::size_t index) {
+      job.cases.push_back({.plan = held_.emplace_back(plans_->get(index)).get(), .index = index});
     };
+    if (task.baseline && *task.baseline != task.cases.front()) add_case(*task.baseline);
+    std::ranges::for_each(task.cases, add_case);
 
-    if (task.baseline && *task.baseline != task.cases.front())
-      fly_case(*task.baseline, baseline_rows_);
-    for (const std::size_t index : task.cases) {
-      const bool is_baseline = index == task.baseline;
-      std::vector<double>& rows = is_baseline ? baseline_rows_ : rows_;
-      Sums& sums = outcome.sums.emplace_back(Sums{.tally = fly_case(index, rows)});
-      if (task.baseline && !is_baseline)
-        sums.differences = differences_of(rows, baseline_rows_, sums.tally.metrics.size());
-      if (task.records)
-        outcome.records.push_back(record_rows(study_.kind(), index, task.missions.first, rows));
+    JobResult result = worker_->fly(job);
+    Outcome outcome{.parts = std::vector<PartOutcome>(task.parts.size()),
+                    .stopwatch = result.stopwatch};
+    for (auto [index, flown] :
+         std::views::zip(task.cases, std::span(result.cases).last(task.cases.size()))) {
+      std::span<const double> rows = flown.rows;
+      for (auto [part, missions, sums] : std::views::zip(outcome.parts, task.parts, flown.parts)) {
+        part.sums.push_back(std::move(sums));
+        if (task.records) part.records.push_back(take_records(index, missions, rows));
+      }
     }
     return outcome;
   }
 
  private:
+  /// From the first of `rows`, which it drops.
+  std::string take_records(std::size_t index, const Missions& missions,
+                           std::span<const double>& rows) const {
+    std::string text;
+    for (const MissionRange& range : missions) {
+      const std::size_t values = range.count * study_.kind().metrics.size();
+      text += record_rows(study_.kind(), index, range.first, rows.first(values));
+      rows = rows.subspan(values);
+    }
+    return text;
+  }
+
   const Study& study_;
   std::unique_ptr<Worker> worker_;
   std::shared_ptr<SharedPlans> plans_;
+  WorkerTraits traits_;
   std::vector<std::shared_ptr<const Plan>> held_;
-  std::vector<double> rows_, baseline_rows_;
 };
 
 }  // namespace
 
-Executors local_executors(const Study& study, Workers workers) {
+Executors local_executors(const Study& study, Workers workers, const Plan& largest) {
   const auto plans = std::make_shared<SharedPlans>(study);
   Executors executors;
   for (auto& worker : workers)
-    executors.push_back(std::make_unique<LocalExecutor>(study, std::move(worker), plans));
+    executors.push_back(std::make_unique<LocalExecutor>(study, std::move(worker), plans, largest));
   return executors;
 }
 

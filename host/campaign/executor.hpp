@@ -11,19 +11,23 @@
 
 namespace sortie {
 
-/// One block of missions, for the cases of a group that are still flying.
+/// Some missions, for the cases of a group that are still flying.
 struct Task {
-  MissionRange missions;
+  std::vector<Missions> parts;  // One for each stage that they reach into.
   std::vector<std::size_t> cases;
   /// To pair them with. It is flown even if it is none of them.
   std::optional<std::size_t> baseline{};
   bool records = false;
 };
 
-struct Outcome {
+/// What one part of a task gave.
+struct PartOutcome {
   std::vector<Sums> sums{};            // For each of the task's cases.
   std::vector<std::string> records{};  // Likewise, as rows of missions.csv.
-  std::uint64_t least_missions = 1;    // With fewer in a task, some of the executor would be idle.
+};
+
+struct Outcome {
+  std::vector<PartOutcome> parts{};
   Stopwatch stopwatch{};
 };
 
@@ -32,16 +36,14 @@ class Executor {
  public:
   virtual ~Executor() = default;
 
-  [[nodiscard]] virtual std::string name() const = 0;
-  /// How long a task should take it, in seconds.
-  [[nodiscard]] virtual double pace() const = 0;
+  [[nodiscard]] virtual const WorkerTraits& traits() const = 0;
   /// It may throw Abandoned once `should_stop` is true.
   virtual Outcome fly(const Task& task, const ShouldStop& should_stop) = 0;
 };
 
 using Executors = std::vector<std::unique_ptr<Executor>>;
 
-/// The study must outlive them.
-Executors local_executors(const Study& study, Workers workers);
+/// The study must outlive them. `largest` is its plan that needs most memory.
+Executors local_executors(const Study& study, Workers workers, const Plan& largest);
 
 }  // namespace sortie

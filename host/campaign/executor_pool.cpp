@@ -51,7 +51,7 @@ ExecutorPool local_pool(const Study& study, const BackendOptions& options) {
   Backend backend = choose_backend(options, study, largest);
   const std::size_t workers = backend.workers.size();
   return {.platform = backend.platform,
-          .executors = local_executors(study, std::move(backend.workers)),
+          .executors = local_executors(study, std::move(backend.workers), largest),
           .local_executors = workers,
           .memory = std::move(memory)};
 }

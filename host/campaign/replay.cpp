@@ -18,9 +18,8 @@ namespace sortie {
 namespace {
 
 Json metrics_of(const Study& study, const Plan& plan, std::uint64_t mission) {
-  std::vector<double> row;
-  BatchResult result(plan, &row);
-  cpu_worker(instruction_set(""))->fly(plan, study.seed(), {.first = mission, .count = 1}, result);
+  const std::vector<double> row =
+      cpu_worker(instruction_set(""))->rows_of(plan, study.seed(), {.first = mission, .count = 1});
   Json metrics;
   for (const MetricInfo& metric : study.kind().metrics) {
     metrics[metric.name] = std::isnan(row[metric.column]) ? Json() : Json(row[metric.column]);

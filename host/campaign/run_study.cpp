@@ -21,6 +21,7 @@ Json describe_run(const ExecutorPool& pool, const RunStats& stats) {
            {"threads", pool.executors.size()},
            {"ranks", pool.ranks},
            {"missions", stats.missions},
+           {"missions_on_gpus", stats.missions_on_gpus},
            {"seconds", stats.seconds},
            {"checkpoint_seconds", stats.checkpoint_seconds},
            {"missions_per_second", rate}};

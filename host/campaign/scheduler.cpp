@@ -2,26 +2,27 @@
 
 #include <algorithm>
 #include <cassert>
+#include <ranges>
 #include <utility>
 
 namespace sortie {
 namespace {
 
-// Where pairing or records need them in memory.
+// Where records need them in memory.
 constexpr std::uint64_t kMostRowsInATask = 1 << 17;
 constexpr std::size_t kMostEarlyPerExecutor = 4;
 
 }  // namespace
 
-Scheduler::Scheduler(const Study& study, Shard shard, std::size_t executors, PackedGroups& groups,
-                     WriteRecords records)
+Scheduler::Scheduler(const Study& study, Shard shard, std::vector<WorkerTraits> executors,
+                     PackedGroups& groups, WriteRecords records)
     : study_(study),
       shard_(shard),
-      executors_(executors),
+      executors_(std::move(executors)),
       groups_(form_groups(study.design())),
       packed_(groups),
       records_(std::move(records)),
-      last_group_(executors, groups_.size()),
+      last_group_(executors_.size(), groups_.size()),
       ends_(study.design().cases(), study.missions()) {
   packed_.resize(groups_.size());
   for (std::size_t group = 0; group < groups_.size(); ++group) {
@@ -54,14 +55,59 @@ void Scheduler::note_stops(std::size_t group, const GroupSums& sums) {
   }
 }
 
-std::optional<Scheduler::Assignment> Scheduler::assign(std::size_t executor) {
-  assert(executor < executors_);
-  if (!returned_.empty()) {
-    Assignment assignment = std::move(returned_.back());
-    returned_.pop_back();
-    return assignment;
+std::uint64_t Scheduler::least_for(std::size_t executor, const Task& task) const {
+  const std::uint64_t least =
+      (executors_[executor].least_missions + task.cases.size() - 1) / task.cases.size();
+  return task.records ? std::min(least, kMostRowsInATask / task.cases.size()) : least;
+}
+
+/// This shard's missions from `first` up to `end`, by stage.
+std::vector<Missions> Scheduler::own_missions(std::uint64_t first, std::uint64_t end) const {
+  std::vector<Missions> parts;
+  for (std::uint64_t part_end = 0; first < end;) {
+    if (first >= part_end) {
+      parts.emplace_back();
+      part_end = stage_end(study_, stage_of(study_, first));
+    }
+    const std::uint64_t range_end = std::min({part_end, shard_.block_end(first), end});
+    parts.back().push_back({.first = first, .count = range_end - first});
+    first = next_own(range_end);
   }
-  if (early_ >= kMostEarlyPerExecutor * executors_) return std::nullopt;
+  return parts;
+}
+
+std::optional<Scheduler::Assignment> Scheduler::assign(std::size_t executor) {
+  assert(executor < executors_.size());
+  if (any_given_back_) {
+    if (auto piece =
+            piece_of_a_task(executor, [](const Relay& relay) { return relay.is_given_up(); }))
+      return piece;
+  }
+  if (auto assignment = new_task(executor)) return assignment;
+  return piece_of_a_task(
+      executor, [&](const Relay& relay) { return relay.on_gpu() != executors_[executor].is_gpu; });
+}
+
+template <class IsOpen>
+std::optional<Scheduler::Assignment> Scheduler::piece_of_a_task(std::size_t executor,
+                                                                const IsOpen& is_open) {
+  for (auto& [group, open] : open_) {
+    for (auto& [first, relay] : open.in_the_air) {
+      const Task& untaken = relay.untaken();
+      if (untaken.parts.empty() || !is_open(relay)) continue;
+      // The pieces shrink, so that all who help finish together.
+      const std::uint64_t count =
+          std::min(open.wanted[executor], count_of(untaken.parts) / executors_.size());
+      return Assignment{.group = group,
+                        .task = relay.take_piece(std::max(count, least_for(executor, untaken))),
+                        .piece_of = first};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Scheduler::Assignment> Scheduler::new_task(std::size_t executor) {
+  if (early_ >= kMostEarlyPerExecutor * executors_.size()) return std::nullopt;
 
   // An executor keeps to a group of its own while there are enough: it has its plans, and knows its
   // pace.
@@ -78,81 +124,123 @@ std::optional<Scheduler::Assignment> Scheduler::assign(std::size_t executor) {
   OpenGroup& open = open_[group];
   open.sums = GroupSums::unpack(packed_[group], groups_[group]);
   open.assigned = open.sums.frontier;
-  open.sizes.resize(executors_);
+  open.wanted.resize(executors_.size(), 1);
   return next_task(group, open, executor);
 }
 
 std::optional<Scheduler::Assignment> Scheduler::next_task(std::size_t group, OpenGroup& open,
                                                           std::size_t executor) {
-  // No mission is handed out beyond a test of `stop` that is still to come. A shard has no tests.
+  // No task begins beyond a test of `stop` that is still to come, and one goes past the test only
+  // to keep all of its executor busy. A shard has no tests.
   const std::uint64_t first = open.assigned;
-  const bool tests_stop = study_.stop() && shard_.count == 1;
-  const std::uint64_t stage = stage_of(study_, tests_stop ? open.sums.frontier : first);
-  const std::uint64_t end =
-      std::min({stage_end(study_, stage), shard_.block_end(first), study_.missions()});
-  if (first >= end) return std::nullopt;
+  const std::uint64_t surely_needed =
+      study_.stop() && shard_.count == 1
+          ? std::min(stage_end(study_, stage_of(study_, open.sums.frontier)), study_.missions())
+          : study_.missions();
+  if (first >= surely_needed) return std::nullopt;
 
-  Task task{.missions = {.first = first}, .cases = {}, .records = static_cast<bool>(records_)};
+  Task task{.parts = {}, .cases = {}, .records = static_cast<bool>(records_)};
   std::ranges::copy_if(groups_[group], std::back_inserter(task.cases),
                        [&](std::size_t index) { return ends_[index] > first; });
   const std::size_t baseline = study_.design().baseline_of(task.cases.back());
   if (baseline != task.cases.back() && ends_[baseline] > first) task.baseline = baseline;
 
   // The last blocks shrink, so that all executors finish together.
-  const BlockSize size = open.sizes[executor];
-  std::uint64_t count = size.wanted;
-  if (unfinished_.empty())
-    count = std::min(count, ((tests_stop ? end : study_.missions()) - first) / executors_);
-  if (task.baseline || task.records)
-    count = std::min(count, kMostRowsInATask / (task.records ? task.cases.size() : 1));
-  task.missions.count = std::min(std::max(count, size.least), end - first);
-  open.assigned = next_own(first + task.missions.count);
+  const std::uint64_t needed = (surely_needed - first) / shard_.count;
+  std::uint64_t count =
+      std::min(open.wanted[executor], unfinished_.empty() ? needed / executors_.size() : needed);
+  if (task.records) count = std::min(count, kMostRowsInATask / task.cases.size());
+  const std::uint64_t least = least_for(executor, task);
+  count = std::max(count, least);
+  std::vector<Missions> rest = own_missions(first, study_.missions());
+  if (count_of(rest) < count + least / 2) count += least / 2;  // So few would not be worth a task.
+  task.parts = take_first(rest, count);
+
+  open.assigned = next_own(task.parts.back().back().end());
+  open.in_the_air.try_emplace(first, task, executors_[executor].is_gpu);
   last_group_[executor] = group;
   return Assignment{.group = group, .task = std::move(task)};
+}
+
+Relay* Scheduler::relay_of(const Assignment& assignment) {
+  const auto open = open_.find(assignment.group);
+  if (open == open_.end()) return nullptr;
+  const auto relay = open->second.in_the_air.find(assignment.whole_task());
+  return relay == open->second.in_the_air.end() ? nullptr : &relay->second;
+}
+
+void Scheduler::give_back(const Assignment& assignment) {
+  Relay* const relay = relay_of(assignment);
+  if (relay == nullptr) return;
+  assignment.piece_of ? relay->give_back(assignment.task) : relay->give_up();
+  any_given_back_ = true;
 }
 
 void Scheduler::complete(std::size_t executor, const Assignment& assignment, Outcome outcome,
                          double share_of_pace) {
   constexpr double kFastestGrowth = 16;  // A few missions may not be typical.
-  const MissionRange missions = assignment.task.missions;
+  Relay* const relay = relay_of(assignment);
+  if (relay == nullptr) return;  // Others were quicker, or the group has stopped.
+  const Task& task = assignment.task;
   OpenGroup& open = open_.at(assignment.group);
-  const double wanted =
-      static_cast<double>(missions.count) / std::max(share_of_pace, 1 / kFastestGrowth);
-  open.sizes[executor] = {.wanted = static_cast<std::uint64_t>(wanted),
-                          .least = outcome.least_missions};
+  open.wanted[executor] = static_cast<std::uint64_t>(static_cast<double>(count_of(task.parts)) /
+                                                     std::max(share_of_pace, 1 / kFastestGrowth));
 
-  open.early[missions.first] = {assignment.task, std::move(outcome)};
-  ++early_;
-  while (const auto next = open.early.extract(open.sums.frontier)) {
-    --early_;
-    left_ -= left_in(open.sums);
-    take_in(assignment.group, open.sums, next.mapped().first, next.mapped().second);
-    left_ += left_in(open.sums);
-  }
-  if (open.sums.finished(study_)) {
-    packed_[assignment.group] = open.sums.pack();
-    open_.erase(assignment.group);
-  }
+  std::vector<FlownPart> parts;
+  for (auto [missions, part] : std::views::zip(task.parts, outcome.parts))
+    parts.emplace_back(missions, task.cases, task.baseline, std::move(part),
+                       executors_[executor].is_gpu);
+  if (assignment.piece_of) parts = relay->complete(std::move(parts));
+  if (parts.empty()) return;
+  open.in_the_air.erase(assignment.whole_task());
+  early_ += parts.size();
+  for (FlownPart& part : parts) open.early.emplace(part.missions.front().first, std::move(part));
+  advance_frontier(assignment.group, open);
 }
 
-void Scheduler::take_in(std::size_t group, GroupSums& sums, const Task& task,
-                        const Outcome& outcome) {
-  assert(task.missions.first == sums.frontier && outcome.sums.size() == task.cases.size());
+void Scheduler::advance_frontier(std::size_t group, OpenGroup& open) {
+  while (!open.sums.finished(study_)) {
+    const auto next = open.early.extract(open.sums.frontier);
+    if (!next) return;
+    --early_;
+    left_ -= left_in(open.sums);
+    take_in(group, open.sums, next.mapped());
+    left_ += left_in(open.sums);
+  }
+  early_ -= open.early.size();
+  packed_[group] = open.sums.pack();
+  open_.erase(group);
+}
+
+void Scheduler::take_in(std::size_t group, GroupSums& sums, FlownPart& part) {
+  const std::uint64_t first = part.missions.front().first;
+  const std::uint64_t end = part.missions.back().end();
+  assert(first == sums.frontier && part.outcome.sums.size() == part.cases.size());
+  // A task may have gone on past the stop of a case, or of the baseline.
+  const auto flying =
+      std::views::iota(0UZ, part.cases.size()) |
+      std::views::filter([&](std::size_t place) { return ends_[part.cases[place]] > first; }) |
+      std::ranges::to<std::vector>();
+  const bool is_paired = part.baseline && ends_[*part.baseline] > first;
+
   // Records go first: if they cannot be written, the sums must not claim them.
-  for (std::size_t place = 0; place < outcome.records.size(); ++place)
-    records_(task.cases[place], outcome.records[place]);
-  const std::size_t stage = stage_of(study_, task.missions.first);
-  const std::uint64_t end = task.missions.first + task.missions.count;
-  for (std::size_t place = 0; place < task.cases.size(); ++place) {
+  for (const std::size_t place : flying) {
+    if (records_) records_(part.cases[place], part.outcome.records.at(place));
+  }
+  const std::size_t stage = stage_of(study_, first);
+  for (const std::size_t place : flying) {
     CaseSums& each =
-        sums.cases[std::ranges::find(groups_[group], task.cases[place]) - groups_[group].begin()];
-    each.add(stage, outcome.sums.at(place));
+        sums.cases[std::ranges::find(groups_[group], part.cases[place]) - groups_[group].begin()];
+    if (!is_paired) part.outcome.sums[place].differences.clear();
+    each.add(stage, part.outcome.sums[place]);
     if (shard_.count == 1 && end == stage_end(study_, stage))
-      each.test_stop(study_, task.cases[place], stage, estimator_);
+      each.test_stop(study_, part.cases[place], stage, estimator_);
   }
   sums.frontier = next_own(end);
   note_stops(group, sums);
-  flown_ += task.missions.count * task.cases.size();
+  const std::uint64_t flown = count_of(part.missions) * flying.size();
+  flown_ += flown;
+  if (part.on_gpu) flown_on_gpus_ += flown;
   changed_.insert(group);
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "host/campaign/executor.hpp"
+#include "host/campaign/relay.hpp"
 #include "host/results/shard.hpp"
 
 namespace sortie {
@@ -23,23 +23,30 @@ class Scheduler {
   struct Assignment {
     std::size_t group = 0;
     Task task;
+    /// The first mission of the task that this one is a piece of, if it is.
+    std::optional<std::uint64_t> piece_of{};
+
+    [[nodiscard]] std::uint64_t whole_task() const {
+      return piece_of.value_or(task.parts.front().front().first);
+    }
   };
 
   /// Carries on from `groups`, and keeps them up to date as of each `changed_groups`.
-  Scheduler(const Study& study, Shard shard, std::size_t executors, PackedGroups& groups,
-            WriteRecords records);
+  Scheduler(const Study& study, Shard shard, std::vector<WorkerTraits> executors,
+            PackedGroups& groups, WriteRecords records);
 
   /// Nothing while all that is left depends on tasks still in the air.
   std::optional<Assignment> assign(std::size_t executor);
   /// `share_of_pace` is the time that the task took, over the time that it should.
   void complete(std::size_t executor, const Assignment& assignment, Outcome outcome,
                 double share_of_pace);
-  /// For another executor to take.
-  void give_back(Assignment assignment) { returned_.push_back(std::move(assignment)); }
+  /// For other executors to take.
+  void give_back(const Assignment& assignment);
 
   [[nodiscard]] bool finished() const { return unfinished_.empty() && open_.empty(); }
-  /// By this scheduler.
+  /// By this scheduler, in all and on GPUs.
   [[nodiscard]] std::uint64_t missions_flown() const { return flown_; }
+  [[nodiscard]] std::uint64_t missions_flown_on_gpus() const { return flown_on_gpus_; }
   /// If no more cases stop.
   [[nodiscard]] std::uint64_t missions_left() const { return left_ / shard_.count; }
 
@@ -47,26 +54,32 @@ class Scheduler {
   std::set<std::size_t> changed_groups();
 
  private:
-  struct BlockSize {
-    std::uint64_t wanted = 1, least = 1;
-  };
   struct OpenGroup {
     GroupSums sums;
-    std::uint64_t assigned = 0;    // The next mission to hand out.
-    std::vector<BlockSize> sizes;  // For each executor.
-                                   /// Ahead of the frontier, by first mission.
-    std::map<std::uint64_t, std::pair<Task, Outcome>> early{};
+    std::uint64_t assigned = 0;         // The next mission to hand out.
+    std::vector<std::uint64_t> wanted;  // How many missions suit each executor's pace.
+    // Both are by first mission.
+    std::map<std::uint64_t, Relay> in_the_air{};
+    std::map<std::uint64_t, FlownPart> early{};  // Ahead of the frontier.
   };
 
   [[nodiscard]] std::uint64_t next_own(std::uint64_t mission) const;
   [[nodiscard]] std::uint64_t left_in(const GroupSums& sums) const;
+  [[nodiscard]] std::uint64_t least_for(std::size_t executor, const Task& task) const;
+  [[nodiscard]] std::vector<Missions> own_missions(std::uint64_t first, std::uint64_t end) const;
   void note_stops(std::size_t group, const GroupSums& sums);
+  std::optional<Assignment> new_task(std::size_t executor);
   std::optional<Assignment> next_task(std::size_t group, OpenGroup& open, std::size_t executor);
-  void take_in(std::size_t group, GroupSums& sums, const Task& task, const Outcome& outcome);
+  template <class IsOpen>
+  std::optional<Assignment> piece_of_a_task(std::size_t executor, const IsOpen& is_open);
+  /// Null if the task is no longer in the air.
+  Relay* relay_of(const Assignment& assignment);
+  void advance_frontier(std::size_t group, OpenGroup& open);
+  void take_in(std::size_t group, GroupSums& sums, FlownPart& part);
 
   const Study& study_;
   Shard shard_;
-  std::size_t executors_;
+  std::vector<WorkerTraits> executors_;
   std::vector<ComparisonGroup> groups_;
   PackedGroups& packed_;
   WriteRecords records_;
@@ -76,10 +89,10 @@ class Scheduler {
   std::map<std::size_t, OpenGroup> open_;
   std::vector<std::size_t> last_group_;  // Of each executor.
   std::set<std::size_t> changed_;
-  std::vector<Assignment> returned_;
   std::vector<std::uint64_t> ends_;  // Of each case: where it stopped, or the cap.
-  std::uint64_t flown_ = 0, left_ = 0;
+  std::uint64_t flown_ = 0, flown_on_gpus_ = 0, left_ = 0;
   std::size_t early_ = 0;
+  bool any_given_back_ = false;
 };
 
 }  // namespace sortie

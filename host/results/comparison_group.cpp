@@ -2,51 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 namespace sortie {
-
-std::vector<ComparisonGroup> form_groups(const Design& design) {
-  constexpr std::size_t kLargestGroup = 16;  // Checkpoints of format 1 depend on it.
-  std::map<std::size_t, std::vector<std::size_t>> by_baseline;
-  for (std::size_t index = 0; index < design.cases(); ++index) {
-    const std::size_t baseline = design.baseline_of(index);
-    auto& members = by_baseline.try_emplace(baseline, 1, baseline).first->second;
-    if (index != baseline) members.push_back(index);
-  }
-  std::vector<ComparisonGroup> groups;
-  for (const auto& [baseline, members] : by_baseline) {
-    for (std::size_t place = 0; place < members.size(); ++place) {
-      if (place % kLargestGroup == 0) groups.emplace_back();
-      groups.back().push_back(members[place]);
-    }
-  }
-  return groups;
-}
-
-void Sums::merge(const Sums& other) {
-  if (tally.missions == 0) {
-    tally = other.tally;
-  } else if (other.tally.missions > 0) {
-    tally.merge(other.tally);
-  }
-  differences.resize(std::max(differences.size(), other.differences.size()));
-  for (std::size_t column = 0; column < other.differences.size(); ++column)
-    differences[column].merge(other.differences[column]);
-}
-
-void Sums::write(ByteWriter& bytes) const {
-  bytes.tally(tally);
-  bytes.number(differences.size());
-  for (const Distribution& distribution : differences) bytes.distribution(distribution);
-}
-
-Sums Sums::read(ByteReader& bytes) {
-  Sums sums{.tally = bytes.tally()};
-  sums.differences.resize(bytes.size());
-  for (Distribution& distribution : sums.differences) distribution = bytes.distribution();
-  return sums;
-}
 
 std::size_t stage_of(const Study& study, std::uint64_t mission) {
   return std::bit_width(mission / stage_end(study, 0));

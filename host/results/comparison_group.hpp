@@ -1,31 +1,17 @@
 #pragma once
 
-// A group is up to 16 cases with one baseline, which fly each block of missions together so that
-// their differences can be paired. It is the unit of scheduling and of checkpoints.
+// The sums of a group of cases, as checkpoints hold them.
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "host/stats/bytes.hpp"
+#include "host/stats/sums.hpp"
+#include "host/study/groups.hpp"
 #include "host/study/study.hpp"
 
 namespace sortie {
-
-/// The indices of its cases. A baseline comes first in the first group that is compared with it.
-using ComparisonGroup = std::vector<std::size_t>;
-std::vector<ComparisonGroup> form_groups(const Design& design);
-
-/// What is kept of some missions of one case.
-struct Sums {
-  Tally tally{0, 0};
-  std::vector<Distribution> differences{};  // From the baseline, by metric; none if not paired.
-
-  void merge(const Sums& other);
-  void write(ByteWriter& bytes) const;
-  static Sums read(ByteReader& bytes);
-};
 
 /// A case's missions are cut into stages at doubling counts, where any `stop` is tested, and each
 /// stage keeps its own sums. So shards can be merged up to the count that passes, a pair can end at

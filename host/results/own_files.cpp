@@ -36,6 +36,7 @@ constexpr std::array kSignatures{
     Signature{kCurvesCsv, "case,metric,x,n,mean,low,high\n"},
     Signature{kRunJson, "{\n  \"version\": ", "\n  \"hardware\": "},
     Signature{"*.json", "{\n  \"format\": 1,\n  \"model_version\": "},  // A summary, fit or replay.
+    Signature{"*.json", "{\n  \"format\": 1,\n  \"doctor\": "},
     Signature{"bench.json", "{\n  \"format\": 1,\n  \"suite\": "},
     Signature{"*.html", "<!doctype html>\n", "<title>Sortie</title>"},
     Signature{"next.csv", "rank,", ",major_axis_deg,row,column,ground,notice"},

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "kernels/backend/stats/repeats.hpp"
 #include "kernels/backend/stats/sums.hpp"
 
 namespace sortie {
@@ -25,6 +26,13 @@ class Distribution {
     if (bin >= kFirstAbsentBin) return;
     BinSums& total = bins_[bin];
     total = total + sums;
+  }
+  /// Adds `value_at(0)` up to `value_at(count - 1)`.
+  template <class ValueAt>
+  void add_all(std::uint32_t count, const ValueAt& value_at) {
+    merge_repeats(count, value_at, [&](double value, std::uint32_t repeats) {
+      add(bin_of(value), BinSums::of(value, repeats));
+    });
   }
   void merge(const Distribution& other);
   bool operator==(const Distribution&) const = default;

@@ -9,11 +9,11 @@ void Tally::add_rows(std::uint64_t first, std::span<const double> metric_rows,
   const std::size_t rows = metric_rows.size() / metrics.size();
   missions += rows;
   for (std::size_t column = 0; column < metrics.size(); ++column) {
-    for (std::size_t row = 0; row < rows; ++row) {
-      const double value = metric_rows[row * metrics.size() + column];
-      metrics[column].add(value);
-      extremes[column].offer(value, first + row);
-    }
+    const auto value_at = [&](std::size_t row) {
+      return metric_rows[row * metrics.size() + column];
+    };
+    metrics[column].add_all(rows, value_at);
+    for (std::size_t row = 0; row < rows; ++row) extremes[column].offer(value_at(row), first + row);
   }
   for (std::size_t column = 0; column < curves.size(); ++column) {
     CurveSums sums = curves[column];

@@ -9,8 +9,8 @@
 
 namespace sortie {
 
-template <class T>
-void add_each(std::vector<T>& totals, const std::vector<T>& terms) {
+template <class T, class Terms>
+void add_each(std::vector<T>& totals, const Terms& terms) {
   for (std::size_t index = 0; index < totals.size(); ++index)
     totals[index] = totals[index] + terms[index];
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <stdexcept>
 
 #include "kernels/backend/cpu/launcher.hpp"
@@ -17,17 +18,20 @@ struct KernelType {
   bool is_large = false;
   std::size_t team_state_bytes = 0;  // What a GPU's team keeps between launches.
   std::array<void (*)(const void*, const Batch&, std::byte*, cpu::Watcher*), 3> cpu_launchers{};
-  int (*cuda_launcher)(const void*, const cuda::LaunchShape&, const cuda::Launch&,
-                       std::size_t) = nullptr;
+  struct OnCuda {
+    int (*load)(std::size_t, std::size_t&) = nullptr;
+    int (*launch)(std::span<const void* const>, const cuda::LaunchShape&,
+                  const cuda::Launch&) = nullptr;
+  } on_cuda;
 };
 
 template <MissionKernel Kernel>
-constexpr decltype(KernelType::cuda_launcher) cuda_launcher_of() {
+constexpr KernelType::OnCuda cuda_launcher_of() {
 #ifdef SORTIE_WITH_CUDA
   if constexpr (!requires { requires Kernel::kIsForCpuAlone; })
-    return cuda::Launcher<Kernel>::launch;
+    return {cuda::Launcher<Kernel>::load, cuda::Launcher<Kernel>::launch};
 #endif
-  return nullptr;
+  return {};
 }
 
 template <MissionKernel Kernel>
@@ -45,7 +49,7 @@ inline constexpr KernelType kKernelType{
             nullptr, nullptr,
 #endif
             cpu::Launcher<Kernel, cpu::Isa::kPortable>::launch},
-    .cuda_launcher = cuda_launcher_of<Kernel>(),
+    .on_cuda = cuda_launcher_of<Kernel>(),
 };
 
 /// A kernel of any type. Code that holds one needs no header of any mission, so a change to one
@@ -78,11 +82,8 @@ class AnyKernel {
     type_->cpu_launchers.at(static_cast<std::size_t>(isa))(kernel_.get(), batch, workspace,
                                                            watcher);
   }
-  /// Returns CUDA's status.
-  [[nodiscard]] int launch(const cuda::LaunchShape& shape, const cuda::Launch& arguments,
-                           std::size_t most_shared_bytes) const {
-    return type_->cuda_launcher(kernel_.get(), shape, arguments, most_shared_bytes);
-  }
+  /// For its type's launchers.
+  [[nodiscard]] const void* address() const { return kernel_.get(); }
 
  private:
   const KernelType* type_ = nullptr;

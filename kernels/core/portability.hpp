@@ -24,7 +24,7 @@
 #elif defined(__CUDACC__)  // NOLINT(*-concise-preprocessor-directives): nvcc lacks C++23.
 #define SORTIE_UNROLL
 #else
-#define SORTIE_UNROLL _Pragma("GCC unroll 16")
+#define SORTIE_UNROLL _Pragma("GCC unroll 64")
 #endif
 
 // For a loop that mostly runs once or twice, which nvcc would unroll all the same.
@@ -32,13 +32,6 @@
 #define SORTIE_ROLLED _Pragma("unroll 1")
 #else
 #define SORTIE_ROLLED
-#endif
-
-// For a loop whose arrays would take too many of a GPU's registers if it were unrolled.
-#ifdef __CUDA_ARCH__
-#define SORTIE_ROLLED_ON_GPU _Pragma("unroll 1")
-#else
-#define SORTIE_ROLLED_ON_GPU SORTIE_UNROLL
 #endif
 
 namespace sortie {
@@ -63,6 +56,16 @@ SORTIE_INLINE int lowest_bit(std::uint32_t bits) {
 #endif
 }
 
+/// The place of the highest. There must be one.
+SORTIE_INLINE int highest_bit(std::uint32_t bits) {
+  assert(bits != 0);
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(static_cast<int>(bits));
+#else
+  return 31 - __builtin_clz(bits);
+#endif
+}
+
 SORTIE_INLINE int count_bits(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
   return __popc(bits);
@@ -84,12 +87,13 @@ SORTIE_INLINE std::uint64_t nanoseconds() {
 #endif
 }
 
-/// A GPU's teams run at once. A CPU thread's teams take turns, so they need no atomic.
-SORTIE_INLINE void add_across_teams(std::uint64_t* total, std::uint64_t amount) {
+/// Returns the total as it was. A GPU's teams run at once. A CPU thread's teams take turns, so they
+/// need no atomic.
+SORTIE_INLINE std::uint64_t add_across_teams(std::uint64_t* total, std::uint64_t amount) {
 #ifdef __CUDA_ARCH__
-  atomicAdd(reinterpret_cast<unsigned long long*>(total), amount);
+  return atomicAdd(reinterpret_cast<unsigned long long*>(total), amount);
 #else
-  *total += amount;
+  return (*total += amount) - amount;
 #endif
 }
 

@@ -58,11 +58,18 @@ SORTIE_INLINE std::int32_t count_if(std::int32_t count, bool condition) {
 
 /// a·b + c with one rounding.
 SORTIE_INLINE float multiply_add(float a, float b, float c) { return ::fmaf(a, b, c); }
+SORTIE_INLINE double multiply_add(double a, double b, double c) { return ::fma(a, b, c); }
 
 SORTIE_INLINE float square_root(float value) { return ::sqrtf(value); }
+SORTIE_INLINE double square_root(double value) { return ::sqrt(value); }
 
-SORTIE_INLINE std::int32_t gather(const std::int32_t* table, std::int32_t index) {
+template <Scalar T>
+SORTIE_INLINE T gather(const T* table, std::int32_t index) {
   return table[index];
+}
+template <Scalar T>
+SORTIE_INLINE void store_lanes(T* first, T value) {
+  *first = value;
 }
 
 SORTIE_INLINE float to_float(std::int32_t value) { return static_cast<float>(value); }
@@ -90,5 +97,35 @@ SORTIE_INLINE std::uint32_t low_half(std::uint64_t product) {
 }
 
 SORTIE_INLINE bool any_lane(bool condition) { return condition; }
+
+// These are written once, for a single lane and for vectors.
+
+/// A mask of the kind that comparing two Reals gives.
+template <class Real>
+SORTIE_INLINE auto no_lanes() {
+  return Real(1.0F) < Real(0.0F);
+}
+
+/// `value`, kept from 0 to `most`. A NaN gives 0, where `min` and `max` would differ between
+/// processors.
+template <class Real, Scalar T>
+SORTIE_INLINE Real clamped(Real value, T most) {
+  return only_if(value > T{0}, select(value < most, value, Real(most)));
+}
+
+/// Each lane's element of a table of structs, whose fields are all of type T.
+template <template <class> class Fields, Scalar T, class Int>
+SORTIE_INLINE auto gather_fields(const Fields<T>* table, Int index) {
+  if constexpr (Scalar<Int>) {
+    return table[index];
+  } else {
+    constexpr int kCount = sizeof(Fields<T>) / sizeof(T);
+    const T* fields = reinterpret_cast<const T*>(table);
+    const Int first = index * kCount;
+    return [&]<std::size_t... kField>(std::index_sequence<kField...>) SORTIE_LAMBDA {
+      return Fields<decltype(gather(fields, first))>{gather(fields + kField, first)...};
+    }(std::make_index_sequence<kCount>());
+  }
+}
 
 }  // namespace sortie

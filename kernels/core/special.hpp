@@ -11,6 +11,7 @@
 namespace sortie::math {
 
 inline constexpr double kPi = 3.141592653589793;
+inline constexpr double kLogTwoPi = 1.8378770664093453;
 inline constexpr double kDegree = kPi / 180;
 
 SORTIE_INLINE double square(double x) { return x * x; }
@@ -60,8 +61,13 @@ SORTIE_INLINE double normal_tail(double z) {
   return z < 0 ? 1 - tail : tail;
 }
 
-/// The logarithm of a product of factors within 1e±100, for the price of very few logarithms.
-class LogProduct {
+/// The logarithm of a product, for the price of very few logarithms.
+template <class Real>
+class LogProduct;
+
+/// For factors within 1e±100.
+template <>
+class LogProduct<double> {
  public:
   SORTIE_INLINE void operator*=(double factor) {
     product_ *= factor;

@@ -15,6 +15,7 @@ namespace sortie {
 inline constexpr int kStripRows = 8;  // One Philox block serves a strip's column.
 inline constexpr int kMostLanes =
     16;  // A load or store may overhang its box by up to this many words.
+inline constexpr int kMostMembers = 32;
 
 /// The cells [left, right) × [bottom, top).
 struct Box {
@@ -51,6 +52,7 @@ concept LaneTeam = requires(const Team& team, Team::Int lanes, std::int32_t* wor
   typename Team::Word;
   typename Team::Float;
   typename Team::Mask;
+  { Team::kMembers } -> std::convertible_to<int>;
 
   team.for_each_strip(Box{}, body);  // All of the box, in any order.
   team.for_each_index(0, body);      // Each index below the count, on one member.
@@ -65,7 +67,8 @@ concept LaneTeam = requires(const Team& team, Team::Int lanes, std::int32_t* wor
   { team.sum(lanes) } -> std::same_as<std::int32_t>;
   { team.least(lanes) } -> std::same_as<std::int32_t>;
 
-  { Team::claim(words) } -> std::same_as<std::int32_t>;  // (*words)++, safe inside a loop.
+  // Adds a count to a word and returns what it held, which is safe inside a loop.
+  { Team::claim(words, 1) } -> std::same_as<std::int32_t>;
 };
 
 /// Up to eight rows of as many columns as one member has lanes.

@@ -84,7 +84,7 @@ concept RunsOn =
     };
 
 /// A kernel with much code and a large workspace may set `kIsLarge`. On a GPU it is then built only
-/// to work in global memory, and each of its threads gets the most registers.
+/// to work in global memory.
 template <class Kernel>
 concept LargeKernel = Kernel::kIsLarge;
 

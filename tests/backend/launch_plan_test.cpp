@@ -33,17 +33,22 @@ Plan square_world(int side, int range) {
       .plan_for(0);
 }
 
+cuda::LaunchShape shape_of(const Plan& plan, const GpuLimits& limits,
+                           std::uint64_t missions = kMostMissions) {
+  return plan_launch(Job::of(plan, 1, {.count = missions}), limits).groups.at(0).shape;
+}
+
 void expect_within_limits(const Plan& plan, const GpuLimits& limits) {
-  const auto [shape, missions] = plan_launch(plan, limits, kMostMissions);
+  const Job job = Job::of(plan, 1, {.count = kMostMissions});
+  const cuda::LaunchShape shape = shape_of(plan, limits);
   const std::size_t resident = (shape.blocks + limits.multiprocessors - 1) / limits.multiprocessors;
   EXPECT_GE(shape.blocks, 1);
-  EXPECT_LE(shape.shared_bytes, limits.shared_per_block);
+  EXPECT_LE(shape.shared_bytes(), limits.shared_per_block);
   // A block that had to wait for another would double the length of a launch.
-  EXPECT_LE(resident * (shape.shared_bytes + limits.shared_reserved_per_block),
+  EXPECT_LE(resident * (shape.shared_bytes() + limits.shared_reserved_per_block),
             limits.shared_per_multiprocessor);
-  EXPECT_LE(resident, cuda::blocks_per_multiprocessor(plan.is_large()));
-  EXPECT_LE(LaunchMemory::bytes_for(plan, {.shape = shape, .batch_missions = missions}),
-            limits.free_memory / 5 * 4);
+  EXPECT_LE(resident, cuda::kBlocksPerMultiprocessor);
+  EXPECT_LE(LaunchMemory::bytes_for(job, plan_launch(job, limits)), limits.free_memory / 5 * 4);
 }
 
 TEST(LaunchPlan, StaysWithinEveryCardsLimits) {
@@ -59,7 +64,7 @@ TEST(LaunchPlan, GivesALargeKindItsOneShape) {
   const Plan plan = study_of("minefield", "{}", 1).plan_for(0);
   for (const GpuLimits& limits : {kSm75, kSm86, kSm90}) {
     expect_within_limits(plan, limits);
-    const cuda::LaunchShape shape = plan_launch(plan, limits, kMostMissions).shape;
+    const cuda::LaunchShape shape = shape_of(plan, limits);
     EXPECT_EQ(shape.memory, cuda::Memory::kGlobal);
   }
 }
@@ -67,18 +72,18 @@ TEST(LaunchPlan, GivesALargeKindItsOneShape) {
 TEST(LaunchPlan, SuitsTheScenario) {
   using enum cuda::Memory;
   const auto memory = [](int side, const GpuLimits& limits) {
-    return plan_launch(square_world(side, 8), limits, 1'000'000).shape.memory;
+    return shape_of(square_world(side, 8), limits).memory;
   };
   EXPECT_EQ(memory(16, kSm75), kShared);
   EXPECT_EQ(memory(20, kSm86), kShared);
   EXPECT_EQ(memory(48, kSm90), kShared);
   EXPECT_EQ(memory(48, kSm86), kGlobal);
   EXPECT_EQ(memory(1000, kSm90), kGlobal);
-  EXPECT_EQ(plan_launch(square_world(20, 8), kSm90, 5).shape.blocks, 2);
+  EXPECT_EQ(shape_of(square_world(20, 8), kSm90, 5).blocks, 2);
 }
 
 TEST(LaunchPlan, RefusesAWorldThatCannotFit) {
-  EXPECT_THAT(complaint_of([] { plan_launch(square_world(4096, 8), card(40, 64, 0, 1), 1); }),
+  EXPECT_THAT(complaint_of([] { shape_of(square_world(4096, 8), card(40, 64, 0, 1), 1); }),
               HasSubstr("use --backend cpu"));
 }
 

@@ -40,6 +40,14 @@ TEST(SmallCases, GiveTheSameBytesOnAGpusStreams) {
               fly(study));
 }
 
+TEST(PairedCases, GiveTheSameBytesOnAGpu) {
+  if (const FoundGpus found = find_gpus(); found.gpus.empty()) GTEST_SKIP() << found.why_none;
+  const Study study = study_from(kMixedCases);
+  for (const char* backend : {"cuda", "auto"})
+    expect_same(fly(study, choose_backend({.backend = backend}, study, study.plan_for(0)).workers),
+                fly(study));
+}
+
 INSTANTIATE_TEST_SUITE_P(All, SameBytes, ::testing::ValuesIn(kWorkloads), kNameOfParameter);
 
 TEST(Missions, DoNotDependOnWhatTheirWorkspaceHeld) {
@@ -71,10 +79,7 @@ TEST(Missions, DoNotDependOnTheirCompany) {
     for (const std::uint64_t first : {std::uint64_t{0}, (std::uint64_t{1} << 32) - 100}) {
       const auto rows_from = [&](std::uint64_t from, std::uint64_t missions) {
         const Plan plan = study_of(mission, "{}", 1).plan_for(0);
-        std::vector<double> rows;
-        BatchResult result(plan, &rows);
-        cpu_workers(1).front()->fly(plan, 1, {.first = from, .count = missions}, result);
-        return rows;
+        return cpu_workers(1).front()->rows_of(plan, 1, {.first = from, .count = missions});
       };
       const std::vector<double> many = rows_from(first, 300);
       const std::vector<double> few = rows_from(first + 107, 40);

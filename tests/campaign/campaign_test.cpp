@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <latch>
 #include <stdexcept>
 #include <thread>
 
@@ -15,22 +16,26 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-/// A device that does `mischief` before each range of missions.
+/// A device that does `mischief` before each job.
 class Unsteady final : public Worker {
  public:
-  explicit Unsteady(std::function<void()> mischief) : mischief_(std::move(mischief)) {}
+  explicit Unsteady(std::function<void()> mischief, bool is_gpu = false,
+                    std::uint64_t least_missions = 1)
+      : mischief_(std::move(mischief)),
+        traits_{.name = "an unsteady device",
+                .is_gpu = is_gpu,
+                .pace = 0.002,
+                .least_missions = least_missions} {}
 
-  [[nodiscard]] std::string name() const override { return "an unsteady device"; }
-  [[nodiscard]] double pace() const override { return 0.002; }
-  [[nodiscard]] std::uint64_t least_missions(const Plan& /*plan*/) const override { return 1; }
-  void fly(const Plan& plan, std::uint64_t seed, MissionRange missions,
-           BatchResult& result) override {
+  [[nodiscard]] WorkerTraits traits(const Plan& /*plan*/) const override { return traits_; }
+  JobResult fly(const Job& job) override {
     mischief_();
-    steady_.front()->fly(plan, seed, missions, result);
+    return steady_.front()->fly(job);
   }
 
  private:
   std::function<void()> mischief_;
+  WorkerTraits traits_;
   Workers steady_ = cpu_workers(1);
 };
 
@@ -49,20 +54,65 @@ TEST(Campaign, GivesTheSameBytesOnSlowAndFailingDevices) {
         [=] { std::this_thread::sleep_for(std::chrono::microseconds(microseconds)); }));
   }
   workers.push_back(std::make_unique<Unsteady>([&] {
-    if (++calls == 9) throw std::runtime_error("it fell off the bus");
+    if (++calls == 3) throw std::runtime_error("it fell off the bus");
   }));
   expect_same(fly(swept_study(), std::move(workers)), fly(swept_study()));
-  EXPECT_EQ(calls, 9);
+  EXPECT_EQ(calls, 3);
+}
+
+TEST(Campaign, DropsWhatAWideDeviceFliesPastAStop) {
+  int jobs = 0;
+  Workers workers;
+  workers.push_back(std::make_unique<Unsteady>([&] { ++jobs; }, /*is_gpu=*/true, 1'000'000));
+  expect_same(fly(swept_study(), std::move(workers)), fly(swept_study()));
+  EXPECT_LE(jobs, 2);  // Records limit a job to 2^17 rows.
+}
+
+TEST(Campaign, FillsAWideDeviceFromManyOfAShardsBlocks) {
+  const Study study =
+      study_from(R"({"mission": "cell", "missions": 20000, "sweep": {"cost": [0.1, 0.01]}})");
+  const auto sums_on = [&](Workers workers) {
+    PackedGroups groups;
+    fly_campaign({.study = study, .shard = {.index = 3, .count = 16}},
+                 executors_for(study, std::move(workers)), groups);
+    return groups;
+  };
+  int jobs = 0;
+  Workers workers;
+  workers.push_back(std::make_unique<Unsteady>([&] { ++jobs; }, /*is_gpu=*/true, 6000));
+  EXPECT_EQ(sums_on(std::move(workers)), sums_on(cpu_workers(2)));
+  EXPECT_EQ(jobs, 1);
+}
+
+TEST(Campaign, EndsWithoutWaitingForAGpuThatIsSlowerThanTheCpu) {
+  /// It takes a job before the CPU can begin, and never ends it.
+  struct Stuck final : Worker {
+    std::latch has_a_job{1};
+
+    [[nodiscard]] WorkerTraits traits(const Plan& /*plan*/) const override {
+      return {.name = "a stuck GPU", .is_gpu = true, .least_missions = 20'000};
+    }
+    JobResult fly(const Job& job) override {
+      has_a_job.count_down();
+      for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) job.abandon_if_told();
+    }
+  };
+  auto stuck = std::make_unique<Stuck>();
+  Workers workers;
+  for (int thread = 0; thread < 2; ++thread)
+    workers.push_back(std::make_unique<Unsteady>([&gpu = *stuck] { gpu.has_a_job.wait(); }));
+  workers.push_back(std::move(stuck));
+  expect_same(fly(swept_study(), std::move(workers)), fly(swept_study()));
 }
 
 TEST(Campaign, SavesItsWorkWhenTheLastDeviceFails) {
   int calls = 0;
   Workers workers;
   workers.push_back(std::make_unique<Unsteady>([&] {
-    if (++calls == 30) throw std::runtime_error("it fell off the bus");
+    if (++calls == 4) throw std::runtime_error("it fell off the bus");
   }));
   const Study& study = swept_study();
-  const Executors executors = local_executors(study, std::move(workers));
+  const Executors executors = executors_for(study, std::move(workers));
   PackedGroups groups;
   std::map<std::size_t, std::string> saved;
   const Campaign campaign{.study = study, .save = [&](const auto& changed) { saved = changed; }};
@@ -77,7 +127,7 @@ TEST(Campaign, EndsAtOnceWhereRecordsCannotBeWritten) {
                            throw std::runtime_error("the disk is full");
                          }};
   PackedGroups groups;
-  EXPECT_THAT([&] { fly_campaign(endless, local_executors(study, cpu_workers(5)), groups); },
+  EXPECT_THAT([&] { fly_campaign(endless, executors_for(study, cpu_workers(5)), groups); },
               ThrowsMessage<std::runtime_error>("the disk is full"));
 }
 
@@ -92,7 +142,7 @@ TEST(Campaign, ReportsProgressUntilItIsStopped) {
                               }};
   PackedGroups groups;
   const RunStats stats = fly_campaign({.study = study, .watchers = watchers},
-                                      local_executors(study, cpu_workers(3)), groups);
+                                      executors_for(study, cpu_workers(3)), groups);
   EXPECT_FALSE(stats.finished);
   EXPECT_TRUE(std::ranges::is_sorted(reports));
   EXPECT_GE(stats.missions, reports.back());
@@ -102,7 +152,7 @@ TEST(Campaign, KeepsLittleMoreOfManyMissionsThanOfFew) {
   const auto bytes_kept = [](std::uint64_t missions) {
     const Study study = study_of("cell", "{}", missions);
     PackedGroups groups;
-    fly_campaign({.study = study}, local_executors(study, cpu_workers(2)), groups);
+    fly_campaign({.study = study}, executors_for(study, cpu_workers(2)), groups);
     return groups.front().size();
   };
   EXPECT_LT(bytes_kept(10'000'000), 3 * bytes_kept(10'000));

@@ -1,8 +1,8 @@
-#include "kernels/core/special.hpp"
-
 #include <gtest/gtest.h>
 
 #include <cmath>
+
+#include "kernels/core/single_precision.hpp"
 
 namespace sortie {
 namespace {
@@ -23,9 +23,25 @@ TEST(Special, NormalTailMatchesTheLibrary) {
 }
 
 TEST(Special, ALongProductDoesNotUnderflow) {
-  math::LogProduct product;
+  math::LogProduct<double> product;
   for (int count = 0; count < 1000; ++count) product *= 1e-12;
   EXPECT_NEAR(product.value(), 1000 * std::log(1e-12), 1e-9);
+}
+
+TEST(SinglePrecision, HasFiveDigitsOfTheLogarithmAndTheNormalTail) {
+  math::LogProduct<float> product;
+  double logarithms = 0;
+  for (int step = -7400; step <= 7400; ++step) {
+    const float z = static_cast<float>(step) / 1000;
+    const double tail = std::erfc(z / std::sqrt(2.0)) / 2;
+    ASSERT_NEAR(math::normal_tail(z), tail, 1e-4 * tail) << z;
+    const float x = std::exp(8 * z + 20);
+    ASSERT_NEAR(math::log(x), std::log(double{x}), 1e-5) << x;
+    product *= x;
+    logarithms += std::log(double{x});
+  }
+  EXPECT_NEAR(product.value(), logarithms, 1e-6 * logarithms);
+  EXPECT_EQ(math::normal_tail(NAN), 0);
 }
 
 }  // namespace

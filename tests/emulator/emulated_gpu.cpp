@@ -32,7 +32,7 @@ GpuLimits EmulatedGpu::limits() const {
           .shared_per_multiprocessor = 100 << 10,
           .shared_per_block = 99 << 10,
           .shared_reserved_per_block = 1 << 10,
-          .free_memory = 10 << 20};
+          .free_memory = 40 << 20};
 }
 
 DeviceMemory EmulatedGpu::allocate(std::size_t bytes) {
@@ -49,27 +49,26 @@ void EmulatedGpu::copy(void* to, const void* from, std::size_t bytes) {
   std::copy_n(static_cast<const std::byte*>(from), bytes, static_cast<std::byte*>(to));
 }
 
-void EmulatedGpu::launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
+void EmulatedGpu::launch(std::span<const AnyKernel> kernels, const cuda::LaunchShape& shape,
                          const cuda::Launch& arguments) {
   ++launches_;
-  for (int block = 0; block < shape.blocks; ++block) {
-    std::vector shared(shape.shared_bytes, std::byte{0xA5});  // It does not outlast a launch.
-    const auto run_thread = [&]<class Kind>(const Kind& kind) {
-      cuda::with_shape<Kind>(shape, [&]<cuda::Memory kMemory>() {
-        cuda::fly_items<EmulatedSimt, kMemory>(kind, arguments, shared.data());
+  const auto launch_as = [&]<class Kind>(const Kind& /*first*/) {
+    std::vector<Kind> kinds;
+    for (const AnyKernel& kernel : kernels) kinds.push_back(kernel.get<Kind>());
+    for (int block = 0; block < shape.blocks; ++block) {
+      std::vector shared(shape.shared_bytes(), std::byte{0xA5});  // It does not outlast a launch.
+      run_block(block, cuda::kThreadsPerBlock, order_, [&] {
+        cuda::with_memory<Kind>(shape.memory, [&]<cuda::Memory kMemory>() {
+          cuda::fly_items<EmulatedSimt, kMemory>(kinds.data(), arguments, shared.data());
+        });
       });
-    };
-    run_block(block, cuda::kThreadsPerBlock, order_, [&] {
-      visit_as_one_of<cell::Kernel, DrawKernel, search::Kernel<CoarseBelief>,
-                      search::Kernel<LogOdds>, minefield::Kernel, guided::Kernel>(kernel,
-                                                                                  run_thread);
-    });
-  }
-  Arena::remove_guards(arguments.workspaces, shape.teams() * kernel.needs().workspace_bytes);
+    }
+  };
+  visit_as_one_of<cell::Kernel, DrawKernel, search::Kernel<CoarseBelief>, search::Kernel<LogOdds>,
+                  minefield::Kernel, guided::Kernel>(kernels.front(), launch_as);
+  Arena::remove_guards(arguments.workspaces, shape.teams() * shape.workspace_bytes);
 }
 
-void EmulatedGpu::reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) {
-  reduce_batch(thrust::host, *this, batch, scratch, tally);
-}
+void EmulatedGpu::reduce(const Reduction& batch) { reduce_batch(thrust::host, *this, batch); }
 
 }  // namespace sortie::testing

@@ -10,6 +10,7 @@ namespace sortie::testing {
 class EmulatedGpu : public Gpu {
  public:
   [[nodiscard]] std::string name() const override { return "the warp emulator"; }
+  [[nodiscard]] std::string specification() const override { return name(); }
   [[nodiscard]] std::string identity() const override { return name(); }
   [[nodiscard]] GpuLimits limits() const override;
   [[nodiscard]] std::shared_ptr<Gpu> another_stream() const override {
@@ -18,9 +19,10 @@ class EmulatedGpu : public Gpu {
   DeviceMemory allocate(std::size_t bytes) override;
   void clear(std::byte* memory, std::size_t bytes) override;
   void copy(void* to, const void* from, std::size_t bytes) override;
-  void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
+  std::size_t load(const KernelType& /*type*/) override { return 0; }
+  void launch(std::span<const AnyKernel> kernels, const cuda::LaunchShape& shape,
               const cuda::Launch& arguments) override;
-  void reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) override;
+  void reduce(const Reduction& batch) override;
 
   [[nodiscard]] int launches() const { return launches_; }
 

@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "host/backend/backend.hpp"
 #include "host/backend/gpu_worker.hpp"
 #include "host/backend/launch_plan.hpp"
-#include "host/backend/self_check.hpp"
 #include "kernels/missions/draws/kernel.hpp"
 #include "tests/emulator/emulated_block.hpp"
 #include "tests/emulator/emulated_gpu.hpp"
@@ -16,7 +16,6 @@ namespace sortie::testing {
 namespace {
 
 using ::testing::HasSubstr;
-using ::testing::ThrowsMessage;
 
 Flown fly_emulated(const Study& study, const std::shared_ptr<EmulatedGpu>& gpu) {
   Workers workers;
@@ -38,8 +37,10 @@ TEST(Emulator, WorkloadsTakeEveryLaunchShape) {
   for (const Workload& workload : kWorkloads) {
     if (std::string_view(workload.mission) != "search") continue;
     const Plan plan = workload.study().plan_for(0);
-    shapes.emplace(&plan.kernel.type(),
-                   plan_launch(plan, EmulatedGpu().limits(), workload.missions).shape.memory);
+    shapes.emplace(&plan.kernel.type(), plan_launch(Job::of(plan, 1, {.count = workload.missions}),
+                                                    EmulatedGpu().limits())
+                                            .groups[0]
+                                            .shape.memory);
   }
   EXPECT_EQ(shapes.size(), 4);  // Both widths of belief, in both memories.
 }
@@ -54,11 +55,42 @@ TEST(Emulator, ALongMissionCarriesOnOverManyLaunches) {
 TEST(Emulator, MakesTheBenchmarksDrawsAsTheCpuDoes) {
   const Plan plan{.kernel = DrawKernel()};
   const auto gpu = std::make_shared<EmulatedGpu>();
-  BatchResult emulated(plan);
-  BatchResult expected(plan);
-  gpu_worker(gpu, gpu->limits())->fly(plan, 1, {.first = 0, .count = 3}, emulated);
-  cpu_workers(1).front()->fly(plan, 1, {.first = 0, .count = 3}, expected);
-  EXPECT_TRUE(emulated.tally == expected.tally);
+  EXPECT_TRUE(gpu_worker(gpu, gpu->limits())->tally_of(plan, 1, {.count = 3}) ==
+              cpu_workers(1).front()->tally_of(plan, 1, {.count = 3}));
+}
+
+TEST(Emulator, PairsCasesOfDifferentShapes) {
+  const Study study = study_from(kMixedCases);
+  expect_same(fly_emulated(study, std::make_shared<EmulatedGpu>()), fly(study));
+}
+
+TEST(Emulator, TellsThePartsAndCasesOfALaunchApart) {
+  const Study study = study_from(
+      R"({"mission": "cell", "sweep": {"accuracy": [0.6, 0.7, 0.8]}, "scenario": {"cost": 0.002}})");
+  const std::array plans{study.plan_for(0), study.plan_for(1), study.plan_for(2)};
+  Job job{.seed = 5,
+          .cases = {},
+          .parts = {{{3, 1}, {19, 2}, {64, 300}},
+                    {{1000, 129}},
+                    {{5'000'000'000, 700}, {6'000'000'000, 1}}},
+          .is_paired = true,
+          .kept_rows = 400};
+  for (const Plan& plan : plans) job.cases.push_back({.plan = &plan});
+  const JobResult expected = cpu_workers(1).front()->fly(job);
+
+  // In one batch, and in several that end in the middle of ranges.
+  for (const std::size_t free_memory : {40 << 20, 1 << 20}) {
+    const auto gpu = std::make_shared<EmulatedGpu>();
+    GpuLimits limits = gpu->limits();
+    limits.free_memory = free_memory;
+    EXPECT_EQ(plan_launch(job, limits).batch.rows == count_of(job.parts), free_memory > 1 << 20);
+    const JobResult actual = gpu_worker(gpu, limits)->fly(job);
+    for (const auto& [given, wanted] : std::views::zip(actual.cases, expected.cases)) {
+      EXPECT_TRUE(given.parts == wanted.parts);
+      EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(given.rows)),
+                                     std::as_bytes(std::span(wanted.rows))));
+    }
+  }
 }
 
 TEST(Emulator, ShowsAMissingBarrier) {
@@ -90,33 +122,6 @@ TEST(GpuTeam, SortsAnyCount) {
   }
 }
 
-/// Its kernels get one number wrong.
-struct MiscountingGpu final : EmulatedGpu {
-  void launch(const AnyKernel& kernel, const cuda::LaunchShape& shape,
-              const cuda::Launch& arguments) override {
-    EmulatedGpu::launch(kernel, shape, arguments);
-    arguments.batch.metrics[0] = 2;
-  }
-};
-
-/// Its kernels are right, and its reduction is not.
-struct MisreducingGpu final : EmulatedGpu {
-  void reduce(const Batch& batch, const ReductionScratch& scratch, Tally& tally) override {
-    EmulatedGpu::reduce(batch, scratch, tally);
-    tally.metrics[0].add(1);
-  }
-};
-
-template <class Device>
-Backend choose_with(const std::string& backend) {
-  static const Study study = study_of("cell", "{}", 1'000'000);
-  static const Plan plan = study.plan_for(0);
-  const auto find = [] {
-    return FoundGpus{.gpus = {{0, std::make_shared<Device>()}}, .why_none = ""};
-  };
-  return choose_backend({.backend = backend, .gpus = find}, study, plan);
-}
-
 struct DyingGpu final : EmulatedGpu {
   bool dead = false;
   int refusals = 0;
@@ -138,7 +143,8 @@ TEST(SeveralGpus, TakeOverFromOneThatFails) {
   const Study study = study_from(
       R"({"mission": "cell", "missions": 100000, "sweep": {"rule": ["risk", "optimal"]}})");
   FoundGpus found = three_gpus();
-  Backend backend = choose_backend({.gpus = [&] { return found; }}, study, study.plan_for(0));
+  Backend backend =
+      choose_backend({.backend = "cuda", .gpus = [&] { return found; }}, study, study.plan_for(0));
   auto& dying = dynamic_cast<DyingGpu&>(*found.gpus[0]);
   dying.dead = true;
   expect_same(fly(study, std::move(backend.workers)), fly(study));
@@ -153,7 +159,7 @@ TEST(SeveralGpus, AreChosenByNumberAndSharedAmongRanks) {
                            .share = share,
                            .gpus = three_gpus},
                           study, study.plan_for(0))
-        .workers.size();
+        .platform.gpu_shares;
   };
   EXPECT_EQ(count({1, 3}, {}), 2);
   EXPECT_EQ(count({}, {.gpu_sharers = 3, .gpu_turn = 1}), 1);
@@ -165,9 +171,9 @@ TEST(LongMissions, AreGivenUpBetweenLaunches) {
   const Plan plan =
       study_of("search", R"({"world.width": 300, "world.height": 300})", 1).plan_for(0);
   const auto gpu = std::make_shared<EmulatedGpu>();
-  BatchResult result(plan);
-  result.should_stop = [&] { return gpu->launches() == 2; };
-  EXPECT_THROW(gpu_worker(gpu, gpu->limits())->fly(plan, 1, {.count = 1}, result), Abandoned);
+  Job job = Job::of(plan, 1, {.count = 1});
+  job.should_stop = [&] { return gpu->launches() == 2; };
+  EXPECT_THROW(gpu_worker(gpu, gpu->limits())->fly(job), Abandoned);
   EXPECT_EQ(gpu->launches(), 2);
 }
 
@@ -177,19 +183,6 @@ TEST(SmallCases, ShareAGpuOnStreams) {
   Backend backend = choose_backend({.devices = {1}, .gpus = three_gpus}, study, study.plan_for(1));
   EXPECT_EQ(backend.workers.size(), 3);
   expect_same(fly(study, std::move(backend.workers)), fly(study));
-}
-
-TEST(SelfCheck, LetsASoundGpuFly) {
-  EXPECT_EQ(choose_with<EmulatedGpu>("auto").platform.name, "cuda");
-  EXPECT_EQ(choose_with<EmulatedGpu>("cpu").platform.name, "cpu");
-}
-
-TEST(SelfCheck, StopsACampaignOnAFaultyGpu) {
-  EXPECT_THAT([] { choose_with<MiscountingGpu>("auto"); },
-              ThrowsMessage<std::runtime_error>(
-                  HasSubstr("mission 0 of seed 1 has looks = 2 instead of 1")));
-  EXPECT_THAT([] { choose_with<MisreducingGpu>("cuda"); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("sums")));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "kernels/core/algebra.hpp"
+#include "kernels/geometry/algebra.hpp"
 
 namespace sortie::testing {
 

@@ -71,6 +71,10 @@ Study study_on_raster(int width, int height, const std::function<double(int x, i
                {{"prior.asc", std::make_shared<const InputFile>(text)}});
 }
 
+Executors executors_for(const Study& study, Workers workers) {
+  return local_executors(study, std::move(workers), study.plan_for(0));
+}
+
 Workers cpu_workers(unsigned threads, std::string_view isa) {
   Workers workers(threads);
   std::ranges::generate(workers, [&] { return cpu_worker(instruction_set(isa)); });
@@ -99,7 +103,7 @@ Flown fly(const Study& study, Workers workers) {
     read_rows(study.kind(), text, rows[index]);
   };
   Flown flown =
-      summarize({.study = study, .records = keep}, local_executors(study, std::move(workers)));
+      summarize({.study = study, .records = keep}, executors_for(study, std::move(workers)));
   flown.rows = std::move(rows);
   return flown;
 }
@@ -109,7 +113,7 @@ Flown fly(const Study& study, std::string_view isa, unsigned threads) {
 }
 
 Flown fly_without_records(const Study& study) {
-  return summarize({.study = study}, local_executors(study, cpu_workers(1)));
+  return summarize({.study = study}, executors_for(study, cpu_workers(1)));
 }
 
 void expect_calibrated(const Flown& flown, const std::string& metric, std::size_t case_index) {

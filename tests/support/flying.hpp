@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/backend/worker.hpp"
+#include "host/campaign/executor.hpp"
 #include "host/study/study.hpp"
 
 namespace sortie::testing {
@@ -18,6 +18,7 @@ Study study_on_raster(int width, int height, const std::function<double(int x, i
                       Json scenario, std::uint64_t missions);
 
 /// On the fastest instruction set by default.
+Executors executors_for(const Study& study, Workers workers);
 Workers cpu_workers(unsigned threads, std::string_view isa = "");
 
 /// Everything that a campaign leaves.

@@ -96,6 +96,13 @@ inline constexpr auto kWorkloads = std::to_array<Workload>({
      2},
 });
 
+/// Paired cases that differ in their kernel's type, their workspace and their number of curve
+/// points.
+inline constexpr std::string_view kMixedCases = R"({"mission": "search", "missions": 5,
+    "scenario": {"world": {"width": 9, "height": 7}, "vehicle.max_steps": 20, "search_sensor.range": 3},
+    "variants": {"plain": {}, "longer": {"vehicle.max_steps": 45, "world.width": 30},
+                 "fine": {"search_sensor.peak_accuracy": 0.52}, "random": {"policy.name": "random"}}})";
+
 inline constexpr auto kNameOfParameter = [](const auto& info) {
   return std::string(info.param.name);
 };

@@ -1,3 +1,5 @@
+#include <mutex>
+
 #include "host/apps/api/processors.hpp"
 #include "host/base/error.hpp"
 #include "host/base/version.hpp"
@@ -24,16 +26,19 @@ Results fly(Study study, const InputFiles& files, const RunRequest& request) {
   BackendOptions backend = options_for(request.processors);
   backend.should_stop = [&] { return deadline.has_passed(); };
   std::vector<std::string> warnings;
+  std::mutex mutex;
+  backend.warn = [&](const std::string& warning) {
+    const std::scoped_lock lock(mutex);
+    warnings.push_back(warning);
+  };
   bool wanted = true;
-  RunOptions options{
-      .folder = request.out,
-      .shard = Shard::parse(request.shard),
-      .deadline = deadline,
-      .records = request.records,
-      .overwrite = request.overwrite,
-      .threads = backend.cpu_threads(),
-      .watchers = {.should_stop = [&] { return !wanted; },
-                   .warn = [&](const std::string& warning) { warnings.push_back(warning); }}};
+  RunOptions options{.folder = request.out,
+                     .shard = Shard::parse(request.shard),
+                     .deadline = deadline,
+                     .records = request.records,
+                     .overwrite = request.overwrite,
+                     .threads = backend.cpu_threads(),
+                     .watchers = {.should_stop = [&] { return !wanted; }, .warn = backend.warn}};
   if (request.progress)
     options.watchers.progress = [&](std::uint64_t flown, std::uint64_t left) {
       wanted = request.progress(flown, left);

@@ -58,8 +58,7 @@ Json time_workload(const BenchTarget& target, const Workload& workload, double d
   const Timer timer;
   const Plan plan = workload.study.plan_for(0);
   const Workers workers = target.workers(target.units);
-  BatchResult first(plan);
-  workers.front()->fly(plan, 1, {.first = 0, .count = 1}, first);
+  workers.front()->tally_of(plan, 1, {.first = 0, .count = 1});
   const double start_up = timer.seconds();
   check(target, workers, workload, plan);
 
@@ -118,7 +117,7 @@ Json time_rig(const BenchTarget& target, const std::vector<Workload>& suite, boo
   return json;
 }
 
-Json time_machine(const std::vector<BenchTarget>& targets, const BenchOptions& options) {
+Json time_targets(const std::vector<BenchTarget>& targets, const BenchOptions& options) {
   const Timer timer;
   const std::vector<Workload> suite = workloads();
   // The GPUs, and the CPU's fastest instruction set.
@@ -149,6 +148,10 @@ Json time_machine(const std::vector<BenchTarget>& targets, const BenchOptions& o
 
 }  // namespace
 
+Json time_machine(const BenchOptions& options) {
+  return time_targets(targets_for(options.backend), options);
+}
+
 Json run_bench(const BenchOptions& options) {
   if (options.seconds < 0.1 || options.seconds > 86'400 || std::isnan(options.seconds))
     throw InputError("--seconds is {}; give from 0.1 to 86400", options.seconds);
@@ -164,7 +167,7 @@ Json run_bench(const BenchOptions& options) {
         "replace it",
         options.folder.string());
 
-  const Json json = time_machine(targets, options);
+  const Json json = time_targets(targets, options);
   PendingFile file(folder / kBenchJson);
   file.write(laid_out(json, 4) + "\n");
   file.publish();

@@ -20,6 +20,9 @@ struct BenchOptions {
   std::function<void(const std::string&)> announce;  // Each measurement, as it begins.
 };
 
+/// What bench.json would hold.
+Json time_machine(const BenchOptions& options);
+
 /// Writes bench.json and the report, and returns the former.
 Json run_bench(const BenchOptions& options);
 

@@ -16,19 +16,18 @@ struct Lap {
 };
 
 Lap fly_lap(Worker& worker, const Plan& plan, std::uint64_t missions) {
-  BatchResult result(plan);
   const Timer timer;
-  worker.fly(plan, kSeed, {.first = 0, .count = missions}, result);
-  return {.rate = static_cast<double>(missions) / timer.seconds(),
-          .tally = std::move(result.tally)};
+  Tally tally = worker.tally_of(plan, kSeed, {.first = 0, .count = missions});
+  return {.rate = static_cast<double>(missions) / timer.seconds(), .tally = std::move(tally)};
 }
 
 /// This also warms the worker up.
 std::uint64_t missions_lasting(Worker& worker, const Plan& plan, double seconds) {
-  for (std::uint64_t missions = worker.least_missions(plan);; missions *= 4) {
+  const std::uint64_t least = worker.traits(plan).least_missions;
+  for (std::uint64_t missions = least;; missions *= 4) {
     const double enough = fly_lap(worker, plan, missions).rate * seconds;
     if (enough < 8 * static_cast<double>(missions))
-      return std::max(static_cast<std::uint64_t>(enough), worker.least_missions(plan));
+      return std::max(static_cast<std::uint64_t>(enough), least);
   }
 }
 
@@ -51,7 +50,7 @@ Measurement measure(const Workers& workers, const Plan& plan, double seconds) {
   const auto missions = on_each(workers, [&](std::size_t index) {
     return missions_lasting(*workers[index], plan, seconds / (kRounds + 0.5));
   });
-  Measurement measurement{.rates = {}, .tally = BatchResult(plan).tally};
+  Measurement measurement{.rates = {}, .tally = Tally(plan.metrics(), plan.needs().curve_samples)};
   while (measurement.rates.size() < (timer.seconds() < 1.5 * seconds ? kRounds : kLeastRounds)) {
     double& rate = measurement.rates.emplace_back();
     for (const Lap& lap : on_each(workers, [&](std::size_t index) {

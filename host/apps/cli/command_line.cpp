@@ -186,6 +186,20 @@ void add_risk(CLI::App& app, RiskArguments& arguments) {
   command.callback([&] { risk(arguments); });
 }
 
+void add_doctor(CLI::App& app, std::filesystem::path& report) {
+  CLI::App& command = *app.add_subcommand(
+      "doctor", "List the back ends, and check each against the plain CPU path");
+  const CLI::Option* option =
+      command
+          .add_option("--report", report,
+                      "Also time the machine, and write one file to send to the developers")
+          ->type_name("FILE")
+          ->expected(0, 1)
+          ->default_val("sortie-doctor.json");
+  command.callback(
+      [&report, option] { doctor(option->count() > 0 ? std::optional(report) : std::nullopt); });
+}
+
 void add_bench(CLI::App& app, bench::BenchOptions& options) {
   CLI::App& command =
       *app.add_subcommand("bench", "Benchmark this machine, on every back end that it has");
@@ -223,8 +237,7 @@ CommandLine::CommandLine()
   add_fit(app, fit_);
   add_risk(app, risk_);
   add_bench(app, bench_);
-  app.add_subcommand("doctor", "List the back ends, and check each against the plain CPU path")
-      ->callback(doctor);
+  add_doctor(app, doctor_report_);
   app.add_subcommand("schema", "Print the JSON Schema of a study, for an editor")->callback([] {
     fmt::print("{}\n", study_schema().dump(1));
   });

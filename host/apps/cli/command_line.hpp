@@ -22,6 +22,7 @@ struct CommandLine {
   FitArguments fit_;
   RiskArguments risk_;
   bench::BenchOptions bench_;
+  std::filesystem::path doctor_report_;
   std::string name_;
 };
 

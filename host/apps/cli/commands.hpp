@@ -73,6 +73,7 @@ void studies(const std::string& name);
 void keys(const std::string& mission);
 void risk(const RiskArguments& arguments);
 void benchmark(bench::BenchOptions options);
-void doctor();
+/// With a `report`, it also times the machine, and writes all that it finds there.
+void doctor(const std::optional<std::filesystem::path>& report);
 
 }  // namespace sortie::cli

@@ -15,9 +15,6 @@
 namespace sortie::cli {
 namespace {
 
-/// Where a GPU's self-check must not keep anyone waiting for a long mission.
-constexpr double kBriefSelfCheckSeconds = 0.3;
-
 Study read_study(const RunArguments& arguments) {
   Study study = Study::load(arguments.study);
   for (const auto& typed : arguments.study_keys) {
@@ -35,7 +32,9 @@ std::string announcement(const Study& study, const ExecutorPool& pool, Shard sha
   text += fmt::format("{}{} on {}: {}", study.stop() ? "up to " : "",
                       count_of(study.missions(), "mission"), platform.name, platform.hardware);
   if (!platform.isa.empty())
-    text += fmt::format(", {}, {}", platform.isa, count_of(pool.executors.size(), "thread"));
+    text += fmt::format(
+        ", {}, {}", platform.isa,
+        count_of(pool.ranks > 1 ? pool.executors.size() : platform.cpu_threads, "thread"));
   if (pool.ranks > 1) text += ", over " + count_of(pool.ranks, "rank");
   if (!platform.reason.empty()) text += fmt::format(" (not on a GPU: {})", platform.reason);
   return text;
@@ -60,11 +59,8 @@ void print_result(const RunResult& result) {
 int lead(const RunArguments& arguments, BackendOptions backend, Leader* leader) {
   const Deadline deadline(arguments.max_seconds);
   const Shard shard = Shard::parse(arguments.shard.value_or("0/1"));
-  if (arguments.dry_run) {
-    backend.self_check_seconds = kBriefSelfCheckSeconds;
-  } else {
-    backend.should_stop = [&] { return deadline.has_passed(); };
-  }
+  if (!arguments.dry_run) backend.should_stop = [&] { return deadline.has_passed(); };
+  backend.warn = [](const std::string& warning) { fmt::print(stderr, "\nsortie: {}\n", warning); };
 
   const Study study = read_study(arguments);
   ExecutorPool pool = local_pool(study, backend);
@@ -144,7 +140,6 @@ int run(const RunArguments& arguments) {
   // Rank 0 complains of a bad --max-seconds.
   const Deadline deadline(arguments.max_seconds > 0 ? arguments.max_seconds : std::nullopt);
   backend.should_stop = [&] { return deadline.has_passed(); };
-  backend.self_check_seconds = kBriefSelfCheckSeconds;
   follow(communicator, command_of(arguments), backend);
   return 0;
 }

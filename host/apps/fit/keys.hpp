@@ -8,7 +8,7 @@
 namespace sortie::fitting {
 
 /// It rises whenever the same points would give another fit.
-inline constexpr int kFitModelVersion = 2;
+inline constexpr int kFitModelVersion = 3;
 
 /// The keys of `sortie fit --set`.
 const std::vector<Key>& fit_keys();

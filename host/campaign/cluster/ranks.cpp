@@ -55,14 +55,13 @@ class RemoteExecutor final : public Executor {
       : communicator_(communicator),
         rank_(rank),
         slot_(slot),
-        name_(description.at("name")),
-        pace_(description.at("pace")) {}
+        traits_{
+            .name = fmt::format("{} of rank {}", description.at("name").get<std::string>(), rank),
+            .is_gpu = description.at("is_gpu"),
+            .pace = std::max(description.at("pace").get<double>(), kLeastPace),
+            .least_missions = description.at("least_missions")} {}
 
-  [[nodiscard]] std::string name() const override {
-    return fmt::format("{} of rank {}", name_, rank_);
-  }
-  /// Long enough to hide the time in the communicator.
-  [[nodiscard]] double pace() const override { return std::max(pace_, 0.4); }
+  [[nodiscard]] const WorkerTraits& traits() const override { return traits_; }
 
   Outcome fly(const Task& task, const ShouldStop& should_stop) override {
     communicator_.send({.rank = rank_, .slot = slot_, .text = pack_task(task)});
@@ -76,10 +75,11 @@ class RemoteExecutor final : public Executor {
   }
 
  private:
+  static constexpr double kLeastPace = 0.4;  // Long enough to hide the time in the communicator.
+
   Communicator& communicator_;
   int rank_, slot_;
-  std::string name_;
-  double pace_;
+  WorkerTraits traits_;
 };
 
 std::string this_version() {
@@ -90,8 +90,11 @@ std::string this_version() {
 
 Json describe(const ExecutorPool& pool) {
   Json json{{"hardware", pool.platform.hardware}, {"executors", Json::array()}};
-  for (const auto& executor : pool.executors)
-    json["executors"].push_back({{"name", executor->name()}, {"pace", executor->pace()}});
+  for (const auto& executor : pool.executors) {
+    const auto& [name, is_gpu, pace, least_missions] = executor->traits();
+    json["executors"].push_back(
+        {{"name", name}, {"is_gpu", is_gpu}, {"pace", pace}, {"least_missions", least_missions}});
+  }
   return json;
 }
 

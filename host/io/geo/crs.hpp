@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "kernels/core/algebra.hpp"
+#include "kernels/geometry/algebra.hpp"
 
 namespace sortie {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/core/algebra.hpp"
+#include "kernels/geometry/algebra.hpp"
 
 namespace sortie {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/core/window.hpp"
+#include "kernels/geometry/window.hpp"
 
 namespace sortie {
 

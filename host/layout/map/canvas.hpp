@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "kernels/core/algebra.hpp"
+#include "kernels/geometry/algebra.hpp"
 
 namespace sortie::layout {
 

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "host/layout/model/tuning.hpp"
-#include "kernels/core/algebra.hpp"
+#include "kernels/geometry/algebra.hpp"
 
 namespace sortie::layout {
 

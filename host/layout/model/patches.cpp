@@ -4,7 +4,7 @@
 #include <numeric>
 #include <set>
 
-#include "kernels/core/window.hpp"
+#include "kernels/geometry/window.hpp"
 
 namespace sortie::layout {
 

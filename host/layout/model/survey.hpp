@@ -23,7 +23,7 @@ class Ground {
   }
   /// The chance that a mine lies inside, judged by the nearest edge alone.
   [[nodiscard]] double share_of(const Gaussian& mine) const {
-    return region_.empty() ? 0 : mass_within(boundary_.outline(), mine);
+    return region_.empty() ? 0 : math::normal_tail(-boundary_.outline().depth_of(ellipse_of(mine)));
   }
 
  private:

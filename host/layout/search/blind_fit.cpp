@@ -40,7 +40,8 @@ BlindFit::BlindFit(std::vector<Vec> points, minefield::Knowledge known, const Re
   using namespace minefield;
   const Capacity capacity{
       .points = problem_.survey.count,
-      .settings = blind_limits(problem_.settings.max_rows, problem_.settings.max_columns)};
+      .settings = blind_limits(problem_.settings.max_rows, problem_.settings.max_columns),
+      .given_edges = boundary_.outline().count};
   TracedMission fit({.kernel = FitKernel{.known = &problem_.known,
                                          .points = points_.data(),
                                          .capacity = capacity,

@@ -33,7 +33,7 @@ double score_against_clutter(const Survey& survey, const BlindFit& blind,
 
 std::vector<Gaussian> block_mines(const BlindFit& blind, const std::vector<Slot>& slots) {
   const minefield::Rival& best = blind.finding().rivals.front();
-  minefield::Fit fit = blind.best();
+  const minefield::Fit fit = blind.best();
   int columns = fit.pattern.columns;
   int spare_rows = 1;
   int behind = 1;
@@ -46,12 +46,11 @@ std::vector<Gaussian> block_mines(const BlindFit& blind, const std::vector<Slot>
                                      .settings = minefield::blind_limits(fit.pattern.rows, columns),
                                      .spare_rows = spare_rows,
                                      .behind = behind};
-  const Scratch<minefield::FitWorkspaces> workspaces(capacity);
+  const Scratch<minefield::Drafts> drafts(capacity);
   const Scratch<minefield::ForecastMemory> memory(capacity);
-  minefield::Information information;
   const minefield::Forecast forecast =
-      forecast_of(SoloTeam(), blind.problem().simplest_survey(best), blind.best(), fit, information,
-                  open_reach(capacity), *workspaces, *memory);
+      forecast_of(SoloTeam(), blind.problem().simplest_survey(best), fit, open_reach(capacity),
+                  *drafts, *memory);
   std::vector<Gaussian> mines(slots.size());
   std::ranges::transform(slots, mines.begin(),
                          [&](Slot slot) { return forecast.at(slot.row, slot.column).mine; });

@@ -7,22 +7,26 @@
 namespace sortie::layout {
 namespace {
 
-minefield::ParameterVector pattern_errors(const minefield::Survey& survey,
-                                          const minefield::Pattern& pattern,
-                                          const minefield::FitWorkspace& scratch) {
+/// Those of the first draft, which is laid out.
+minefield::NormalEquations equations_of(const minefield::Drafts& drafts) {
+  return normal_equations(
+      drafts[0], minefield::row_sums<double>(SoloTeam(), drafts, minefield::first_drafts(1)));
+}
+
+minefield::ParameterVector pattern_errors(const minefield::Drafts& drafts) {
   using minefield::ParameterVector;
+  minefield::Draft& draft = drafts[0];
   ParameterVector errors = ParameterVector::Constant(NAN);
-  minefield::Information information;
-  if (!inform(survey.prior, normal_equations(survey, pattern, scratch), information)) return errors;
+  if (!inform(draft, equations_of(drafts))) return errors;
   for (int k = 0; k < minefield::kParameters; ++k)
-    errors(k) = survey.prior.pins(k) ? 0 : information.whiten(ParameterVector::Unit(k)).norm();
+    errors(k) =
+        draft.survey.prior.pins(k) ? 0 : draft.information.whiten(ParameterVector::Unit(k)).norm();
   return errors;
 }
 
 /// From the curvature of the restricted likelihood in the logs of the terms that were estimated.
 minefield::Noise noise_errors(const minefield::Survey& survey, const minefield::Knowledge& known,
-                              const minefield::Pattern& pattern,
-                              const minefield::FitWorkspace& scratch) {
+                              const minefield::Drafts& drafts) {
   using minefield::Noise;
   constexpr double kNudge = 0.05;
   std::vector<int> terms;
@@ -30,10 +34,10 @@ minefield::Noise noise_errors(const minefield::Survey& survey, const minefield::
     if (known.noise[term] == minefield::kUnknown && survey.noise[term] > 0) terms.push_back(term);
   }
   const auto cost = [&](int first, double up, int second, double across) {
-    minefield::Survey nudged = survey;
-    nudged.noise[first] *= std::exp(up);
-    nudged.noise[second] *= std::exp(across);
-    const auto [misfit, volume] = deviance(nudged, pattern, scratch);
+    Noise& nudged = drafts[0].survey.noise = survey.noise;
+    nudged[first] *= std::exp(up);
+    nudged[second] *= std::exp(across);
+    const auto [misfit, volume] = deviance(drafts[0], equations_of(drafts));
     return (misfit + volume) / 2;
   };
   const auto count = std::ssize(terms);
@@ -67,18 +71,13 @@ Shape block_shape(const BlindFit& blind) {
               .noise_errors = {},
               .direction_is_known = blind.finding().direction_is_known,
               .extended = best.extended};
-  const Scratch<minefield::FitWorkspaces> workspaces(
+  const Scratch<minefield::Drafts> drafts(
       {.points = survey.count,
        .settings = minefield::blind_limits(best.pattern.rows, best.pattern.columns)});
-  (*workspaces).once(SoloTeam(), [&](minefield::FitWorkspace& scratch) {
-    minefield::Fit fit = blind.best();
-    minefield::Information information;
-    if (!solve_pattern(survey, fit, scratch, minefield::kFineStep, information)) fit = blind.best();
-    scratch.lay_out(fit, best.pattern.columns);
-    shape.pattern = fit.pattern;
-    shape.pattern_errors = pattern_errors(survey, fit.pattern, scratch);
-    shape.noise_errors = noise_errors(survey, blind.problem().known, fit.pattern, scratch);
-  });
+  solve_again(SoloTeam(), survey, blind.best(), *drafts);
+  shape.pattern = (*drafts)[0].fit.pattern;
+  shape.pattern_errors = pattern_errors(*drafts);
+  shape.noise_errors = noise_errors(survey, blind.problem().known, *drafts);
   return shape;
 }
 

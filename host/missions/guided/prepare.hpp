@@ -5,7 +5,7 @@
 
 namespace sortie::guided {
 
-inline constexpr int kModelVersion = 3;
+inline constexpr int kModelVersion = 4;
 
 /// The `search` scenario of its vehicle, on a square of `side` cells.
 Settings search_scenario(const Settings& scenario, int side);

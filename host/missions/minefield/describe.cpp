@@ -40,8 +40,8 @@ void StartScores::note(const ScanMemory& scan) {
     const int heading = cell / settings_.turn_cells / settings_.anchor_columns();
     double& best = best_[heading * settings_.turn_cells + cell % settings_.turn_cells];
     const ScanMemory::Claims& claims = scan.claims[cell];
-    for (int start = 0; start < claims.count; ++start)
-      best = std::max<double>(best, scan.table.get(kScore, claims.starts[start]));
+    if (claims.count > 0)
+      best = std::max<double>(best, scan.finalists.get(kScore, claims.finalist));
   }
 }
 

@@ -20,7 +20,7 @@ class StartScores {
  public:
   explicit StartScores(const FitSettings& settings);
 
-  /// After each anchor of a scan.
+  /// After each wave of a scan.
   void note(const ScanMemory& scan);
   [[nodiscard]] Json describe() const;
 

@@ -15,7 +15,7 @@ const MissionKind& minefield_kind() {
           "Lays a field of mines in drifting rows, surveys a window of it, recovers the pattern "
           "and maps the mines that are left (Zhang et al.). † marks what only recovered fields "
           "have.",
-      .model_version = 1,
+      .model_version = 2,
       .keys = minefield::keys(),
       .metrics =
           {

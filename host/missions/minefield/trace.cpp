@@ -54,7 +54,7 @@ Json describe_drift(const Field& field, const MissionMemory& memory) {
   truth.points = 0;
   const int columns = truth.pattern.columns;
   return describe_ellipses(predict(SoloTeam(), field.survey, truth, nullptr, {.columns = columns},
-                                   memory.fit.workspaces, memory.forecast),
+                                   memory.fit.drafts, memory.forecast),
                            1, columns);
 }
 

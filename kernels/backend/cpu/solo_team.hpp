@@ -13,6 +13,7 @@ struct SoloTeam {
   using Word = std::uint32_t;
   using Float = float;
   using Mask = bool;
+  static constexpr int kMembers = 1;
   static constexpr bool kHidesLatency = false;
 
   template <class Visit>
@@ -39,7 +40,7 @@ struct SoloTeam {
   static void store(Int* word, Int value) { *word = value; }
   static Int sum(Int value) { return value; }
   static Int least(Int value) { return value; }
-  static Int claim(Int* counter) { return (*counter)++; }
+  static Int claim(Int* counter, Int count = 1) { return (*counter += count) - count; }
   static void sort(std::uint64_t* keys, int count) { std::sort(keys, keys + count); }
 };
 

@@ -155,8 +155,13 @@ SORTIE_INLINE WideWord widened(Word word) { return {.even = word, .odd = WideWor
 
 SORTIE_INLINE Float square_root(Float value) { return hn::Sqrt(value.raw); }
 
-SORTIE_INLINE Int gather(const std::int32_t* table, Int index) {
-  return hn::GatherIndex(Tag<std::int32_t>(), table, index.raw);
+template <class T>
+SORTIE_INLINE Lanes<T> gather(const T* table, Int index) {
+  return hn::GatherIndex(Tag<T>(), table, index.raw);
+}
+template <class T>
+SORTIE_INLINE void store_lanes(T* first, Lanes<T> value) {
+  hn::StoreU(value.raw, Tag<T>(), first);
 }
 
 SORTIE_INLINE Float to_float(Int value) { return hn::ConvertTo(Tag<float>(), value.raw); }

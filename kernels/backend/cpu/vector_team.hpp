@@ -15,6 +15,7 @@ class VectorTeam {
   using Word = SORTIE_ISA::Word;
   using Float = SORTIE_ISA::Float;
   using Mask = SORTIE_ISA::Mask;
+  static constexpr int kMembers = 1;
   static constexpr bool kHidesLatency = false;
 
   template <class T>
@@ -60,7 +61,9 @@ class VectorTeam {
     return hn::GetLane(hn::MinOfLanes(Tag<std::int32_t>(), value.raw));
   }
 
-  SORTIE_INLINE static std::int32_t claim(std::int32_t* counter) { return (*counter)++; }
+  SORTIE_INLINE static std::int32_t claim(std::int32_t* counter, std::int32_t count = 1) {
+    return (*counter += count) - count;
+  }
 
   template <class Key>
   SORTIE_INLINE static void sort(Key* keys, int count) {

@@ -22,7 +22,7 @@ class GpuTeam {
   template <class T>
   using Cells = std::conditional_t<std::is_integral_v<T>, std::int32_t, T>;
   using ProductTerms = std::int32_t;
-  static constexpr int kSize = kWarpSize;
+  static constexpr int kMembers = kWarpSize;
   static constexpr bool kHidesLatency = true;  // Other warps run meanwhile.
 
   SORTIE_INLINE GpuTeam() : rank_(Simt::lane()) {}
@@ -48,7 +48,7 @@ class GpuTeam {
   template <class Visit>
   SORTIE_INLINE void for_each_index(int count, const Visit& visit) const {
     barrier();
-    for (int index = rank_; index < count; index += kSize) visit(index);
+    for (int index = rank_; index < count; index += kMembers) visit(index);
     barrier();
   }
 
@@ -71,8 +71,8 @@ class GpuTeam {
   SORTIE_INLINE static Int sum(Int value) { return Simt::warp_sum(value); }
   SORTIE_INLINE static Int least(Int value) { return Simt::warp_least(value); }
 
-  SORTIE_INLINE static std::int32_t claim(std::int32_t* counter) {
-    return Simt::atomic_add(counter, 1);
+  SORTIE_INLINE static std::int32_t claim(std::int32_t* counter, std::int32_t count = 1) {
+    return Simt::atomic_add(counter, count);
   }
 
   /// A bitonic network whose comparisons all point one way, so the count need not be a power of
@@ -186,7 +186,7 @@ class GpuTeam {
 
   [[nodiscard]] SORTIE_INLINE float sum(float value) const {
     SORTIE_UNROLL
-    for (int flip = kSize / 2; flip > 0; flip /= 2)
+    for (int flip = kMembers / 2; flip > 0; flip /= 2)
       value += float_from_bits(Simt::shuffle(float_bits(value), rank_ ^ flip));
     return value;
   }

@@ -35,11 +35,12 @@ struct BinSums {
 
   bool operator==(const BinSums&) const = default;
 
-  SORTIE_INLINE static BinSums of(double value) {
+  SORTIE_INLINE static BinSums of(double value, std::uint32_t count = 1) {
     const std::uint64_t residual = same_bits<std::uint64_t>(value) & kResidualMask;
-    return {.residuals = residual,
-            .squares = Uint128{residual} * residual,
-            .count = 1,
+    const Uint128 residuals = Uint128{residual} * count;
+    return {.residuals = residuals,
+            .squares = residuals * residual,
+            .count = count,
             .least = residual,
             .most = residual};
   }

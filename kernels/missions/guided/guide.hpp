@@ -18,8 +18,8 @@ struct GuideMemory {
         fitting(arena, capacity),
         blind(arena, capacity.points),
         survey(arena.take<minefield::Survey>(1)),
-        fits(arena, 2, capacity.points),
-        information(arena.take<minefield::Information>(1)),
+        fits(arena, 1, capacity.points),
+        forecast_rows(arena.take<int>(1)),
         forecast(arena, capacity) {}
 
   Vec* finds;
@@ -27,15 +27,14 @@ struct GuideMemory {
   minefield::FitMemory fitting;
   minefield::BlindMemory blind;
   minefield::Survey* survey;
-  minefield::FitPool fits;  // The one that steers, and its copy as the last forecast solved it.
-  minefield::Information* information;
+  minefield::FitPool fits;  // The one that steers.
+  int* forecast_rows;       // How many it had at the last forecast.
   minefield::ForecastMemory forecast;
 
   [[nodiscard]] SORTIE_INLINE minefield::Forecast last_forecast(
       const minefield::Capacity& capacity) const {
-    return {.slots = forecast.slots,
-            .rows = fits[1].pattern.rows,
-            .reach = minefield::open_reach(capacity)};
+    return {
+        .slots = forecast.slots, .rows = *forecast_rows, .reach = minefield::open_reach(capacity)};
   }
 };
 
@@ -159,12 +158,14 @@ class Guide {
             .high = area_.in_metres({cells.right - 0.5, cells.top - 0.5})};
   }
 
-  [[nodiscard]] SORTIE_STAGE minefield::Forecast fresh_forecast() const {
+  [[nodiscard]] SORTIE_INLINE minefield::Forecast fresh_forecast() const {
     if (steering_.is_stale) {
-      forecast_of(mission_.team, *memory_.survey, fit(), memory_.fits[1], *memory_.information,
-                  minefield::open_reach(kernel_.capacity), memory_.fitting.workspaces,
-                  memory_.forecast);
-      mission_.team.once([&]() SORTIE_LAMBDA { fit().pattern = memory_.fits[1].pattern; });
+      forecast_of(mission_.team, *memory_.survey, fit(), minefield::open_reach(kernel_.capacity),
+                  memory_.fitting.drafts, memory_.forecast);
+      mission_.team.once([&]() SORTIE_LAMBDA {
+        fit().pattern = memory_.fitting.drafts[0].fit.pattern;
+        *memory_.forecast_rows = fit().pattern.rows;
+      });
       steering_.is_stale = false;
     }
     return memory_.last_forecast(kernel_.capacity);
@@ -195,7 +196,7 @@ class Guide {
 
   /// The slot that costs the least distance for each expected mine, counting the way there and the
   /// search of its ellipse.
-  [[nodiscard]] SORTIE_STAGE int cheapest_slot(const minefield::Forecast& forecast) const {
+  [[nodiscard]] SORTIE_INLINE int cheapest_slot(const minefield::Forecast& forecast) const {
     const Vec here = area_.in_metres(mission_.state.vehicle.position.point());
     const double swath = kernel_.lane_spacing * area_.params.world.cell_size;
     return best_slot(forecast, [&](const minefield::Prediction& slot) SORTIE_LAMBDA {
@@ -207,7 +208,7 @@ class Guide {
 
   /// The cell with the highest ratio of chance to distance, among those that are still worth a
   /// look.
-  [[nodiscard]] SORTIE_STAGE search::CellId likeliest_cell(
+  [[nodiscard]] SORTIE_INLINE search::CellId likeliest_cell(
       const minefield::Prediction& slot) const {
     using Ints = Search<Team>::Ints;
     const double log_lift = math::log(max(lift_of(slot), 1e-300));
@@ -244,7 +245,7 @@ class Guide {
   }
 
   /// An empty slot beyond the fit's own makes it less likely that the field reaches so far.
-  SORTIE_STAGE void give_up(const minefield::Forecast& forecast, int failed) const {
+  SORTIE_INLINE void give_up(const minefield::Forecast& forecast, int failed) const {
     const auto is_as_far_out = [](int index, int edge, int count) SORTIE_LAMBDA {
       return (edge >= 0 || index <= edge) && (edge < count || index >= edge);
     };

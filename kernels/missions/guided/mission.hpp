@@ -29,11 +29,6 @@ SORTIE_OUTLINED search::Score score_of(const Search<Team>& mission) {
 }
 
 template <TileTeam Team>
-SORTIE_OUTLINED void take_a_look(const Search<Team>& mission) {
-  search::look(mission);
-}
-
-template <TileTeam Team>
 SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const WorkItem& item,
                               const MissionMemory& memory) {
   const Draws draws(*item.key, item.first_mission);
@@ -45,8 +40,8 @@ SORTIE_OUTLINED void lay_area(const Team& team, const Kernel& kernel, const Work
 template <TileTeam Team>
 class Mission {
  public:
-  SORTIE_STAGE Mission(const Team& team, const Kernel& kernel, const WorkItem& item,
-                       const MissionMemory& memory, Kernel::State& state)
+  SORTIE_INLINE Mission(const Team& team, const Kernel& kernel, const WorkItem& item,
+                        const MissionMemory& memory, Kernel::State& state)
       : kernel_(kernel),
         memory_(memory),
         area_(*memory.area),
@@ -54,9 +49,10 @@ class Mission {
         search_(team, area_.params, item, state.search),
         guide_(search_, area_, kernel, memory.guide, state.steering) {}
 
-  SORTIE_STAGE bool advance() {
+  SORTIE_INLINE bool advance() {
     if (state_.phase != Phase::kFit) return fly();
-    fit_further();
+    if (advance_blind(search_.team, memory_.guide.fitting, memory_.guide.blind, state_.blind))
+      end_fit();
     return false;
   }
 
@@ -74,19 +70,14 @@ class Mission {
   }
   [[nodiscard]] SORTIE_INLINE search::Vehicle& vehicle() const { return state_.search.vehicle; }
 
-  SORTIE_STAGE bool fly() {
+  SORTIE_INLINE bool fly() {
     if (state_.phase == Phase::kLay) begin_survey();
     return fly_slice(
         search_, [&]() SORTIE_LAMBDA { return step(); },
         [&](search::Progress end) SORTIE_LAMBDA { finish(end); });
   }
 
-  SORTIE_STAGE void fit_further() {
-    if (advance_blind(search_.team, memory_.guide.fitting, memory_.guide.blind, state_.blind))
-      end_fit();
-  }
-
-  SORTIE_STAGE void begin_survey() {
+  SORTIE_INLINE void begin_survey() {
     search_.team.for_each_index(kMetricCount<Kernel>, [&](int metric) SORTIE_LAMBDA {
       search_.item.metrics[metric] = kAbsent;
     });
@@ -126,7 +117,7 @@ class Mission {
     return {};
   }
 
-  SORTIE_STAGE search::Progress step() {
+  SORTIE_INLINE search::Progress step() {
     const bool surveying = state_.phase == Phase::kSurvey;
     Action action = Action::stay(search::PolicyView(search_));
     bool sweeps = false;
@@ -145,7 +136,7 @@ class Mission {
       return search::Progress::kOutOfBudget;
     }
     if (sweeps) state_.sweeping.left_off_at = vehicle().position;
-    take_a_look(search_);
+    search::look(search_);
     ++state_.search.clock.steps;
     decide();
     if (surveying) return search::Progress::kFlying;
@@ -155,7 +146,7 @@ class Mission {
 
   /// The vehicle dwells while a look pays at a cell whose belief has risen. If it then believes the
   /// cell present, that is a find.
-  SORTIE_STAGE void decide() {
+  SORTIE_INLINE void decide() {
     const search::Disc footprint = area_.params.search_sensor.footprint;
     vehicle().dwelling = false;
     const Team& team = search_.team;
@@ -177,7 +168,7 @@ class Mission {
         });
   }
 
-  SORTIE_STAGE void list_find(search::CellId cell) {
+  SORTIE_INLINE void list_find(search::CellId cell) {
     const bool has_room = state_.finds < kernel_.capacity.points;
     search_.team.once([&]() SORTIE_LAMBDA {
       search_.world.tile_of(search::x_of(cell), search::y_of(cell)).listed |=
@@ -189,7 +180,7 @@ class Mission {
     take_find(guide_);
   }
 
-  SORTIE_STAGE search::Progress end_survey() {
+  SORTIE_INLINE search::Progress end_survey() {
     const int misses_before = score_of(search_).misses;
     close_window(search_, area_.window);
     const search::Score rest = score_of(search_);
@@ -206,7 +197,7 @@ class Mission {
     return fit_if_due();
   }
 
-  SORTIE_STAGE void end_fit() {
+  SORTIE_INLINE void end_fit() {
     guide_.end_fit();
     if (state_.fits == 1) report(Metric::kSaidPattern, state_.steering.has_pattern ? 1 : 0);
     state_.phase = Phase::kSearch;
@@ -214,7 +205,7 @@ class Mission {
 
   /// A fit is due after the survey, and whenever the finds have grown by half, or doubled once
   /// there is a pattern. So all the fits together cost a few times the last one.
-  SORTIE_STAGE search::Progress fit_if_due() {
+  SORTIE_INLINE search::Progress fit_if_due() {
     constexpr int kLeastNewFinds = 5;  // Fewer would hardly change a fit.
     const int due =
         state_.finds_fitted +
@@ -241,7 +232,7 @@ class Mission {
       report_milestone(metres_flown(search_), true);
   }
 
-  SORTIE_STAGE void finish(search::Progress end) {
+  SORTIE_INLINE void finish(search::Progress end) {
     const search::Score score = score_of(search_);
     const search::VehicleParams& limits = area_.params.vehicle;
     while (state_.mines > 0 && state_.milestones < kMilestones)

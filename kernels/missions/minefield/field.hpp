@@ -5,9 +5,12 @@
 #include <cassert>
 #include <cstdint>
 
-#include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
-#include "kernels/missions/minefield/model/point_index.hpp"
+#include "kernels/core/arena.hpp"
+#include "kernels/core/sort_key.hpp"
+#include "kernels/core/team.hpp"
+#include "kernels/missions/minefield/model/fit.hpp"
 #include "kernels/missions/minefield/model/scenario.hpp"
+#include "kernels/missions/minefield/model/survey.hpp"
 
 namespace sortie::minefield {
 

@@ -98,8 +98,8 @@ class Clearance {
 
   /// Begins to add one component of the map. Returns how many slots are left for `paint_further`.
   template <LaneTeam Team>
-  [[nodiscard]] SORTIE_STAGE int add(const Team& team, const Field& field, const Forecast& forecast,
-                                     double weight) const {
+  [[nodiscard]] SORTIE_INLINE int add(const Team& team, const Field& field,
+                                      const Forecast& forecast, double weight) const {
     team.once([&]() SORTIE_LAMBDA { *latest_ = {.forecast = forecast, .weight = weight}; });
     team.for_each_index(field.mine_count(), [&](int mine) SORTIE_LAMBDA {
       if (is_beyond(field, mine))
@@ -111,7 +111,7 @@ class Clearance {
   /// Paints a slice of the `left` last slots, since each may cover the whole grid. Returns how many
   /// are left then.
   template <LaneTeam Team>
-  [[nodiscard]] SORTIE_STAGE int paint_further(const Team& team, int left) const {
+  [[nodiscard]] SORTIE_INLINE int paint_further(const Team& team, int left) const {
     constexpr int kCellsPerSlice = 1 << 26;
     const int count = min(left, kCellsPerSlice / grid_->cells());
     const int first = latest_->forecast.size() - left;

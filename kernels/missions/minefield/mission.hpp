@@ -42,18 +42,21 @@ struct MissionMemory {
 
 /// The older model has straight rows and placement noise alone. It is told the noise that suits it
 /// best: that of the least-squares lattice through the truly labelled points.
-SORTIE_OUTLINED void remove_drift(FitInput& input, const Fit& truth, FitWorkspace& scratch) {
-  Noise& noise = input.survey.noise;
-  noise.step = noise.turn = 0;
-  Fit straight = scratch.draft_of(truth);
-  straight.pattern.turn = 0;
+template <LaneTeam Team>
+SORTIE_OUTLINED void remove_drift(const Team& team, Survey& survey, const Fit& truth,
+                                  const Drafts& drafts) {
   constexpr int kStraightParameters = 6;
+  team.once([&]() SORTIE_LAMBDA {
+    survey.noise.step = survey.noise.turn = 0;
+    drafts.begin(0, truth, survey).fit.pattern.turn = 0;
+  });
   const int freedom = 2 * occupied(truth).mines - kStraightParameters;
-  Information information;
-  if (freedom <= 0 || !solve_pattern(input.survey, straight, scratch, kFineStep, information))
-    return;
-  const double chi_square = normal_equations(input.survey, straight.pattern, scratch).sums(0, 0);
-  noise.placement *= ::sqrt(max(1.0, chi_square / freedom));
+  if (freedom <= 0) return;
+  with_normal_equations(
+      team, drafts, solve_patterns<double>(team, drafts, first_drafts(1), kFineStep),
+      [&](const Draft&, const NormalEquations& equations) SORTIE_LAMBDA {
+        survey.noise.placement *= ::sqrt(max(1.0, equations.sums(0, 0) / freedom));
+      });
 }
 
 template <LaneTeam Team>
@@ -70,7 +73,7 @@ class Mission {
         input_(*memory.input),
         fitter_(team, input_.survey, input_.settings, memory.fit, state.fit) {}
 
-  SORTIE_STAGE bool advance() {
+  SORTIE_INLINE bool advance() {
     switch (state_.phase) {
       case Phase::kLay:
         lay();
@@ -80,7 +83,9 @@ class Mission {
         break;
       case Phase::kFitFromTruth:
       case Phase::kFit:
-        if (is_blind() ? fit_blind() : fit_further()) end_fit();
+        if (is_blind() ? advance_blind(team_, memory_.fit, memory_.blind, state_.blind)
+                       : advance_fit(fitter_))
+          end_fit();
         break;
       case Phase::kJudge:
         judge();
@@ -121,22 +126,23 @@ class Mission {
   [[nodiscard]] SORTIE_INLINE Forecast forecast(const Survey& survey, const Fit& fit,
                                                 const Information* information) const {
     return predict(team_, survey, fit, information, {.columns = input_.settings.max_columns},
-                   memory_.fit.workspaces, memory_.forecast);
+                   memory_.fit.drafts, memory_.forecast);
   }
 
-  SORTIE_STAGE void lay() {
+  SORTIE_INLINE void lay() {
     const Scenario& scenario = kernel_.scenario;
     const Draws draws(*item_.key, item_.first_mission);
     const Values values(scenario, draws);
     lay_field(team_, scenario, values, draws, memory_.field);
-    memory_.fit.workspaces.once(team_, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
+    team_.once([&]() SORTIE_LAMBDA {
       input_ = {.survey = field_.survey, .settings = fit_settings(scenario.model, values)};
       Prior& prior = input_.survey.prior;
       if (input_.settings.max_turn == 0) prior.pin(kTurn, 0);
       if (field_.truth.pattern.shear != 0) prior.precision(kShear) = Prior::kRidge;
       if (scenario.alternating) prior.log_odds_of_alternating = Prior::kSure;
-      if (scenario.model == Model::kNoDrift) remove_drift(input_, field_.truth, scratch);
     });
+    if (scenario.model == Model::kNoDrift)
+      remove_drift(team_, input_.survey, field_.truth, memory_.fit.drafts);
     memory_.clearance.begin(team_, field_, values.number(Setting::kMapCell));
     memory_.ellipses.clear(team_);
     team_.for_each_index(kMetricCount<Kernel>,
@@ -144,7 +150,7 @@ class Mission {
     report(Metric::kPoints, static_cast<double>(field_.survey.count));
   }
 
-  SORTIE_STAGE void test_true_pattern() const {
+  SORTIE_INLINE void test_true_pattern() const {
     report(Metric::kCoverageTrueParameters,
            coverage(team_, field_, forecast(field_.survey, field_.truth, nullptr), Renumbering{}));
     Fit truth = field_.truth;
@@ -153,7 +159,7 @@ class Mission {
                           kernel_.curve_points, item_.curves);
   }
 
-  SORTIE_STAGE void begin_fit() {
+  SORTIE_INLINE void begin_fit() {
     restart_counts();
     if (is_blind()) {
       begin_blind(team_, memory_.fit, memory_.blind, state_.blind, {}, field_.survey.points,
@@ -161,13 +167,8 @@ class Mission {
     } else {
       Fit truth = field_.truth;
       if (kernel_.scenario.model == Model::kNoDrift) truth.pattern.turn = 0;
-      fitter_.start_from(truth, /*climbs=*/0);
+      start_from(fitter_, truth, /*climbs=*/0);
     }
-  }
-
-  SORTIE_STAGE bool fit_further() { return fitter_.advance(); }
-  SORTIE_STAGE bool fit_blind() {
-    return advance_blind(team_, memory_.fit, memory_.blind, state_.blind);
   }
 
   SORTIE_INLINE void end_fit() {
@@ -183,16 +184,16 @@ class Mission {
   }
 
   SORTIE_INLINE void restart_counts() const {
-    memory_.fit.workspaces.forget_evaluations(team_);
-    team_.once([&]() SORTIE_LAMBDA { *memory_.fit.scan.scored = 0; });
+    team_.once(
+        [&]() SORTIE_LAMBDA { *memory_.fit.drafts.evaluations = *memory_.fit.scan.scored = 0; });
   }
 
-  SORTIE_STAGE void judge() {
+  SORTIE_INLINE void judge() {
     constexpr double kAsLikely = 0.01;
     const Fit* fit = best();
     report(Metric::kFitted, fit != nullptr);
-    report(Metric::kLikelihoodEvaluations, static_cast<double>(*memory_.fit.scan.scored) +
-                                               memory_.fit.workspaces.take_evaluations(team_));
+    report(Metric::kLikelihoodEvaluations,
+           static_cast<double>(*memory_.fit.scan.scored) + *memory_.fit.drafts.evaluations);
     if (is_blind()) {
       report(Metric::kSaidPattern, memory_.blind.finding->verdict == Verdict::kPattern);
       report(Metric::kSaidNone, fit == nullptr);
@@ -213,14 +214,14 @@ class Mission {
     }
     if (fit != nullptr && !is_blind()) {
       weigh_components(team_, input_.survey, input_.settings, *fit,
-                       kernel_.scenario.uncertainty == Uncertainty::kMixture,
-                       memory_.fit.workspaces, memory_.mixture);
+                       kernel_.scenario.uncertainty == Uncertainty::kMixture, memory_.fit.drafts,
+                       memory_.mixture);
     }
     report(Metric::kRecovered, state_.recovered);
   }
 
   /// False once there is none left.
-  SORTIE_STAGE bool map_next_component() {
+  SORTIE_INLINE bool map_next_component() {
     const Mixture& mixture = memory_.mixture;
     while (state_.component < kComponents && mixture.weights[state_.component] == 0)
       ++state_.component;
@@ -235,23 +236,22 @@ class Mission {
   }
 
   /// The ellipses are the first part's.
-  SORTIE_STAGE bool map_next_rival() {
+  SORTIE_INLINE bool map_next_rival() {
     const Finding& finding = *memory_.blind.finding;
     const int index = state_.component++;
     if (index == 2 * finding.count) return false;
     const auto [rival, weight, survey] = memory_.blind.problem->map_part(finding, index);
     if (weight == 0) return true;
     const Forecast part =
-        forecast_of(team_, survey, memory_.blind.rival_fits[rival], memory_.mixture.fits[0],
-                    memory_.mixture.information[0], open_reach(kernel_.capacity),
-                    memory_.fit.workspaces, memory_.forecast);
+        forecast_of(team_, survey, memory_.blind.rival_fits[rival], open_reach(kernel_.capacity),
+                    memory_.fit.drafts, memory_.forecast);
     if (index == 0) memory_.ellipses.add(team_, part, {}, 1);
     state_.unpainted = memory_.clearance.add(team_, field_, part, weight);
     return true;
   }
 
   /// With no fit the map is blank: it covers no mine, and all the ground must be searched.
-  SORTIE_STAGE void score_map() const {
+  SORTIE_INLINE void score_map() const {
     const Fit* fit = best();
     const Renumbering numbers = fit == nullptr ? Renumbering{} : renumbering(team_, field_, *fit);
     const double covered = coverage(team_, field_, memory_.ellipses, numbers);
@@ -267,7 +267,7 @@ class Mission {
   }
 
   /// With the fitted pattern taken as exact.
-  SORTIE_STAGE void score_plug_in() const {
+  SORTIE_INLINE void score_plug_in() const {
     const Survey survey = is_blind()
                               ? memory_.blind.problem->map_part(*memory_.blind.finding, 0).survey
                               : input_.survey;

@@ -124,6 +124,20 @@ TEST_F(Program, DescribesItself) {
   EXPECT_THAT(output_of("doctor"), ContainsRegex("cpu portable +ok"));
 }
 
+TEST_F(Program, DoctorWritesOneFileOfChecksAndTimings) {
+  folder.write("notes.txt", "mine");
+  EXPECT_EQ(run_program(folder, "doctor --report notes.txt").status, 2);
+  EXPECT_EQ(folder.read("notes.txt"), "mine");
+
+  EXPECT_THAT(output_of("doctor --report"), HasSubstr("sortie-doctor.json"));
+  const std::string text = folder.read("sortie-doctor.json");
+  const Json report = Json::parse(text);
+  EXPECT_EQ(report["checks"][2]["name"], "cpu portable");
+  EXPECT_EQ(report["checks"][2]["state"], "ok");
+  EXPECT_GT(report["timings"]["backends"][0]["results"][0]["missions_per_second"]["median"], 0);
+  EXPECT_THAT(text, Not(HasSubstr(folder.path().string())));
+}
+
 TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
   folder.write("bad.json", R"({"mission": "search", "scenario": {"world": {"widht": 3}}})");
   for (const auto& [arguments, complaint] : std::vector<std::pair<std::string, std::string>>{

@@ -66,13 +66,12 @@ TEST(ExtendedMinefield, EqualsOneDenseGaussian) {
     const Eigen::LLT<Eigen::MatrixXd> of_seen(covariance(seen, seen));
     const Eigen::MatrixXd gain = of_seen.solve(covariance(seen, Eigen::all)).transpose();
 
-    workshop.with_workspace([&](FitWorkspace& scratch) {
-      scratch.lay_out(field.truth, pattern.columns);
-      const NormalEquations equations = normal_equations(field.survey, pattern, scratch);
-      EXPECT_NEAR(equations.sums(0, 0), offsets(seen).dot(of_seen.solve(offsets(seen))), 1e-8);
-      EXPECT_NEAR(equations.determinants.value(),
-                  2 * of_seen.matrixLLT().diagonal().array().log().sum(), 1e-8);
-    });
+    const Draft& draft = workshop.draft(field.survey, field.truth);
+    const NormalEquations equations = normal_equations(
+        draft, row_sums<double>(SoloTeam(), workshop.drafts(), testing::Workshop::kFirst));
+    EXPECT_NEAR(equations.sums(0, 0), offsets(seen).dot(of_seen.solve(offsets(seen))), 1e-8);
+    EXPECT_NEAR(equations.log_determinant, 2 * of_seen.matrixLLT().diagonal().array().log().sum(),
+                1e-8);
     const Eigen::VectorXd drift = gain * offsets(seen);
     const Eigen::MatrixXd left_open = covariance - gain * covariance(seen, Eigen::all);
     const Forecast forecast = workshop.predict(field.survey, field.truth);
@@ -101,9 +100,6 @@ TEST(Outline, HasHolesForPointsAndGaussians) {
   for (const auto& [point, inside] :
        {std::pair{Vec(1, 5), true}, {Vec(5, 5), false}, {Vec(5, 7), true}, {Vec(11, 5), false}}) {
     EXPECT_EQ(window.contains(point), inside);
-    EXPECT_EQ(window.around_point(Vec(1, 1)).contains(static_cast<float>(point.x() - 1),
-                                                      static_cast<float>(point.y() - 1)),
-              inside);
   }
   EXPECT_NEAR(window.mass({.mean = {3.9, 5}, .covariance = Matrix<2>::Identity() / 100}), 0.841345,
               1e-6);

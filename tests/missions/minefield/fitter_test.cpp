@@ -75,27 +75,54 @@ TEST(MinefieldLabels, FollowARowThatDriftsPastItsNeighbours) {
     const Field& field = workshop.lay(mission);
     const Pattern& pattern = field.truth.pattern;
     const std::vector<Vec> slots = slots_of(pattern);
-    const Problem problem{.survey = field.survey,
-                          .settings = workshop.settings(),
-                          .index = workshop.memory().fit.index};
-    problem.index.build(SoloTeam(), field.survey);
-    workshop.with_workspace([&](FitWorkspace& scratch) {
-      Fit fit = scratch.draft_of(field.truth);
-      fit.clear_labels();
-      label_points(problem, fit, scratch, 0, pattern.rows - 1);
-      for (int point = 0; point < fit.points; ++point) {
-        const Label truth = field.truth.labels[point];
-        const Vec drift =
-            field.survey.points[point] - slots[truth.row * pattern.columns + truth.column];
-        if (drift.norm() < std::min(pattern.spacing, pattern.row_spacing) / 2) continue;
-        ++drifted;
-        right += static_cast<int>(fit.labels[point] == truth);
-      }
-    });
+    const Problem problem = workshop.memory().fit.problem(workshop.settings());
+    const Draft& draft = workshop.draft(field.survey, field.truth);
+    draft.fit.clear_labels();
+    ASSERT_TRUE(offer_to_all_rows(problem, draft));
+    label_points(SoloTeam(), problem, Workshop::kFirst);
+    for (int point = 0; point < draft.fit.points; ++point) {
+      const Label truth = field.truth.labels[point];
+      const Vec drift =
+          field.survey.points[point] - slots[truth.row * pattern.columns + truth.column];
+      if (drift.norm() < std::min(pattern.spacing, pattern.row_spacing) / 2) continue;
+      ++drifted;
+      right += static_cast<int>(draft.fit.labels[point] == truth);
+    }
   }
   // Labelling by the marginal ellipses alone gets 89% of these.
   EXPECT_GT(drifted, 1000);
   EXPECT_GT(right, 0.96 * drifted);
+}
+
+TEST(MinefieldFit, RecoversFieldsWhoseNoiseIsTooFineForFloats) {
+  for (const char* scenario :
+       {R"({"noise": {"step": 0, "turn_deg": 0, "placement": 1e-6}})",
+        R"({"noise": {"step": 0.15, "turn_deg": 0, "placement": 2e-5}})",
+        R"({"noise": {"step": 0.001, "turn_deg": 0.01, "placement": 0.001, "gap": 0.2}})"}) {
+    const testing::Flown flown = testing::fly(testing::study_of("minefield", scenario, 40));
+    EXPECT_GE(flown.mean("recovered"), 0.95) << scenario;
+    EXPECT_NEAR(flown.mean("coverage"), 0.95, 4 * flown.se("coverage")) << scenario;
+  }
+}
+
+TEST(RoughSurvey, FindsEveryPointInABox) {
+  Workshop workshop(R"({"survey.clutter_density": 0.02})");
+  for (int mission = 0; mission < 20; ++mission) {
+    const Survey& survey = workshop.lay(mission).survey;
+    const RoughSurvey& rough = workshop.drafts().rough;
+    rough.build(SoloTeam(), survey);
+    const Pair<float> centre = rough.points()[0] + Pair<float>{3, -2};
+    const Pair<float> half{1.0F + to_float(mission), 21.0F - to_float(mission)};
+    std::vector<int> visits(survey.count);
+    rough.for_each_near(true, centre, half,
+                        [&](bool, Pair<float>, const auto& point_of) { ++visits[point_of()]; });
+    for (int point = 0; point < survey.count; ++point) {
+      const Pair<float> offset = rough.points()[point] - centre;
+      EXPECT_GE(visits[point],
+                std::abs(offset.x) <= half.x && std::abs(offset.y) <= half.y ? 1 : 0);
+      EXPECT_LE(visits[point], 1);
+    }
+  }
 }
 
 TEST(MinefieldFit, SpreadsOverThousandsOfPoints) {

@@ -71,20 +71,11 @@ void for_each_known_case(const Check& check) {
 
 TEST(MinefieldKnownCases, HaveTheirLikelihoods) {
   for_each_known_case([](Workshop& workshop, const KnownCase& given, const Json& known) {
-    workshop.with_workspace([&](FitWorkspace& scratch) {
-      EXPECT_NEAR(likelihoods(given.survey, given.fit, scratch).of_all_rows,
-                  known["log_likelihood"], kExact);
-      double gaussian = 0;
-      double undetected = 0;
-      for (int row = 0; row < given.fit.pattern.rows; ++row) {
-        const RowTerms terms =
-            row_terms(scratch.row(given.survey, given.fit.pattern, row), scratch);
-        gaussian += terms.gaussian;
-        undetected += terms.undetected;
-      }
-      EXPECT_NEAR(gaussian, known["terms"]["gaussian"], kExact);
-      EXPECT_NEAR(undetected, known["terms"]["undetected"], kExact);
-    });
+    const Draft& draft = workshop.draft(given.survey, given.fit);
+    const Likelihoods terms = likelihoods(draft, workshop.row_terms<double>());
+    EXPECT_NEAR(terms.of_all_rows, known["log_likelihood"], kExact);
+    EXPECT_NEAR(terms.gaussian, known["terms"]["gaussian"], kExact);
+    EXPECT_NEAR(terms.undetected, known["terms"]["undetected"], kExact);
   });
 }
 
@@ -137,14 +128,11 @@ TEST(MinefieldRecursion, EqualsTheDenseGaussian) {
     const Survey& survey = field.survey;
     const Fit& truth = field.truth;
     const Forecast forecast = workshop.predict(survey, truth);
+    const Draft& draft = workshop.draft(survey, truth);
+    const RowResults<double> terms = workshop.row_terms<double>();
     for (int row = 0; row < truth.pattern.rows; ++row) {
       const DenseRow dense(survey, truth, row);
-      RowTerms terms{};
-      workshop.with_workspace([&](FitWorkspace& scratch) {
-        terms = row_terms(scratch.lone_row(survey, truth, row, 0, truth.pattern.columns, true),
-                          scratch);
-      });
-      EXPECT_NEAR(terms.gaussian, dense.log_density(), kExact);
+      EXPECT_NEAR(terms.of(draft, kRowGaussian)[row], dense.log_density(), kExact);
       expect_row_near(forecast, row, dense, Matrix<kParameters>::Zero(), kExact);
     }
   }
@@ -154,11 +142,10 @@ TEST(MinefieldRecursion, GivesTheDenseLaplaceCovariances) {
   Workshop workshop(kVariedFields);
   for (int mission = 0; mission < 50; ++mission) {
     const Field& field = workshop.lay(mission);
-    Fit fit = field.truth;
-    Information information;
-    workshop.with_workspace([&](FitWorkspace& scratch) {
-      ASSERT_TRUE(solve_pattern(field.survey, fit, scratch, 1e-20, information));
-    });
+    const Draft& draft = workshop.draft(field.survey, field.truth);
+    ASSERT_NE(solve_patterns<double>(SoloTeam(), workshop.drafts(), Workshop::kFirst, 1e-20), 0);
+    const Fit fit = draft.fit;
+    const Information information = draft.information;
     DenseRow::Matrix dense_information = field.survey.prior.precision.asDiagonal();
     for (int row = 0; row < fit.pattern.rows; ++row)
       dense_information += DenseRow(field.survey, fit, row).information();
@@ -169,6 +156,26 @@ TEST(MinefieldRecursion, GivesTheDenseLaplaceCovariances) {
     // The dense Jacobian is a finite difference.
     for (int row = 0; row < fit.pattern.rows; ++row)
       expect_row_near(forecast, row, DenseRow(field.survey, fit, row), of_pattern, 1e-5);
+  }
+}
+
+/// What the search loses by working in floats, against kLeastGain and the patterns' standard
+/// errors.
+TEST(MinefieldInSinglePrecision, HasTheLikelihoodsAndPatternsOfDouble) {
+  Workshop workshop(kVariedFields);
+  for (int mission = 0; mission < 200; ++mission) {
+    const Field& field = workshop.lay(mission);
+    const Draft& draft = workshop.draft(field.survey, field.truth);
+    const double rough = likelihoods(draft, workshop.row_terms<float>()).of_all_rows;
+    EXPECT_NEAR(rough, likelihoods(draft, workshop.row_terms<double>()).of_all_rows,
+                2 * kLeastGain);
+
+    ASSERT_NE(solve_patterns<float>(SoloTeam(), workshop.drafts(), Workshop::kFirst, 1e-4), 0);
+    const double step_left = step_pattern(
+        workshop.drafts()[0],
+        normal_equations(draft, row_sums<double>(SoloTeam(), workshop.drafts(), Workshop::kFirst)));
+    EXPECT_GE(step_left, 0);
+    EXPECT_LT(step_left, 1e-4);  // A hundredth of a standard error, squared.
   }
 }
 

@@ -47,14 +47,23 @@ class Workshop {
       const minefield::Survey& survey, const minefield::Fit& fit,
       const minefield::Information* information = nullptr) const {
     return minefield::predict(SoloTeam(), survey, fit, information,
-                              {.columns = fit.pattern.columns}, memory_.fit.workspaces,
+                              {.columns = fit.pattern.columns}, memory_.fit.drafts,
                               memory_.forecast);
   }
 
-  template <class Work>
-  void with_workspace(const Work& work) {
-    memory_.fit.workspaces.for_each_task(
-        SoloTeam(), 1, [&](int, minefield::FitWorkspace& scratch) { work(scratch); });
+  [[nodiscard]] const minefield::Drafts& drafts() const { return memory_.fit.drafts; }
+
+  /// Makes the first draft, laid out and ready for work in either precision.
+  minefield::Draft& draft(const minefield::Survey& survey, const minefield::Fit& fit) {
+    drafts().rough.build(SoloTeam(), survey);
+    lay_out(SoloTeam(), drafts(), draft_alone(SoloTeam(), drafts(), fit, survey));
+    return drafts()[0];
+  }
+  static constexpr minefield::DraftSet kFirst = 1;
+
+  template <class Number>
+  [[nodiscard]] minefield::RowResults<Number> row_terms() const {
+    return minefield::row_terms<Number>(SoloTeam(), drafts(), kFirst);
   }
 
  private:

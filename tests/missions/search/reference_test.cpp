@@ -78,9 +78,8 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
   const ReferenceOutcome expected =
       fly_reference(study.scenario(), study.seed(), mission, Distances::kAsTabulated);
   if (expected.rounding_decided) return std::nullopt;
-  std::vector<double> row;
-  BatchResult result(plan, &row);
-  worker.fly(plan, study.seed(), {.first = mission, .count = 1}, result);
+  const std::vector<double> row =
+      worker.rows_of(plan, study.seed(), {.first = mission, .count = 1});
 
   for (const MetricInfo& metric : study.kind().metrics) {
     const double wanted = expected.metrics.at(metric.name == "seconds" ? "steps" : metric.name);

@@ -3,37 +3,55 @@
 // The best pattern for fixed labels, by generalised least squares. It ignores how the covariance
 // and the chances of a miss depend on the pattern, which moves the maximum very little.
 
-#include "kernels/missions/minefield/likelihood/fit_workspace.hpp"
 #include "kernels/missions/minefield/likelihood/row_links.hpp"
 
 namespace sortie::minefield {
 
-/// M, the information that the labelled points hold about the pattern.
-using Information = Cholesky<kParameters>;
-
-/// The normal equations of the fit that is laid out on the workspace.
-SORTIE_OUTLINED NormalEquations normal_equations(const Survey& survey, const Pattern& pattern,
-                                                 const FitWorkspace& scratch) {
-  NormalEquations equations;
-  LinkedStart start;
-  for (int index = 0; index < pattern.rows; ++index) {
-    const Row row = scratch.row(survey, pattern, index);
-    if (survey.noise.links_rows()) {
-      add_linked_row(row, scratch.steps<kWithJacobian>(), start, equations);
-    } else {
-      add_row(row, scratch.steps<kWithJacobian>(), equations);
-    }
-  }
+/// A draft's normal equations, from its `row_sums`.
+SORTIE_OUTLINED NormalEquations normal_equations(const Draft& draft,
+                                                 const RowResults<double>& sums) {
+  NormalEquations equations = sum_of_rows(draft, sums);
+  if (draft.survey.noise.links_rows()) link_rows(draft, sums, equations);
+  return equations;
+}
+SORTIE_OUTLINED NormalEquations normal_equations(const Draft& draft,
+                                                 const RowResults<float>& sums) {
+  // Marquardt's damping, at about a hundred roundings of a float, keeps them positive definite.
+  constexpr double kDamping = 1e-5;
+  NormalEquations equations = sum_of_rows(draft, sums);
+  equations.sums.diagonal().tail<kParameters>() *= 1 + kDamping;
   return equations;
 }
 
-/// Factors the information of the points and the prior together. It returns false if that is not
-/// positive definite.
-SORTIE_OUTLINED bool inform(const Prior& prior, const NormalEquations& equations,
-                            Information& information) {
-  Matrix<kParameters> curvature = equations.sums.bottomRightCorner<kParameters, kParameters>();
-  for (int k = 0; k < kParameters; ++k) curvature(k, k) += prior.precision(k);
-  return information.factor(curvature);
+/// Lays out drafts for least squares, which needs only their points.
+template <LaneTeam Team>
+SORTIE_OUTLINED void lay_out(const Team& team, const Drafts& drafts, DraftSet set) {
+  drafts.for_each(team, set, [](const Draft& draft) SORTIE_LAMBDA {
+    draft.lay_out(occupied(draft.fit).columns);
+  });
+}
+
+/// Calls `visit(draft, its normal equations)`. The drafts must be laid out.
+template <class Number = double, LaneTeam Team, class Visit>
+SORTIE_INLINE void with_normal_equations(const Team& team, const Drafts& drafts, DraftSet set,
+                                         const Visit& visit) {
+  if (set == 0) return;
+  const RowResults<Number> sums = row_sums<Number>(team, drafts, set);
+  drafts.for_each(team, set,
+                  [&](Draft& draft) SORTIE_LAMBDA { visit(draft, normal_equations(draft, sums)); });
+}
+
+/// Factors the information of the points and the prior together, into the draft's. It returns false
+/// if that is not positive definite.
+SORTIE_OUTLINED bool inform(Draft& draft, const NormalEquations& equations) {
+  Matrix<kParameters> curvature;
+  SORTIE_UNROLL
+  for (int i = 0; i < kParameters; ++i) {
+    SORTIE_UNROLL
+    for (int j = 0; j <= i; ++j) curvature(i, j) = equations.sums(1 + i, 1 + j);
+    curvature(i, i) += draft.survey.prior.precision(i);
+  }
+  return draft.information.factor(curvature);
 }
 
 /// Gives the parameters that the prior pins their known values. A known heading may be taken in
@@ -49,28 +67,43 @@ SORTIE_INLINE void impose(const Prior& prior, Pattern& pattern) {
 /// so fast that the next would be far shorter.
 inline constexpr double kRoughStep = 1;
 inline constexpr double kFineStep = 1e-6;
+inline constexpr double kFailedStep = -1;
 
-/// Moves the pattern to the least-squares one. False if the labels do not lead to a sane pattern.
-SORTIE_OUTLINED bool solve_pattern(const Survey& survey, Fit& fit, FitWorkspace& scratch,
-                                   double last_step, Information& information) {
+/// One step of Gauss-Newton. Returns its squared length, or kFailedStep if it leads to no sane
+/// pattern.
+SORTIE_OUTLINED double step_pattern(Draft& draft, const NormalEquations& equations) {
+  constexpr double kWidestSpacing = 1e7;  // A float's variances would soon overflow.
+  if (!inform(draft, equations)) return kFailedStep;
+  const ParameterVector step = draft.information.solve(equations.gradient());
+  Pattern& pattern = draft.fit.pattern;
+  pattern += step;
+  impose(draft.survey.prior, pattern);
+  const bool is_sane = ::fabs(step(kHeading)) < math::kPi && ::fabs(step(kTurn)) < math::kPi &&
+                       pattern.spacing > 0 && pattern.spacing < kWidestSpacing;  // And not NaN.
+  return is_sane ? max(0.0, step.dot(equations.gradient())) : kFailedStep;
+}
+
+/// Moves the drafts' patterns to the least-squares ones, and leaves them laid out. Returns those
+/// whose labels lead to a sane pattern.
+template <class Number, LaneTeam Team>
+SORTIE_OUTLINED DraftSet solve_patterns(const Team& team, const Drafts& drafts, DraftSet set,
+                                        double last_step) {
   constexpr int kMostSteps = 8;
-  Pattern& pattern = fit.pattern;
-  impose(survey.prior, pattern);
-  scratch.lay_out(fit, max(occupied(fit).columns, 1));
-  for (int count = 0; count < kMostSteps; ++count) {
-    const NormalEquations equations = normal_equations(survey, pattern, scratch);
-    if (!inform(survey.prior, equations, information)) return false;
-    const ParameterVector gradient = equations.sums.col(0).tail<kParameters>();
-    const ParameterVector step = information.solve(gradient);
-    pattern += step;
-    impose(survey.prior, pattern);
-    const bool is_sane = ::fabs(step(kHeading)) < math::kPi && ::fabs(step(kTurn)) < math::kPi &&
-                         pattern.spacing > 0;  // And not NaN.
-    if (!is_sane) return false;
-    if (step.dot(gradient) < last_step) break;
-    scratch.follow(pattern);
+  PerIndex<Team, double> steps;
+  drafts.for_each(
+      team, set, [](Draft& draft) SORTIE_LAMBDA { impose(draft.survey.prior, draft.fit.pattern); });
+  lay_out(team, drafts, set);
+  DraftSet moving = set;
+  for (int count = 0; count < kMostSteps && moving != 0; ++count) {
+    with_normal_equations<Number>(
+        team, drafts, moving, [&](Draft& draft, const NormalEquations& equations) SORTIE_LAMBDA {
+          steps[draft.number] = step_pattern(draft, equations);
+        });
+    moving = Drafts::numbers_where(
+        team, moving, [&](int number) SORTIE_LAMBDA { return steps[number] >= last_step; });
   }
-  return true;
+  return Drafts::numbers_where(
+      team, set, [&](int number) SORTIE_LAMBDA { return steps[number] != kFailedStep; });
 }
 
 }  // namespace sortie::minefield

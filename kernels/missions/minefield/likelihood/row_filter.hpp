@@ -1,18 +1,18 @@
 #pragma once
 
 // One row's Gaussian (eq. 5-7 of Zhang et al.) as a Kalman filter and smoother. The state is the
-// layer's drift from the mean arc: two coordinates and a heading. The cost is linear in the
-// columns.
+// layer's drift from the mean arc: x, y and heading. The cost is linear in the columns. A point's x
+// and y have independent errors, so they are taken in one after the other, with no matrix to
+// invert.
 //
 // The filter and the smoother are linear in their data. So the columns of the mean's Jacobian are
 // passed through them beside the residuals. The filtered columns give the normal equations of least
 // squares, and the smoothed ones say how a prediction moves when the pattern does.
 
-#include <cassert>
-#include <cstdint>
+#include <array>
 
-#include "kernels/missions/minefield/model/pattern.hpp"
-#include "kernels/missions/minefield/model/survey.hpp"
+#include "kernels/geometry/symmetric.hpp"
+#include "kernels/missions/minefield/likelihood/row.hpp"
 
 namespace sortie::minefield {
 
@@ -20,196 +20,256 @@ namespace sortie::minefield {
 inline constexpr int kResidualAlone = 1;
 inline constexpr int kWithJacobian = 1 + kParameters;
 
-inline constexpr std::int32_t kEmpty = -1;
+/// A value for each of the state's x, y and heading.
+template <class Real>
+using Triple = std::array<Real, 3>;
+inline constexpr int kX = 0;
+inline constexpr int kY = 1;
+inline constexpr int kH = 2;
 
-/// A floor on determinants, which keeps their logarithms finite.
-inline constexpr double kLeastDeterminant = 1e-90;
+template <class Real>
+SORTIE_INLINE Real dot(const Triple<Real>& a, const Triple<Real>& b) {
+  return multiply_add(a[kX], b[kX], multiply_add(a[kY], b[kY], a[kH] * b[kH]));
+}
+template <class Real>
+SORTIE_INLINE Triple<Real> row_of(const Symmetric<Real, 3>& matrix, int row) {
+  return {matrix(row, kX), matrix(row, kY), matrix(row, kH)};
+}
 
 /// The Gaussian distribution of how far a row starts from where the pattern puts it. It has one
 /// mean for each column of data.
-template <int kWidth>
+template <class Real, int kWidth>
 struct RowStart {
-  Matrix<2, kWidth> mean = Matrix<2, kWidth>::Zero();
-  Matrix<2> covariance = Matrix<2>::Zero();
-};
+  std::array<Pair<Real>, kWidth> means;
+  Real xx, xy, yy;
 
-/// A row of a pattern, with the points that are labelled as its mines.
-struct Row {
-  const Survey& survey;
-  const Pattern& pattern;
-  const ArcPoint* arc;
-  const std::int32_t* occupants;  // Each column's point, or kEmpty.
-  int index;
-  int first, columns;  // Its columns run from `first` up to `columns`.
-  bool backward;       // It was laid from its last column.
-
-  [[nodiscard]] SORTIE_INLINE int length() const { return columns - first; }
-  [[nodiscard]] SORTIE_INLINE int column_laid(int order) const {
-    return backward ? columns - 1 - order : first + order;
-  }
-
-  [[nodiscard]] SORTIE_INLINE bool is_seen(int column) const {
-    assert(column >= first && column < columns);
-    return occupants[column] != kEmpty;
-  }
-
-  [[nodiscard]] SORTIE_INLINE Vec mean(int column) const {
-    return pattern.slot(index, column, arc);
-  }
-
-  [[nodiscard]] SORTIE_INLINE Matrix<2, kParameters> jacobian(int column) const {
-    Matrix<2, kParameters> by;
-    by.col(kOriginX) = Vec(1, 0);
-    by.col(kOriginY) = Vec(0, 1);
-    by.col(kHeading) = left(mean(column) - pattern.origin);
-    by.col(kSpacing) = arc[column].offset;
-    by.col(kRowSpacing) = static_cast<double>(index) * left(arc[0].tangent);
-    by.col(kShift) = static_cast<double>(index & 1) * arc[0].tangent;
-    by.col(kTurn) = pattern.spacing * arc[column].by_turn;
-    by.col(kShear) = static_cast<double>(index) * arc[0].tangent;
-    return by;
-  }
-
-  /// The direction of the step that ends at a column.
-  [[nodiscard]] SORTIE_INLINE const Vec& stride(int column) const {
-    return arc[column + static_cast<int>(backward)].tangent;
-  }
-  /// How far that step moves the layer for each radian by which the heading is wrong.
-  [[nodiscard]] SORTIE_INLINE Vec lever(int column) const {
-    return pattern.spacing * left(stride(column));
-  }
-
-  /// The covariance of independent errors with these standard deviations along the row and across
-  /// it.
-  [[nodiscard]] SORTIE_INLINE Matrix<2> covariance_of(double along, double across) const {
-    const Vec first = along * arc[0].tangent;
-    const Vec second = across * left(arc[0].tangent);
-    return first * first.transpose() + second * second.transpose();
-  }
-  [[nodiscard]] SORTIE_INLINE Matrix<2> own_start_covariance() const {
-    return covariance_of(survey.noise.start, 0);
-  }
-  [[nodiscard]] SORTIE_INLINE Matrix<2> link_covariance() const {
-    return covariance_of(survey.noise.slip, survey.noise.gap);
-  }
-
-  /// The start of a row when the rows are treated as independent, as the search does for speed. The
-  /// errors from row to row are a random walk. With both outer rows fixed, its variance in the
-  /// middle is a quarter of that over all the rows, and every row is given that much.
-  [[nodiscard]] SORTIE_INLINE RowStart<kResidualAlone> lone_start() const {
-    if (survey.noise.start == 0 && !survey.noise.links_rows()) return {};
-    return {.covariance = own_start_covariance() + pattern.rows / 4.0 * link_covariance()};
-  }
-
-  [[nodiscard]] SORTIE_INLINE Matrix<2> placement_covariance() const {
-    return math::square(survey.noise.placement) * Matrix<2>::Identity();
+  SORTIE_INLINE static RowStart of(const RowModel<Real>& model) {
+    return {filled<kWidth>(Pair<Real>{0.0F, 0.0F}), model.start_xx, model.start_xy, model.start_yy};
   }
 };
 
-template <int kWidth>
+/// What the filter does with one coordinate of a slot. Where the slot is empty, the weight and the
+/// gain are 0, and the "point" is the origin of coordinates.
+template <class Real, int kWidth>
+struct Update {
+  Triple<Real> covariance;              // Of the state with that coordinate, before the update.
+  std::array<Real, kWidth> innovation;  // r
+  Real weight;                          // 1/S
+
+  [[nodiscard]] SORTIE_INLINE Triple<Real> gain() const {  // K
+    return {covariance[kX] * weight, covariance[kY] * weight, covariance[kH] * weight};
+  }
+};
+
+template <class Real, int kWidth>
 struct FilterStep {
-  // The prediction for this column from the earlier ones, with the usual Kalman symbols.
-  Matrix<2, kWidth> drift;  // H e
-  Matrix<2, 3> covariance;  // H P
-  // The update, which exists only where the column holds a point.
-  Matrix<2, kWidth> innovation;  // r
-  Matrix<2> precision;           // S⁻¹
-  Matrix<3, 2> gain;             // K
+  Pair<Real> lever;  // How far the step to this slot moves the layer for a radian of error.
+  std::array<Update<Real, kWidth>, 2> updates;  // Of x, and then of y.
+
+  [[nodiscard]] SORTIE_INLINE auto is_seen() const { return updates[kX].weight > Real(0.0F); }
 };
 
-/// The forward pass. It fills `steps` in the order in which the mines were laid.
-template <int kWidth>
-SORTIE_OUTLINED void filter(const Row& row, const RowStart<kWidth>& start,
-                            FilterStep<kWidth>* steps) {
-  const Noise noise = row.survey.noise;
-  Matrix<3, kWidth> drift = Matrix<3, kWidth>::Zero();
-  Matrix<3> covariance = Matrix<3>::Zero();
-  drift.template topRows<2>() = start.mean;
-  covariance.topLeftCorner<2, 2>() = start.covariance;
-  covariance(2, 2) = math::square(noise.heading);
-  for (int order = 0; order < row.length(); ++order) {
-    const int column = row.column_laid(order);
-    if (order > 0) {  // The layer turns, and then walks.
-      const Vec lever = row.lever(column);
-      const Vec stride_error = noise.step * row.stride(column);
-      drift.template topRows<2>().noalias() += lever * drift.row(2);
-      covariance(2, 2) += math::square(noise.turn);
-      covariance.topRows<2>().noalias() += lever * covariance.row(2);
-      covariance.leftCols<2>().noalias() += covariance.col(2) * lever.transpose();
-      covariance.topLeftCorner<2, 2>().noalias() += stride_error * stride_error.transpose();
-    }
-    FilterStep<kWidth>& step = steps[order];
-    const Matrix<2, 3> of_position = covariance.topRows<2>();
-    step.drift = drift.template topRows<2>();
-    step.covariance = of_position;
-    if (!row.is_seen(column)) continue;
+template <class P, int kWidth>
+class DriftFilter {
+ public:
+  using Real = P::Real;
+  using Number = P::Number;
 
-    Matrix<2, kWidth> data;
-    data.col(0) = row.survey.points[row.occupants[column]] - row.mean(column);
-    if constexpr (kWidth == kWithJacobian)
-      data.template rightCols<kParameters>() = row.jacobian(column);
+  SORTIE_INLINE DriftFilter(const RowModel<Real>& model, const RowStart<Real, kWidth>& start)
+      : model_(model), drifts_(generated<kWidth>([&](std::size_t j) SORTIE_LAMBDA {
+          return Triple<Real>{start.means[j].x, start.means[j].y, Number{0}};
+        })) {
+    covariance_(kX, kX) = start.xx;
+    covariance_(kX, kY) = start.xy;
+    covariance_(kY, kY) = start.yy;
+    covariance_(kH, kH) = model.heading_variance;
+  }
 
-    const Matrix<2> precision = inverse(of_position.leftCols<2>() + row.placement_covariance());
-    const Matrix<3, 2> gain = of_position.transpose() * precision;
-
-    SORTIE_ROLLED_ON_GPU
+  /// The layer turns, and then walks.
+  SORTIE_INLINE void walk(Pair<Real> stride, Pair<Real> lever) {
+    SORTIE_UNROLL
     for (int j = 0; j < kWidth; ++j) {
-      const Vec innovation = data.col(j) - drift.col(j).template head<2>();
-      step.innovation.col(j) = innovation;
-      drift.col(j).noalias() += gain * innovation;
+      Triple<Real>& drift = drifts_[j];
+      drift[kX] = multiply_add(lever.x, drift[kH], drift[kX]);
+      drift[kY] = multiply_add(lever.y, drift[kH], drift[kY]);
     }
-    // P - K H P, whose first two columns are σ² K. That form does not cancel where σ is small.
-    covariance(2, 2) -= gain.row(2).dot(of_position.col(2));
-    covariance.leftCols<2>() = math::square(noise.placement) * gain;
-    covariance(1, 0) = covariance(0, 1);
-    covariance.col(2).head<2>() = covariance.row(2).head<2>().transpose();
-    step.precision = precision;
-    step.gain = gain;
+    Symmetric<Real, 3>& p = covariance_;
+    p(kH, kH) = p(kH, kH) + model_.turn_variance;
+    const Pair<Real> before{p(kX, kH), p(kY, kH)};
+    const Pair<Real> after = multiply_add(p(kH, kH), lever, before);
+    const Pair<Real> of_step = model_.step_variance * stride;
+    p(kX, kX) =
+        multiply_add(lever.x, before.x + after.x, multiply_add(of_step.x, stride.x, p(kX, kX)));
+    p(kY, kY) =
+        multiply_add(lever.y, before.y + after.y, multiply_add(of_step.y, stride.y, p(kY, kY)));
+    p(kX, kY) =
+        multiply_add(lever.x, before.y,
+                     multiply_add(lever.y, after.x, multiply_add(of_step.x, stride.y, p(kX, kY))));
+    p(kX, kH) = after.x;
+    p(kY, kH) = after.y;
   }
+
+  /// Takes in one coordinate of the data, on the lanes where there is a point.
+  template <int kAxis>
+  SORTIE_INLINE Update<Real, kWidth> observe(const std::array<Pair<Real>, kWidth>& data,
+                                             P::Mask seen) {
+    Update<Real, kWidth> update{.covariance = row_of(covariance_, kAxis),
+                                .innovation = generated<kWidth>([&](std::size_t j) SORTIE_LAMBDA {
+                                  return (kAxis == kX ? data[j].x : data[j].y) - drifts_[j][kAxis];
+                                }),
+                                .weight = Number{0}};
+    if (!any_lane(seen)) return update;
+
+    const Real noise = model_.placement_variance;
+    update.weight = only_if(seen, Number{1} / max(update.covariance[kAxis] + noise, noise));
+    const Triple<Real> gain = update.gain();
+    // The coordinate's own row of P - K H P is σ² K, a form that does not cancel where σ is small.
+    const Real kept = select(seen, noise * update.weight, Real(Number{1}));
+    SORTIE_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      SORTIE_UNROLL
+      for (int j = 0; j < kWidth; ++j)
+        drifts_[j][i] = multiply_add(gain[i], update.innovation[j], drifts_[j][i]);
+      SORTIE_UNROLL
+      for (int k = 0; k <= i; ++k) {
+        Real& entry = covariance_(i, k);
+        entry = i == kAxis || k == kAxis ? kept * entry
+                                         : multiply_add(-gain[i], update.covariance[k], entry);
+      }
+    }
+    return update;
+  }
+
+ private:
+  const RowModel<Real>& model_;
+  std::array<Triple<Real>, kWidth> drifts_;
+  Symmetric<Real, 3> covariance_;
+};
+
+/// The forward pass. It calls `visit(order, step)` for each slot, in the order in which they were
+/// laid, and returns how many there are in the longest of the lanes' rows.
+template <int kWidth, class P, class Visit>
+SORTIE_INLINE int filter(const Row<P>& row, const RowStart<typename P::Real, kWidth>& start,
+                         const Visit& visit) {
+  using Real = P::Real;
+  DriftFilter<P, kWidth> drift(row.model, start);
+  MeanWalk<P> layer(row);
+  Pair<Real> lever{0.0F, 0.0F};
+  int order = 0;
+  for (; any_lane(order < row.span.length); ++order) {
+    const auto point = row.occupant(order);
+    const auto seen = point >= 0;
+    Pair<Real> place{0.0F, 0.0F};
+    if (any_lane(seen)) place = select(seen, row.place_of(only_if(seen, point)), place);
+    const auto data = generated<kWidth>([&](std::size_t j) SORTIE_LAMBDA {
+      return j == 0 ? place - layer.place() : layer.slope(static_cast<int>(j) - 1);
+    });
+    visit(order, FilterStep<Real, kWidth>{lever,
+                                          {drift.template observe<kX>(data, seen),
+                                           drift.template observe<kY>(data, seen)}});
+    lever = row.model.spacing * left(layer.stride());
+    drift.walk(layer.stride(), lever);
+    layer.step();
+  }
+  return order;
 }
 
-/// The backward pass, which follows `filter`. For each empty column, the last laid first, it calls
-/// `visit(column, mine)` with the distribution of that mine given all of the row's points, and
-/// updates that step's drift to match. It returns the distribution of the row's start, given the
-/// same points. This is the Bryson-Frazier smoother, which never inverts P, since P is singular in
-/// the first two columns.
-template <int kWidth, class Visit>
-SORTIE_INLINE RowStart<kWidth> smooth(const Row& row, const RowStart<kWidth>& start,
-                                      FilterStep<kWidth>* steps, const Visit& visit) {
-  Matrix<3, kWidth> pull = Matrix<3, kWidth>::Zero();  // b
-  Matrix<3> information = Matrix<3>::Zero();           // B
-  bool later_points = false;
-  for (int order = row.length() - 1; order >= 0; --order) {
-    const int column = row.column_laid(order);
-    FilterStep<kWidth>& step = steps[order];
-    if (row.is_seen(column)) {
-      SORTIE_ROLLED_ON_GPU
-      for (int j = 0; j < kWidth; ++j)
-        pull.col(j).template head<2>() +=
-            step.precision * step.innovation.col(j) - step.gain.transpose() * pull.col(j);
-      information.leftCols<2>() -= information * step.gain;
-      information.topRows<2>() -= step.gain.transpose() * information;
-      information.topLeftCorner<2, 2>() += step.precision;
-      later_points = true;
-    } else {
-      Matrix<2> covariance = step.covariance.template leftCols<2>() + row.placement_covariance();
-      if (later_points) {
-        const Matrix<2, 3> weighted = step.covariance * information;
-        step.drift.noalias() += step.covariance * pull;
-        covariance.noalias() -= weighted * step.covariance.transpose();
-      }
-      visit(column,
-            Gaussian{.mean = row.mean(column) + step.drift.col(0), .covariance = covariance});
-    }
-    if (!later_points || order == 0) continue;
-    const Vec lever = row.lever(column);
-    pull.row(2).noalias() += lever.transpose() * pull.template topRows<2>();
-    information.row(2).noalias() += lever.transpose() * information.topRows<2>();
-    information.col(2).noalias() += information.leftCols<2>() * lever;
+/// The Bryson-Frazier smoother, which never inverts P, since P is singular in the first two
+/// columns. It goes through the filter's steps, the last first.
+template <class P, int kWidth>
+class DriftSmoother {
+ public:
+  using Real = P::Real;
+
+  /// For a step that is still to be passed, and whose slot is empty.
+  [[nodiscard]] SORTIE_INLINE Ellipse<Real> mine_at(const FilterStep<Real, kWidth>& step,
+                                                    Real placement_variance) const {
+    Ellipse<Real> mine =
+        given_later(-left_over(step, 0), step.updates[kX].covariance, step.updates[kY].covariance);
+    mine.xx = max(mine.xx + placement_variance, placement_variance);
+    mine.yy = max(mine.yy + placement_variance, placement_variance);
+    return mine;
   }
-  const Matrix<2> weighted = start.covariance * information.topLeftCorner<2, 2>();
-  return {.mean = start.mean + start.covariance * pull.template topRows<2>(),
-          .covariance = start.covariance - weighted * start.covariance};
-}
+  /// How that mine's mean moves with a parameter of the pattern.
+  [[nodiscard]] SORTIE_INLINE Pair<Real> slope_at(const FilterStep<Real, kWidth>& step,
+                                                  int parameter) const {
+    return left_over(step, 1 + parameter);
+  }
+
+  SORTIE_INLINE void pass(const FilterStep<Real, kWidth>& step) {
+    if (any_lane(step.is_seen())) {
+      undo<kY>(step.updates[kY]);
+      undo<kX>(step.updates[kX]);
+      has_points_ = true;
+    }
+    if (!has_points_) return;
+    const auto along_lever = [&](const Triple<Real>& v) SORTIE_LAMBDA {
+      return multiply_add(step.lever.x, v[kX], multiply_add(step.lever.y, v[kY], v[kH]));
+    };
+    SORTIE_UNROLL
+    for (int j = 0; j < kWidth; ++j) pulls_[j][kH] = along_lever(pulls_[j]);
+    const Triple<Real> last = generated<3>([&](std::size_t i) SORTIE_LAMBDA {
+      return along_lever(row_of(information_, static_cast<int>(i)));
+    });
+    information_(kX, kH) = last[kX];
+    information_(kY, kH) = last[kY];
+    information_(kH, kH) = along_lever(last);
+  }
+
+  /// Once all steps are passed: the row's start, given its points.
+  [[nodiscard]] SORTIE_INLINE RowStart<Real, kWidth> given_points(
+      const RowStart<Real, kWidth>& start) const {
+    const Triple<Real> x{start.xx, start.xy, 0.0F};
+    const Triple<Real> y{start.xy, start.yy, 0.0F};
+    const Ellipse<Real> spread = given_later(start.means[0], x, y);
+    return {generated<kWidth>([&](std::size_t j) SORTIE_LAMBDA {
+              return start.means[j] + Pair<Real>{dot(x, pulls_[j]), dot(y, pulls_[j])};
+            }),
+            spread.xx, spread.xy, spread.yy};
+  }
+
+ private:
+  /// A column of the data, less the drift that all the points imply.
+  [[nodiscard]] SORTIE_INLINE Pair<Real> left_over(const FilterStep<Real, kWidth>& step,
+                                                   int column) const {
+    const auto on = [&](const Update<Real, kWidth>& update) SORTIE_LAMBDA {
+      return update.innovation[column] - dot(update.covariance, pulls_[column]);
+    };
+    return {on(step.updates[kX]), on(step.updates[kY])};
+  }
+
+  /// With the covariance H (P - P B P) Hᵀ, from the two rows of H P.
+  [[nodiscard]] SORTIE_INLINE Ellipse<Real> given_later(Pair<Real> mean, const Triple<Real>& x,
+                                                        const Triple<Real>& y) const {
+    if (!has_points_) return {mean, x[kX], x[kY], y[kY]};
+    const Triple<Real> of_x = weighted(x);
+    return {mean, x[kX] - dot(x, of_x), x[kY] - dot(y, of_x), y[kY] - dot(y, weighted(y))};
+  }
+
+  [[nodiscard]] SORTIE_INLINE Triple<Real> weighted(const Triple<Real>& v) const {
+    return {dot(row_of(information_, kX), v), dot(row_of(information_, kY), v),
+            dot(row_of(information_, kH), v)};
+  }
+
+  /// With C = I - K H: b ← Hᵀ r/S + Cᵀ b, and B ← Hᵀ H/S + Cᵀ B C.
+  template <int kAxis>
+  SORTIE_INLINE void undo(const Update<Real, kWidth>& update) {
+    const Triple<Real> gain = update.gain();
+    SORTIE_UNROLL
+    for (int j = 0; j < kWidth; ++j) {
+      pulls_[j][kAxis] = multiply_add(update.weight, update.innovation[j],
+                                      pulls_[j][kAxis] - dot(gain, pulls_[j]));
+    }
+    const Triple<Real> of_gain = weighted(gain);
+    SORTIE_UNROLL
+    for (int i = 0; i < 3; ++i) information_(kAxis, i) = information_(kAxis, i) - of_gain[i];
+    information_(kAxis, kAxis) =
+        information_(kAxis, kAxis) + (dot(gain, of_gain) - of_gain[kAxis] + update.weight);
+  }
+
+  std::array<Triple<Real>, kWidth> pulls_ = filled<kWidth>(filled<3>(Real(0.0F)));  // b
+  Symmetric<Real, 3> information_;                                                  // B
+  bool has_points_ = false;  // On any lane. Until then, b and B are 0.
+};
 
 }  // namespace sortie::minefield

@@ -2,7 +2,9 @@
 
 // A fit, and the changes that renumber its slots.
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "kernels/missions/minefield/model/fit_settings.hpp"
 #include "kernels/missions/minefield/model/pattern.hpp"
@@ -31,16 +33,20 @@ struct Fit {
 
   [[nodiscard]] SORTIE_INLINE bool exists() const { return log_likelihood > kNoFit; }
 
+  [[nodiscard]] SORTIE_INLINE std::span<Label> all_labels() const {
+    return {labels, static_cast<std::size_t>(points)};
+  }
+
   /// Copies the labels themselves.
   SORTIE_INLINE void assign(const Fit& other) {
     pattern = other.pattern;
     log_likelihood = other.log_likelihood;
     points = other.points;
-    for (int point = 0; point < points; ++point) labels[point] = other.labels[point];
+    for (const Label* from = other.labels; Label& label : all_labels()) label = *from++;
   }
 
   SORTIE_INLINE void clear_labels() const {
-    for (int point = 0; point < points; ++point) labels[point] = {};
+    for (Label& label : all_labels()) label = {};
   }
 
   [[nodiscard]] SORTIE_INLINE bool has_labels_of(const Fit& other) const {
@@ -62,8 +68,7 @@ SORTIE_INLINE Occupied occupied(const Fit& fit) {
                  .last_row = -1,
                  .first_column = 1 << 15,
                  .columns = 0};
-  for (int point = 0; point < fit.points; ++point) {
-    const Label label = fit.labels[point];
+  for (const Label label : fit.all_labels()) {
     if (!label.is_mine()) continue;
     ++slots.mines;
     slots.first_row = min<int>(slots.first_row, label.row);
@@ -84,9 +89,10 @@ SORTIE_INLINE void keep_rows(Pattern& pattern, int first, int last) {
 
 /// Does the same to a fit, whose points in other rows become clutter.
 SORTIE_OUTLINED void keep_rows(Fit& fit, int first, int last) {
+  const bool keeps_labels = first == 0 && last >= fit.pattern.rows - 1;
   keep_rows(fit.pattern, first, last);
-  for (int point = 0; point < fit.points; ++point) {
-    Label& label = fit.labels[point];
+  if (keeps_labels) return;
+  for (Label& label : fit.all_labels()) {
     const bool kept = label.is_mine() && label.row >= first && label.row <= last;
     label = kept ? Label::of(label.row - first, label.column) : Label{};
   }
@@ -110,8 +116,7 @@ SORTIE_OUTLINED void add_columns(Fit& fit, Lead lead, int max_columns) {
   if (pattern.far_end > 0)
     pattern.far_end =
         min(max(pattern.far_end + lead.of_row(pattern.backward_parity), 1), max_columns);
-  for (int point = 0; point < fit.points; ++point) {
-    Label& label = fit.labels[point];
+  for (Label& label : fit.all_labels()) {
     const int column = label.column + lead.of_row(label.row);
     const bool kept = label.is_mine() && column >= 0 &&
                       column < (pattern.runs_backward(label.row) ? pattern.far_end : max_columns);

@@ -32,6 +32,10 @@ struct FitSettings {
 /// Room for unseen rows on each side of the largest pattern.
 inline constexpr int kSpareRows = 4;
 
+/// The most edges of a padded hull of so many points. At most six of its corners are sharper than
+/// 60°, and each of those takes two more edges.
+SORTIE_INLINE int most_hull_edges(int points) { return points + 12; }
+
 /// The largest problem that a workspace has room for.
 struct Capacity {
   int points;
@@ -39,7 +43,11 @@ struct Capacity {
   // How far a map goes on, beside the rows and behind their first column.
   int spare_rows = kSpareRows;
   int behind = 0;
+  int given_edges = 0;  // Of an outline of the searched ground, where that is not the points' hull.
 
+  [[nodiscard]] SORTIE_INLINE int edges() const {
+    return max(given_edges, most_hull_edges(points));
+  }
   [[nodiscard]] SORTIE_INLINE int rows() const {
     return settings.max_rows + 2 * max(spare_rows, int{kSpareRows});  // The search needs those.
   }
@@ -54,7 +62,7 @@ struct FitProgress {
   Stage stage;
   std::int32_t climbs;
   std::int32_t trials, leaders;
-  std::int32_t step;  // The anchor or the wave.
+  std::int32_t step;  // The wave.
   std::int32_t round;
 };
 

@@ -5,7 +5,7 @@
 #include <cassert>
 #include <cstdint>
 
-#include "kernels/core/algebra.hpp"
+#include "kernels/geometry/algebra.hpp"
 
 namespace sortie::minefield {
 
@@ -27,7 +27,6 @@ using ParameterVector = Matrix<kParameters, 1>;
 struct ArcPoint {
   Vec tangent;  // t_j: the direction of the step that ends here.
   Vec offset;   // m_j / C1: from the row's start.
-  Vec by_turn;  // ∂ offset / ∂α.
 };
 
 /// Angles are in radians, counter-clockwise from +x. Rows stack to the left of the heading.
@@ -84,29 +83,16 @@ struct Pattern {
 
 SORTIE_OUTLINED void trace_arc(const Pattern& pattern, int columns, ArcPoint* arc) {
   const Vec turn = unit(pattern.turn);
-  ArcPoint point{.tangent = unit(pattern.heading), .offset = {0, 0}, .by_turn = {0, 0}};
+  ArcPoint point{.tangent = unit(pattern.heading), .offset = {0, 0}};
   for (int column = 0; column < columns; ++column) {
     arc[column] = point;
     point.tangent = from_frame(turn, point.tangent);
     point.offset += point.tangent;
-    point.by_turn += (column + 1.0) * left(point.tangent);
-  }
-}
-
-/// Continues a traced arc to `columns` columns before its first.
-SORTIE_OUTLINED void trace_arc_behind(const Pattern& pattern, int columns, ArcPoint* arc) {
-  const Vec turn = unit(pattern.turn);
-  for (int column = 0; column > -columns; --column) {
-    const ArcPoint& point = arc[column];
-    arc[column - 1] = {
-        .tangent = into_frame(turn, point.tangent),
-        .offset = point.offset - point.tangent,
-        .by_turn = point.by_turn - static_cast<double>(column) * left(point.tangent)};
   }
 }
 
 /// The slot that a point is taken to fill.
-struct Label {
+struct alignas(std::int32_t) Label {
   std::int16_t row = -1;
   std::int16_t column = -1;  // Negative for clutter.
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <cassert>
 
-#include "kernels/core/window.hpp"
+#include "kernels/geometry/window.hpp"
 #include "kernels/missions/minefield/model/pattern.hpp"
 
 namespace sortie::minefield {
@@ -80,11 +80,6 @@ struct Survey {
   }
   [[nodiscard]] SORTIE_INLINE bool may_alternate() const {
     return prior.log_odds_of_alternating > Prior::kNever;
-  }
-
-  /// q: the chance that a mine with this distribution lies outside the window, or is missed inside.
-  [[nodiscard]] SORTIE_INLINE double miss_chance(const Gaussian& mine) const {
-    return max(kLeastMissChance, 1 - detection_probability * window.mass(mine));
   }
 
   /// ln p. It is finite even where p is 0, and then rules out any labelled point.

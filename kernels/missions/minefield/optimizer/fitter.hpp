@@ -7,25 +7,26 @@
 //   climb    each leader, over where its rows begin and end
 //   polish   each leader's labels
 //
-// The last three work in waves of trials, which the team's members share. The trials do not depend
-// on the team, so neither does the result.
+// The last three work in waves of trials, as drafts. The trials do not depend on the team, so
+// neither does the result. All of it is in single precision, but for the leaders' last solution.
 
 #include <cstdint>
 
-#include "kernels/missions/minefield/model/fit_settings.hpp"
+#include "kernels/missions/minefield/model/fit_pool.hpp"
 #include "kernels/missions/minefield/optimizer/moves.hpp"
 #include "kernels/missions/minefield/optimizer/scan.hpp"
 
 namespace sortie::minefield {
 
 struct FitMemory {
-  static constexpr int kTrialsPerLeader = 16;
+  static constexpr int kTrialsPerLeader = kMostDrafts;
   static_assert(kExtentMoves + kDirectionMoves <= kTrialsPerLeader);
 
   SORTIE_INLINE FitMemory(Arena& arena, const Capacity& capacity)
-      : index(arena, capacity.points),
-        scan(arena, capacity),
-        workspaces(arena, capacity),
+      : scan(arena, capacity),
+        drafts(arena, capacity),
+        labelling(arena, capacity),
+        phasing(arena, capacity),
         leaders(arena, capacity.settings.climbed, capacity.points),
         trials(arena, most_trials(capacity.settings), capacity.points),
         moves_left(arena.take<std::int32_t>(capacity.settings.climbed)),
@@ -35,9 +36,14 @@ struct FitMemory {
     return max(settings.refined, settings.climbed * kTrialsPerLeader);
   }
 
-  PointIndex index;
+  [[nodiscard]] SORTIE_INLINE Problem problem(const FitSettings& settings) const {
+    return {.settings = settings, .drafts = drafts, .labelling = labelling, .phasing = phasing};
+  }
+
   ScanMemory scan;
-  FitWorkspaces workspaces;
+  Drafts drafts;
+  LabellingMemory labelling;
+  PhasingMemory phasing;
   FitPool leaders, trials;
   std::int32_t* moves_left;  // How many more moves each leader will try.
   bool* rising;              // Whether a trial deserves another round of refinement.
@@ -50,36 +56,40 @@ class Fitter {
   SORTIE_INLINE Fitter(const Team& team, const Survey& survey, const FitSettings& settings,
                        const FitMemory& memory, FitProgress& progress)
       : team_(team),
-        problem_{.survey = survey, .settings = settings, .index = memory.index},
+        survey_(survey),
+        problem_(memory.problem(settings)),
+        drafts_(memory.drafts),
         memory_(memory),
         progress_(progress) {}
 
   /// Skips the scan, and searches for the best fit near a given one, such as the truth.
-  SORTIE_STAGE void start_from(const Fit& fit, int climbs) {
+  SORTIE_INLINE void start_from(const Fit& fit, int climbs) {
     progress_ = {
         .stage = Stage::kDone, .climbs = climbs, .trials = 1, .leaders = 0, .step = 0, .round = 0};
-    if (problem_.survey.count < kLeastMines || !admits(problem_.settings, fit.pattern)) return;
-    problem_.index.build(team_, problem_.survey);
-    memory_.workspaces.once(team_, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
-      memory_.trials.store(0, fit);
-      settle(problem_, memory_.trials[0], scratch, kRoughStep);
+    if (survey_.count < kLeastMines || !admits(problem_.settings, fit.pattern)) return;
+    drafts_.rough.build(team_, survey_);
+    settle(team_, problem_, draft_alone(team_, drafts_, fit, survey_));
+    team_.once([&]() SORTIE_LAMBDA {
+      memory_.trials.store(0, drafts_[0].fit);
       memory_.rising[0] = true;
     });
     enter(Stage::kRefine);
   }
 
-  /// Works through one anchor, round or wave. Returns true once the search is over.
+  /// Works through one round or wave. Returns true once the search is over.
   SORTIE_INLINE bool advance() {
     switch (progress_.stage) {
       case Stage::kBegin:
         begin();
         break;
       case Stage::kScan:
-        scan_anchor(team_, problem_.survey, problem_.settings, memory_.scan, progress_.step);
-        if (++progress_.step == problem_.survey.count) take_best_starts();
+        scan_anchors(team_, survey_, problem_.settings, drafts_.rough, memory_.scan);
+        if (++progress_.step == anchors_per_heading(survey_, problem_.settings)) take_best_starts();
         break;
       case Stage::kRefine:
-        if (!refine_trials(kNoFit)) choose_leaders();
+        if (!refine_trials(best_trial(0, progress_.trials).log_likelihood - kHopeless,
+                           kRoundsToCatchUp))
+          choose_leaders();
         break;
       case Stage::kClimb:
         climb();
@@ -105,14 +115,19 @@ class Fitter {
 
  private:
   using Stage = FitProgress::Stage;
-  static constexpr int kPerLeader = FitMemory::kTrialsPerLeader;
   static constexpr int kMostRounds = 24;  // A cap on the time; nearly all fits settle sooner.
 
   // A fit whose log-likelihood is this far below the best is given up: no move wins so much back.
   static constexpr double kHopeless = 20;
+  // A start spreads over a large field in several rounds, so one that is behind gets so many.
+  static constexpr int kRoundsToCatchUp = 4;
 
   [[nodiscard]] SORTIE_INLINE int climbing_moves() const {
-    return kExtentMoves + only_if(problem_.survey.may_alternate(), kDirectionMoves);
+    return kExtentMoves + only_if(survey_.may_alternate(), kDirectionMoves);
+  }
+
+  [[nodiscard]] SORTIE_INLINE int per_leader() const {
+    return progress_.trials / progress_.leaders;
   }
 
   SORTIE_INLINE void enter(Stage stage) {
@@ -121,15 +136,15 @@ class Fitter {
     progress_.round = 0;
   }
 
-  SORTIE_STAGE void begin() {
+  SORTIE_INLINE void begin() {
     progress_.climbs = problem_.settings.climbs;
-    if (problem_.survey.count < kLeastMines) return enter(Stage::kDone);
-    problem_.index.build(team_, problem_.survey);
-    begin_scan(team_, problem_.survey, problem_.settings, memory_.scan);
+    if (survey_.count < kLeastMines) return enter(Stage::kDone);
+    drafts_.rough.build(team_, survey_);
+    begin_scan(team_, survey_, problem_.settings, memory_.scan);
     enter(Stage::kScan);
   }
 
-  SORTIE_STAGE void take_best_starts() {
+  SORTIE_INLINE void take_best_starts() {
     const int groups = ScanMemory::groups(problem_.settings);
     const ScoredStart* starts = memory_.scan.best;
     int taken = 0;
@@ -140,7 +155,7 @@ class Fitter {
         rank += static_cast<int>(other < group ? starts[other].score >= score
                                                : starts[other].score > score);
       if (score == kNoFit || rank >= problem_.settings.refined) return;
-      memory_.trials.reset(rank, starts[group].pattern, problem_.survey.count);
+      memory_.trials.reset(rank, starts[group].pattern, survey_.count);
       memory_.rising[rank] = true;
       ++taken;
     });
@@ -148,17 +163,28 @@ class Fitter {
     enter(Stage::kRefine);
   }
 
-  /// Refines once more each trial that is still gaining. Returns false once none is.
-  SORTIE_STAGE bool refine_trials(double hopeless) {
-    int rising = 0;
-    memory_.workspaces.for_each_task(
-        team_, progress_.trials, [&](int trial, FitWorkspace& scratch) SORTIE_LAMBDA {
-          if (!memory_.rising[trial]) return;
-          Fit& fit = memory_.trials[trial];
-          memory_.rising[trial] = refine(problem_, fit, scratch) && fit.log_likelihood > hopeless;
-          rising += static_cast<int>(memory_.rising[trial]);
+  /// Refines once more each trial that is still gaining. A trial is given up if it would still be
+  /// `hopeless` after so many `rounds` more at its latest pace. Returns false once none is left.
+  SORTIE_INLINE bool refine_trials(double hopeless, int rounds) {
+    bool any_rises = false;
+    PerIndex<Team, double> before;
+    in_batches(
+        team_, progress_.trials,
+        [&](int number, int trial) SORTIE_LAMBDA {
+          if (!memory_.rising[trial]) return false;
+          memory_.rising[trial] = false;
+          before[number] = drafts_.begin(number, memory_.trials[trial], survey_).fit.log_likelihood;
+          return true;
+        },
+        [&](DraftSet set, int first) SORTIE_LAMBDA {
+          const DraftSet gained = refine(team_, problem_, set, &memory_.trials[first]);
+          any_rises |= drafts_.where(team_, gained, [&](const Draft& draft) SORTIE_LAMBDA {
+            const double now = draft.fit.log_likelihood;
+            return memory_.rising[first + draft.number] =
+                       now + rounds * (now - before[draft.number]) > hopeless;
+          }) != 0;
         });
-    return team_.sum(rising) > 0 && ++progress_.round < kMostRounds;
+    return any_rises && ++progress_.round < kMostRounds;
   }
 
   /// The likeliest of some trials.
@@ -177,7 +203,7 @@ class Fitter {
     return false;
   }
 
-  SORTIE_STAGE void choose_leaders() {
+  SORTIE_INLINE void choose_leaders() {
     int leaders = 0;
     team_.once([&]() SORTIE_LAMBDA {
       for (int seen = 0; seen < progress_.trials && leaders < problem_.settings.climbed; ++seen) {
@@ -187,15 +213,16 @@ class Fitter {
       }
     });
     progress_.leaders = team_.sum(leaders);
-    progress_.trials = progress_.leaders * kPerLeader;
     if (progress_.leaders == 0) return enter(Stage::kDone);
     if (progress_.climbs == 0) return begin_polish();
-    wake_leaders(climbing_moves());
+    wake_leaders(climbing_moves(), climbing_moves());
     enter(Stage::kClimb);
   }
 
-  /// Gives moves to the leaders that are neither hopeless nor copies of another.
-  SORTIE_INLINE void wake_leaders(int moves) const {
+  /// Gives moves to the leaders that are neither hopeless nor copies of another. Each will try
+  /// `per_wave` of them at a time.
+  SORTIE_INLINE void wake_leaders(int moves, int per_wave) const {
+    progress_.trials = progress_.leaders * per_wave;
     const double least = best()->log_likelihood - kHopeless;
     team_.for_each_index(progress_.leaders, [&](int leader) SORTIE_LAMBDA {
       const Fit& fit = memory_.leaders[leader];
@@ -204,19 +231,29 @@ class Fitter {
     });
   }
 
-  /// Each leader that has moves left tries the next of them, as `move(trial, workspace, number)` on
-  /// a copy of itself. That returns whether the trial is worth refining.
-  template <class Move>
-  SORTIE_INLINE void try_moves(const Move& move) const {
-    memory_.workspaces.for_each_task(
-        team_, progress_.trials, [&](int trial, FitWorkspace& scratch) SORTIE_LAMBDA {
-          const int leader = trial / kPerLeader;
-          const int number = trial % kPerLeader;
+  /// Each leader that has moves left tries the next of them. `move(draft, number)` begins one on a
+  /// copy of the leader, and says whether it can be made. `complete(drafts)` then completes them.
+  /// Those that end less than `margin` below their leader become its trials.
+  template <class Move, class Complete>
+  SORTIE_INLINE void try_moves(const Move& move, const Complete& complete, double margin) const {
+    const int each = per_leader();
+    in_batches(
+        team_, progress_.trials,
+        [&](int number, int trial) SORTIE_LAMBDA {
           memory_.trials[trial].log_likelihood = kNoFit;
           memory_.rising[trial] = false;
-          if (number >= memory_.moves_left[leader]) return;
-          memory_.trials.store(trial, memory_.leaders[leader]);
-          memory_.rising[trial] = move(memory_.trials[trial], scratch, number);
+          return trial % each < memory_.moves_left[trial / each] &&
+                 move(drafts_.begin(number, memory_.leaders[trial / each], survey_), trial % each);
+        },
+        [&](DraftSet set, int first) SORTIE_LAMBDA {
+          complete(set);
+          drafts_.for_each(team_, set, [&](const Draft& draft) SORTIE_LAMBDA {
+            const int trial = first + draft.number;
+            if (draft.fit.log_likelihood <= memory_.leaders[trial / each].log_likelihood - margin)
+              return;
+            memory_.trials.store(trial, draft.fit);
+            memory_.rising[trial] = true;
+          });
         });
   }
 
@@ -225,67 +262,87 @@ class Fitter {
   [[nodiscard]] SORTIE_INLINE bool adopt_trials(int moves) const {
     int awake = 0;
     team_.for_each_index(progress_.leaders, [&](int leader) SORTIE_LAMBDA {
-      const Fit& trial = best_trial(leader * kPerLeader, kPerLeader);
+      const Fit& trial = best_trial(leader * per_leader(), per_leader());
       const bool gains = trial.log_likelihood > memory_.leaders[leader].log_likelihood + kLeastGain;
       if (gains) memory_.leaders.store(leader, trial);
       std::int32_t& left = memory_.moves_left[leader];
-      left = gains ? moves : max(left - kPerLeader, 0);
+      left = gains ? moves : max(left - per_leader(), 0);
       awake += static_cast<int>(left > 0);
     });
     return team_.sum(awake) > 0;
   }
 
-  SORTIE_STAGE void try_extents() {
-    try_moves([&](Fit& trial, FitWorkspace& scratch, int move) SORTIE_LAMBDA {
-      const double before = trial.log_likelihood;
-      move_extent(problem_, trial, scratch, move);
-      return trial.log_likelihood > before - kHopeless;
-    });
+  SORTIE_INLINE void try_extents() {
+    try_moves([&](Draft& draft, int move)
+                  SORTIE_LAMBDA { return move_extent(problem_.settings, draft.fit, move); },
+              [&](DraftSet set) SORTIE_LAMBDA { settle(team_, problem_, set); }, kHopeless);
   }
 
   SORTIE_INLINE void climb() {
     if (progress_.round == 0) try_extents();
-    if (refine_trials(best()->log_likelihood - kHopeless)) return;
+    if (refine_trials(best()->log_likelihood - kHopeless, 0)) return;
     progress_.round = 0;
     if (!adopt_trials(climbing_moves()) || ++progress_.step == progress_.climbs) begin_polish();
   }
 
   SORTIE_INLINE void begin_polish() {
-    wake_leaders(problem_.survey.count);
+    wake_leaders(survey_.count, FitMemory::kTrialsPerLeader);
     enter(Stage::kPolish);
   }
 
-  SORTIE_STAGE void polish() {
-    const int points = problem_.survey.count;
-    const int first = progress_.step++ * kPerLeader;
+  SORTIE_INLINE void polish() {
+    const int points = survey_.count;
+    const int first = progress_.step++ * per_leader();
     if (first < problem_.settings.polish_sweeps * points) {
-      try_moves([&](Fit& trial, FitWorkspace& scratch, int number) SORTIE_LAMBDA {
-        const int point = (first + number) % points;
-        if (trial.labels[point].is_mine()) challenge_label(problem_, trial, scratch, point);
-        return false;
-      });
+      try_moves(
+          [&](const Draft& draft, int number) SORTIE_LAMBDA {
+            const int point = (first + number) % points;
+            return draft.fit.labels[point].is_mine() && ban_label(problem_, draft, point);
+          },
+          [&](DraftSet set) SORTIE_LAMBDA { label_without_banned(team_, problem_, set); }, 0);
       if (adopt_trials(points)) return;
     }
     finish();
   }
 
-  /// Solves each leader to the fine tolerance. One that would then leave the admitted range keeps
-  /// its rough pattern.
-  SORTIE_STAGE void finish() {
-    memory_.workspaces.for_each_task(
-        team_, progress_.leaders, [&](int leader, FitWorkspace& scratch) SORTIE_LAMBDA {
-          Fit draft = scratch.draft_of(memory_.leaders[leader]);
-          settle(problem_, draft, scratch, kFineStep);
-          draft.pattern.heading = math::wrapped(draft.pattern.heading, 2 * math::kPi);
-          if (draft.exists()) memory_.leaders.store(leader, draft);
+  /// Solves each leader in double precision. One that would then leave the admitted range keeps its
+  /// rough pattern.
+  SORTIE_INLINE void finish() {
+    in_batches(
+        team_, progress_.leaders,
+        [&](int number, int leader) SORTIE_LAMBDA {
+          drafts_.begin(number, memory_.leaders[leader], survey_);
+          return true;
+        },
+        [&](DraftSet set, int first) SORTIE_LAMBDA {
+          settle<double>(team_, problem_, set, kFineStep);
+          drafts_.for_each(team_, set, [&](Draft& draft) SORTIE_LAMBDA {
+            Pattern& pattern = draft.fit.pattern;
+            pattern.heading = math::wrapped(pattern.heading, 2 * math::kPi);
+            if (draft.fit.exists()) memory_.leaders.store(first + draft.number, draft.fit);
+          });
         });
     enter(Stage::kDone);
   }
 
   const Team& team_;
+  const Survey& survey_;
   Problem problem_;
+  const Drafts& drafts_;
   const FitMemory& memory_;
   FitProgress& progress_;
 };
+
+// Each search is compiled once, wherever it is used.
+
+template <LaneTeam Team>
+SORTIE_OUTLINED void start_from(Fitter<Team> fitter, const Fit& fit, int climbs) {
+  fitter.start_from(fit, climbs);
+}
+
+template <LaneTeam Team>
+SORTIE_OUTLINED bool advance_fit(Fitter<Team> fitter) {
+  return fitter.advance();
+}
 
 }  // namespace sortie::minefield

@@ -7,9 +7,9 @@
 // Places are relative to the anchor, in the frame of the start's heading cell.
 
 #include <array>
-#include <cstddef>
-#include <utility>
 
+#include "kernels/core/team.hpp"
+#include "kernels/geometry/symmetric.hpp"
 #include "kernels/missions/minefield/model/fit.hpp"
 #include "kernels/missions/minefield/model/survey.hpp"
 
@@ -21,6 +21,9 @@ namespace sortie::minefield {
 
 /// A start is judged on the points nearest to its anchor. Refinement spreads it over the rest.
 inline constexpr int kPatchPoints = 48;
+/// The starts of one cell differ only in their mate and neighbour, and this many points show which
+/// of them is worth the rest. With 8, blind fits of hard fields began to fail more often.
+inline constexpr int kScreeningPoints = 12;
 /// A start has no shear.
 inline constexpr int kStartParameters = kShear;
 
@@ -39,18 +42,22 @@ SORTIE_INLINE Float rounded(Float x) {
 template <class Float>
 SORTIE_INLINE RowOffset<Float> rough_arc(Float column, Float turn) {
   const Float steps = column + 0.5F;
-  const Float swept = min(steps * steps * turn * turn, Float(4.0F));
-  return {.along = steps * (1.0F - swept * (1.0F / 6 - swept * (1.0F / 120))) - 0.5F,
-          .across = turn * column * (column + 1.0F) *
-                    (0.5F - swept * (1.0F / 24 - swept * (1.0F / 720)))};
+  const Float angle = steps * turn;
+  const Float swept = min(angle * angle, Float(4.0F));
+  return {.along = multiply_add(steps, math::polynomial(swept, 1.0F, -1.0F / 6, 1.0F / 120),
+                                Float(-0.5F)),
+          .across = turn * multiply_add(column, column, column) *
+                    math::polynomial(swept, 0.5F, -1.0F / 24, 1.0F / 720)};
 }
 
 /// Inverts the arc's `along`.
 template <class Float>
 SORTIE_INLINE Float rough_column(Float along, Float turn) {
   const Float steps = along + 0.5F;
-  const Float sine = min(steps * steps * turn * turn, Float(1.0F));
-  return steps * (1.0F + sine * (1.0F / 6 + sine * (1.0F / 8))) - 0.5F;
+  const Float sine = steps * turn;
+  return multiply_add(steps,
+                      math::polynomial(min(sine * sine, Float(1.0F)), 1.0F, 1.0F / 6, 1.0F / 8),
+                      Float(-0.5F));
 }
 
 /// The placement noise assumed for a start. It has a floor, since single precision and the series
@@ -116,38 +123,39 @@ class Growth {
                     kShiftSd * x_[kSpacing],
                     rules.turn_sd};
     SORTIE_UNROLL
-    for (int k = 0; k < kStartParameters; ++k) covariance(k, k) = sd[k] * sd[k];
+    for (int k = 0; k < kStartParameters; ++k) covariance_(k, k) = sd[k] * sd[k];
   }
 
   [[nodiscard]] SORTIE_INLINE const Vector& parameters() const { return x_; }
 
   [[nodiscard]] SORTIE_INLINE RowOffset<Float> place_of(Slot slot) const {
     const RowOffset<Float> offset = offset_of(slot, rough_arc(slot.column, x_[kTurn]));
-    return {.along = x_[kOriginX] + offset.along - x_[kHeading] * offset.across,
-            .across = x_[kOriginY] + offset.across + x_[kHeading] * offset.along};
+    return {.along = multiply_add(-x_[kHeading], offset.across, x_[kOriginX] + offset.along),
+            .across = multiply_add(x_[kHeading], offset.along, x_[kOriginY] + offset.across)};
   }
 
   [[nodiscard]] SORTIE_INLINE Slot slot_nearest(RowOffset<Float> point) const {
     const Float du = point.along - x_[kOriginX];
     const Float dv = point.across - x_[kOriginY];
-    const Float along = du + x_[kHeading] * dv;
-    const Float across = dv - x_[kHeading] * du;
-    const Float per_spacing = 1.0F / x_[kSpacing];
-    const Float per_row_pair = 0.5F / x_[kRowSpacing];
-    const auto among_rows = [&](float parity) SORTIE_LAMBDA {
-      const Float from_start = along - parity * x_[kShift];
+    const Float along = multiply_add(x_[kHeading], dv, du);
+    const Float across = multiply_add(-x_[kHeading], du, dv);
+    const Float per_cell = 1.0F / (x_[kSpacing] * x_[kRowSpacing]);
+    const Float per_spacing = per_cell * x_[kRowSpacing];
+    const Float per_row_pair = 0.5F * per_cell * x_[kSpacing];
+    const auto among_rows = [&](Float from_start, float parity) SORTIE_LAMBDA {
       const Float column =
           rounded(min(max(rough_column(from_start * per_spacing, x_[kTurn]), Float(0.0F)),
                       Float(rules_.last_column)));
       const RowOffset<Float> arc = rough_arc(column, x_[kTurn]);
-      const Float from_row_zero = across - x_[kSpacing] * arc.across;
-      const Float row = parity + 2.0F * rounded(from_row_zero * per_row_pair - parity / 2);
-      const Float gap_along = from_start - x_[kSpacing] * arc.along;
-      const Float gap_across = from_row_zero - row * x_[kRowSpacing];
-      return std::array{row, column, gap_along * gap_along + gap_across * gap_across};
+      const Float from_row_zero = multiply_add(-x_[kSpacing], arc.across, across);
+      const Float pair = rounded(multiply_add(from_row_zero, per_row_pair, Float(-parity / 2)));
+      const Float row = multiply_add(pair, Float(2.0F), Float(parity));
+      const Pair<Float> gap{multiply_add(-x_[kSpacing], arc.along, from_start),
+                            multiply_add(-row, x_[kRowSpacing], from_row_zero)};
+      return std::array{row, column, dot(gap, gap)};
     };
-    const auto [even_row, even_column, even_gap] = among_rows(0);
-    const auto [odd_row, odd_column, odd_gap] = among_rows(1);
+    const auto [even_row, even_column, even_gap] = among_rows(along, 0);
+    const auto [odd_row, odd_column, odd_gap] = among_rows(along - x_[kShift], 1);
     const Mask odd = odd_gap < even_gap;
     return {.row = select(odd, odd_row, even_row), .column = select(odd, odd_column, even_column)};
   }
@@ -166,8 +174,8 @@ class Growth {
     Vector second = x_;  // Cov(parameters, across), and then given `along` too.
     SORTIE_UNROLL
     for (int k = 0; k < kStartParameters; ++k) {
-      first[k] = slopes.along([&](int l) SORTIE_LAMBDA { return covariance(k, l); });
-      second[k] = slopes.across([&](int l) SORTIE_LAMBDA { return covariance(k, l); });
+      first[k] = slopes.along([&](int l) SORTIE_LAMBDA { return covariance_(k, l); });
+      second[k] = slopes.across([&](int l) SORTIE_LAMBDA { return covariance_(k, l); });
     }
     const auto [drift_along, drift_both, drift_across] = drift_at(slot);
     const Float variance =
@@ -176,39 +184,40 @@ class Growth {
     const Float first_variance = max(variance, Float(rules_.placement_variance));
     const Float first_weight = 1.0F / first_variance;
     const Float regression = both * first_weight;
-    const Float second_variance = max(drift_across + slopes.across([&](int k) SORTIE_LAMBDA {
-      return second[k];
-    }) - regression * both,
-                                      Float(rules_.placement_variance));
+    const Float across =
+        drift_across + slopes.across([&](int k) SORTIE_LAMBDA { return second[k]; });
+    const Float second_variance =
+        max(multiply_add(-regression, both, across), Float(rules_.placement_variance));
     const Float second_weight = 1.0F / second_variance;
     const Float first_error = point.along - expected.along;
-    const Float second_error = point.across - expected.across - regression * first_error;
-    const Float chi_square =
-        first_error * first_error * first_weight + second_error * second_error * second_weight;
+    const Float second_error =
+        multiply_add(-regression, first_error, point.across - expected.across);
+    const Float chi_square = multiply_add(first_error * first_weight, first_error,
+                                          second_error * second_weight * second_error);
 
     Verdict verdict{.accepted = offered, .gain = 0.0F};
     if (!seed) {
       verdict.accepted = offered && chi_square < kGate;
       if (!any_lane(verdict.accepted)) return verdict;
       const float scale = 1 / rules_.placement_variance;
-      const Float widening =
-          to_float(math::fixed_log2(first_variance * scale * second_variance * scale));
-      const Float gain =
-          rules_.peak_gain -
-          0.5F * (widening * static_cast<float>(math::kLn2 / math::kOne) + chi_square);
+      const Float widening = math::log(first_variance * scale * second_variance * scale);
+      const Float gain = multiply_add(widening + chi_square, Float(-0.5F), Float(rules_.peak_gain));
       verdict.accepted = verdict.accepted && gain >= rules_.miss_gain;
       verdict.gain = only_if(verdict.accepted, gain);
     }
 
+    const Pair<Float> weights{only_if(verdict.accepted, first_weight),
+                              only_if(verdict.accepted, second_weight)};
     SORTIE_UNROLL
     for (int k = 0; k < kStartParameters; ++k) {
-      second[k] = second[k] - regression * first[k];
-      const Float by_first = only_if(verdict.accepted, first[k] * first_weight);
-      const Float by_second = only_if(verdict.accepted, second[k] * second_weight);
-      x_[k] = x_[k] + (by_first * first_error + by_second * second_error);
+      second[k] = multiply_add(-regression, first[k], second[k]);
+      const Float by_first = first[k] * weights.x;
+      const Float by_second = second[k] * weights.y;
+      x_[k] = multiply_add(by_first, first_error, multiply_add(by_second, second_error, x_[k]));
       SORTIE_UNROLL
       for (int l = 0; l <= k; ++l)
-        covariance(k, l) = covariance(k, l) - (by_first * first[l] + by_second * second[l]);
+        covariance_(k, l) = multiply_add(-by_first, first[l],
+                                         multiply_add(-by_second, second[l], covariance_(k, l)));
     }
     x_[kSpacing] = max(x_[kSpacing], Float(rules_.least_spacing));
     x_[kRowSpacing] = max(x_[kRowSpacing], Float(rules_.least_spacing));
@@ -223,15 +232,17 @@ class Growth {
 
     template <class Entries>
     [[nodiscard]] SORTIE_INLINE Float along(const Entries& vector) const {
-      return (vector(kOriginX) + heading.along * vector(kHeading)) +
-             (spacing.along * vector(kSpacing) + shift * vector(kShift)) +
-             turn.along * vector(kTurn);
+      Float sum = multiply_add(shift, vector(kShift), vector(kOriginX));
+      sum = multiply_add(spacing.along, vector(kSpacing), sum);
+      sum = multiply_add(heading.along, vector(kHeading), sum);
+      return multiply_add(turn.along, vector(kTurn), sum);
     }
     template <class Entries>
     [[nodiscard]] SORTIE_INLINE Float across(const Entries& vector) const {
-      return (vector(kOriginY) + heading.across * vector(kHeading)) +
-             (spacing.across * vector(kSpacing) + row_spacing * vector(kRowSpacing)) +
-             turn.across * vector(kTurn);
+      Float sum = multiply_add(row_spacing, vector(kRowSpacing), vector(kOriginY));
+      sum = multiply_add(spacing.across, vector(kSpacing), sum);
+      sum = multiply_add(heading.across, vector(kHeading), sum);
+      return multiply_add(turn.across, vector(kTurn), sum);
     }
   };
 
@@ -239,14 +250,14 @@ class Growth {
 
   /// From the origin, before the turn by the heading.
   [[nodiscard]] SORTIE_INLINE RowOffset<Float> offset_of(Slot slot, RowOffset<Float> arc) const {
-    return {.along = parity(slot.row) * x_[kShift] + x_[kSpacing] * arc.along,
-            .across = slot.row * x_[kRowSpacing] + x_[kSpacing] * arc.across};
+    return {.along = multiply_add(parity(slot.row), x_[kShift], x_[kSpacing] * arc.along),
+            .across = multiply_add(slot.row, x_[kRowSpacing], x_[kSpacing] * arc.across)};
   }
 
   [[nodiscard]] SORTIE_INLINE Slopes slopes_at(Slot slot) const {
     const RowOffset<Float> arc = rough_arc(slot.column, x_[kTurn]);
     const RowOffset<Float> offset = offset_of(slot, arc);
-    const Float bend = 0.5F * x_[kSpacing] * slot.column * (slot.column + 1.0F);
+    const Float bend = bend_at(slot.column);
     return {.heading = {.along = -offset.across, .across = offset.along},
             .spacing = arc,
             .turn = {.along = -bend * tilt(slot.column), .across = bend},
@@ -254,32 +265,34 @@ class Growth {
             .shift = parity(slot.row)};
   }
 
+  /// How far aside a column moves for each radian of turn.
+  [[nodiscard]] SORTIE_INLINE Float bend_at(Float column) const {
+    return 0.5F * x_[kSpacing] * multiply_add(column, column, column);
+  }
+
   /// On an arc, a turn error moves a later mine this far back for each unit that it moves it aside.
   [[nodiscard]] SORTIE_INLINE Float tilt(Float column) const {
-    return (2.0F / 3) * x_[kTurn] * (column + 0.5F);
+    return (2.0F / 3) * (x_[kTurn] * (column + 0.5F));
   }
 
   /// A slot's covariance when nothing of its row is known: along, mixed and across.
   [[nodiscard]] SORTIE_INLINE std::array<Float, 3> drift_at(Slot slot) const {
     const Float column = slot.column;
     const Float other_row = min(slot.row * slot.row, Float(1.0F));  // The anchor's is the origin's.
-    const Float aside = x_[kSpacing] * x_[kSpacing] * (rules_.turn_variance / 3) * column *
-                        (column + 0.5F) * (column + 1.0F);
+    const Float aside =
+        x_[kSpacing] * bend_at(column) * (column + 0.5F) * (2 * rules_.turn_variance / 3);
     const Float back = aside * tilt(column);
-    return {rules_.placement_variance + rules_.step_variance * column + back * tilt(column) +
-                rules_.start_variance * other_row,
-            -back, rules_.placement_variance + aside + rules_.gap_variance * other_row};
+    const auto placed = [&](float row_variance) SORTIE_LAMBDA {
+      return multiply_add(other_row, Float(row_variance), Float(rules_.placement_variance));
+    };
+    const Float walked =
+        multiply_add(column, Float(rules_.step_variance), placed(rules_.start_variance));
+    return {multiply_add(back, tilt(column), walked), -back, aside + placed(rules_.gap_variance)};
   }
-
-  SORTIE_INLINE Float& covariance(int k, int l) {
-    return covariance_[k < l ? l * (l + 1) / 2 + k : k * (k + 1) / 2 + l];
-  }
-
-  static constexpr int kTriangle = kStartParameters * (kStartParameters + 1) / 2;
 
   GrowthRules rules_;
   Vector x_;
-  std::array<Float, kTriangle> covariance_ = filled<kTriangle>(Float(0.0F));
+  Symmetric<Float, kStartParameters> covariance_;
 };
 
 }  // namespace sortie::minefield

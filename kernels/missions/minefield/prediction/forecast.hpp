@@ -67,188 +67,183 @@ struct Forecast {
 struct ForecastMemory {
   SORTIE_INLINE ForecastMemory(Arena& arena, const Capacity& capacity)
       : slots(arena.take<Prediction>(capacity.slots())),
-        evidence(arena.take<StartEvidence>(capacity.rows())),
-        starts(arena.take<LinkedStart>(capacity.rows())) {}
+        starts(arena.take<LinkedStart>(capacity.rows())),
+        line_presences(arena.take<double>(capacity.rows() + capacity.columns())) {}
 
   Prediction* slots;
-  StartEvidence* evidence;  // Of each row's own points.
-  LinkedStart* starts;      // Given the points of all other rows.
+  LinkedStart* starts;     // Of each row, given the points of all other rows.
+  double* line_presences;  // Of each row, and then of each column.
 };
 
-/// What a forecast is made from.
-struct ForecastInput {
-  const Survey& survey;
-  const Fit& fit;
-  const Information* information;  // Without it, the pattern is taken as exact.
-  const FitWorkspaces& workspaces;
-  const ForecastMemory& memory;
-};
-
-/// Finds the distribution of each row's start given the other rows' points, for the fit's rows and
-/// the next one.
-SORTIE_OUTLINED void link_starts(const Survey& survey, const Fit& fit, FitWorkspace& scratch,
-                                 const ForecastMemory& memory) {
-  const int rows = fit.pattern.rows;
-  scratch.lay_out(fit, fit.pattern.columns);
-  const Matrix<2> link = scratch.row(survey, fit.pattern, 0).link_covariance();
-  memory.starts[0] = {};
+/// Finds the distribution of each row's start given the other rows' points, for the draft's rows
+/// and the next one.
+SORTIE_OUTLINED void link_starts(const Draft& draft, const RowResults<double>& sums,
+                                 LinkedStart* starts) {
+  const int rows = draft.fit.pattern.rows;
+  const Matrix<2> link = link_covariance(draft);
+  starts[0] = {};
   for (int row = 0; row < rows; ++row) {
-    NormalEquations own;
-    add_row(scratch.row(survey, fit.pattern, row), scratch.steps<kWithJacobian>(), own);
-    memory.evidence[row] = StartEvidence::of(own);
-    memory.starts[row + 1] = memory.evidence[row].applied_to(memory.starts[row]);
-    memory.starts[row + 1].covariance += link;
+    starts[row + 1] = StartEvidence::of(draft, sums, row).applied_to(starts[row]);
+    starts[row + 1].covariance += link;
   }
   StartEvidence later;
   for (int row = rows - 1; row >= 0; --row) {
-    memory.starts[row] = later.applied_to(memory.starts[row]);
-    later = later.passed_on(memory.evidence[row], link);
+    starts[row] = later.applied_to(starts[row]);
+    later = later.passed_on(StartEvidence::of(draft, sums, row), link);
   }
 }
 
-SORTIE_INLINE LinkedStart start_of(const Row& row, const ForecastMemory& memory) {
-  LinkedStart start;
-  if (row.survey.noise.links_rows()) {
-    const int nearest = min(max(row.index, 0), row.pattern.rows);
-    start = memory.starts[nearest];
-    start.covariance += static_cast<double>(abs(row.index - nearest)) * row.link_covariance();
-  }
-  start.covariance += row.own_start_covariance();
+using ForecastStart = RowStart<double, kWithJacobian>;
+
+/// Of any row of the pattern, or beyond it.
+SORTIE_INLINE ForecastStart start_of(const Draft& draft, const RowModel<double>& model, int row,
+                                     const LinkedStart* starts) {
+  ForecastStart start = ForecastStart::of(model);
+  if (!draft.survey.noise.links_rows()) return start;
+  const int nearest = min(max(row, 0), draft.fit.pattern.rows);
+  const Matrix<2> linked = starts[nearest].covariance + abs(row - nearest) * link_covariance(draft);
+  SORTIE_UNROLL
+  for (int j = 0; j < kWithJacobian; ++j)
+    start.means[j] = pair_of<double>(starts[nearest].mean.col(j));
+  start.xx += linked(0, 0);
+  start.xy += linked(0, 1);
+  start.yy += linked(1, 1);
   return start;
 }
 
-/// Writes the distributions of a row's undetected mines, but for the first `skipped` that were
-/// laid. It also updates `start` with the row's own points.
-SORTIE_OUTLINED void place_mines(const Row& row, int skipped, LinkedStart& start,
-                                 const FitWorkspace& scratch, Prediction* slots) {
-  start = smooth(row, start, scratch.steps<kWithJacobian>(),
-                 [&](int column, const Gaussian& mine) SORTIE_LAMBDA {
-                   if (abs(column - row.column_laid(0)) >= skipped) slots[column].mine = mine;
-                 });
-}
-
-/// G M⁻¹ Gᵀ, the uncertainty of the pattern itself (Laplace's method), where G is how the slot's
+/// G M⁻¹ Gᵀ, the uncertainty of the pattern itself (Laplace's method), where G is how a slot's
 /// conditional mean moves with the pattern.
-SORTIE_OUTLINED Matrix<2> pattern_covariance(const Row& row, int column,
-                                             const Matrix<2, kWithJacobian>& drift,
-                                             const Information& information) {
-  const Matrix<2, kParameters> slope = row.jacobian(column) - drift.rightCols<kParameters>();
+SORTIE_INLINE Matrix<2> pattern_covariance(const Matrix<kParameters, 2>& slopes,
+                                           const Information& information) {
   Matrix<kParameters, 2> spread;
-  spread.col(0) = information.whiten(slope.row(0).transpose());
-  spread.col(1) = information.whiten(slope.row(1).transpose());
+  spread.col(0) = information.whiten(slopes.col(0));
+  spread.col(1) = information.whiten(slopes.col(1));
   return spread.transpose() * spread;
 }
 
-/// Completes the slots that `place_mines` has just begun.
-SORTIE_OUTLINED void finish_slots(const Row& row, int skipped, const Information* information,
-                                  const FitWorkspace& scratch, Prediction* slots) {
-  for (int order = skipped; order < row.length(); ++order) {
-    const int column = row.column_laid(order);
-    Prediction& slot = slots[column];
-    slot.presence = 1;
-    if (row.is_seen(column)) {
-      slot.mine = {.mean = row.survey.points[row.occupants[column]],
-                   .covariance = Matrix<2>::Zero()};
+/// Predicts a row's slots, but for the first `skipped` that were laid. It also updates `start` with
+/// the row's own points.
+template <LaneTeam Team>
+SORTIE_OUTLINED void predict_row(const Drafts& drafts, int task,
+                                 const Row<Precision<Team, double>>& row, int skipped,
+                                 ForecastStart& start, const Information* information,
+                                 Prediction* slots) {
+  using Step = FilterStep<double, kWithJacobian>;
+  const auto steps = drafts.steps.of_index<Team, double, Step>(task);
+  const int length = filter(
+      row, start, [&](int order, const Step& step) SORTIE_LAMBDA { steps.put(order, step); });
+  DriftSmoother<Precision<Team, double>, kWithJacobian> smoother;
+  for (int order = length - 1; order >= skipped; --order) {
+    const Step& step = steps[order];
+    Prediction& slot = slots[row.column_laid(order)];
+    if (step.is_seen()) {
+      slot.mine = gaussian_of({row.place_of(row.occupant(order)), 0, 0, 0});
       slot.miss_chance = 0;
-      continue;
+    } else {
+      Gaussian mine = gaussian_of(smoother.mine_at(step, row.model.placement_variance));
+      if (information != nullptr) {
+        Matrix<kParameters, 2> slopes;
+        SORTIE_UNROLL
+        for (int k = 0; k < kParameters; ++k) {
+          slopes(k, 0) = smoother.slope_at(step, k).x;
+          slopes(k, 1) = smoother.slope_at(step, k).y;
+        }
+        mine.covariance += pattern_covariance(slopes, *information);
+      }
+      slot.mine = mine;
+      slot.miss_chance = row.miss_chance(ellipse_of(mine));
     }
-    if (information != nullptr)
-      slot.mine.covariance += pattern_covariance(
-          row, column, scratch.steps<kWithJacobian>()[order].drift, *information);
-    slot.miss_chance = row.survey.miss_chance(slot.mine);
+    smoother.pass(step);
+  }
+  start = smoother.given_points(start);
+}
+
+/// Predicts a row of the first draft on both sides of its start. Behind the start, the same drift
+/// is taken to run in the opposite direction.
+template <LaneTeam Team>
+SORTIE_INLINE void predict_both_ways(const Drafts& drafts, int task, const Information* information,
+                                     const Forecast& forecast, const LinkedStart* starts) {
+  const Draft& draft = drafts[0];
+  const int index = task - forecast.reach.spare_rows;
+  const auto span =
+      index >= 0 && index < forecast.rows ? draft.rows[index] : draft.span_of(index, 0);
+  auto row = drafts.row_at<Precision<Team, double>>(span, span.length);
+  ForecastStart start = start_of(draft, row.model, index, starts);
+  SORTIE_ROLLED
+  for (int skipped = 0; skipped < 2; ++skipped) {
+    row.span.length = row.span.way > 0 ? forecast.reach.columns - span.first
+                                       : forecast.reach.behind + span.first + 1;
+    if (row.span.length > skipped)
+      predict_row<Team>(drafts, task, row, skipped, start, information, &forecast.at(index, 0));
+    row.span.way = -row.span.way;
+    row.labelled = 0;
   }
 }
 
-SORTIE_INLINE void predict_row(const Row& row, int skipped, LinkedStart& start,
-                               const Information* information, const FitWorkspace& scratch,
-                               Prediction* slots) {
-  filter(row, start, scratch.steps<kWithJacobian>());
-  place_mines(row, skipped, start, scratch, slots);
-  finish_slots(row, skipped, information, scratch, slots);
-}
-
-/// Predicts a row's slots on both sides of its start. Behind the start, the same drift is taken to
-/// run in the opposite direction.
-SORTIE_OUTLINED void predict_both_ways(const ForecastInput& input, const Forecast& forecast,
-                                       int index, const FitWorkspace& scratch) {
-  const auto& [survey, fit, information, workspaces, memory] = input;
-  const Reach& reach = forecast.reach;
-  Prediction* slots = &forecast.at(index, 0);
-  const Row row =
-      scratch.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/true);
-  LinkedStart start = start_of(row, memory);
-  predict_row(row, 0, start, information, scratch, slots);
-  if (row.length() == forecast.pitch()) return;
-
-  const int pivot = row.column_laid(0);
-
-  Row mirrored =
-      scratch.lone_row(survey, fit, index, reach.behind, reach.columns, /*labelled=*/false);
-  mirrored.first = row.backward ? pivot : -reach.behind;
-  mirrored.columns = row.backward ? reach.columns : 1;
-  mirrored.backward = !row.backward;
-  predict_row(mirrored, 1, start, information, scratch, slots);
-}
-
-/// Gives the rows or columns beyond a fit their chance of having been laid. Each further line has
-/// the prior chance `goes_on`, and is less likely the more surely its mines would have been
-/// detected. `slot(k, i)` is slot i of the kth line out. Only slots 0 to `beside` - 1, which lie
-/// beside the fit's own, count as evidence.
-template <class SlotAt>
-SORTIE_INLINE void weigh_lines(int lines, int first, int end, int beside, double goes_on,
-                               const SlotAt& slot) {
-  const auto odds_of_next = [&](int k) SORTIE_LAMBDA {
-    double odds = goes_on;
-    for (int i = 0; i < beside; ++i) odds *= slot(k, i).miss_chance;
-    return odds;
-  };
+/// Turns the odds that each line beyond a fit was laid, given that the one before it was, into the
+/// chance that it was. The lines are `way` apart, from the one next to the fit.
+SORTIE_INLINE void chain_lines(double* lines, int count, int way) {
   // From the outside in, since the odds of going on past a line hold those of all beyond it.
   double beyond = 0;
-  for (int k = lines; k >= 1; --k) {
-    beyond = odds_of_next(k) * (1 + beyond);
-    for (int further = k; further <= lines; ++further) {
-      for (int i = first; i < end; ++i) slot(further, i).presence *= beyond / (1 + beyond);
-    }
+  for (int k = count - 1; k >= 0; --k) {
+    beyond = lines[k * way] * (1 + beyond);
+    lines[k * way] = beyond / (1 + beyond);
   }
+  for (int k = 1; k < count; ++k) lines[k * way] *= lines[(k - 1) * way];
 }
 
-SORTIE_OUTLINED void weigh_spare_slots(const Forecast& forecast, int columns) {
-  const auto [end, spare, behind, goes_on] = forecast.reach;
-  const int rows = forecast.rows;
-  for (const bool after : {false, true}) {
-    weigh_lines(spare, -behind, end, columns, goes_on,
-                [&](int k, int column) SORTIE_LAMBDA -> Prediction& {
-                  return forecast.at(after ? rows - 1 + k : -k, column);
-                });
-    if (behind == 0) continue;
-    weigh_lines(after ? end - columns : behind, -spare, rows + spare, rows, goes_on,
-                [&](int k, int row) SORTIE_LAMBDA -> Prediction& {
-                  return forecast.at(row, after ? columns - 1 + k : -k);
-                });
-  }
-}
-
+/// Gives the slots their presence. Each further row or column beyond the fit has the prior chance
+/// `goes_on`, and is less likely the more surely its mines beside the fit would have been detected.
 template <LaneTeam Team>
-SORTIE_OUTLINED void predict_slots(const Team& team, const ForecastInput& input,
-                                   const Forecast& forecast) {
-  if (input.survey.noise.links_rows())
-    input.workspaces.once(team, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
-      link_starts(input.survey, input.fit, scratch, input.memory);
-    });
-  input.workspaces.for_each_task(team, forecast.rows + 2 * forecast.reach.spare_rows,
-                                 [&](int task, FitWorkspace& scratch) SORTIE_LAMBDA {
-                                   predict_both_ways(input, forecast,
-                                                     task - forecast.reach.spare_rows, scratch);
-                                 });
-  team.once([&]() SORTIE_LAMBDA { weigh_spare_slots(forecast, input.fit.pattern.columns); });
+SORTIE_INLINE void weigh_slots(const Team& team, const Forecast& forecast, int columns,
+                               double* line_presences) {
+  const Reach& reach = forecast.reach;
+  const int all_rows = forecast.rows + 2 * reach.spare_rows;
+  const bool columns_go_on = reach.behind > 0;
+  double* const of_row = line_presences + reach.spare_rows;
+  double* const of_column = line_presences + all_rows + reach.behind;
+  team.for_each_index(all_rows + forecast.pitch(), [&](int line) SORTIE_LAMBDA {
+    const bool is_row = line < all_rows;
+    const int index = is_row ? line - reach.spare_rows : line - all_rows - reach.behind;
+    const bool is_own = is_row ? index >= 0 && index < forecast.rows
+                               : !columns_go_on || (index >= 0 && index < columns);
+    double odds = is_own ? 1 : reach.goes_on;
+    for (int i = 0; !is_own && i < (is_row ? columns : forecast.rows); ++i)
+      odds *= (is_row ? forecast.at(index, i) : forecast.at(i, index)).miss_chance;
+    line_presences[line] = odds;
+  });
+  team.once([&]() SORTIE_LAMBDA {
+    chain_lines(of_row - 1, reach.spare_rows, -1);
+    chain_lines(of_row + forecast.rows, reach.spare_rows, 1);
+    chain_lines(of_column - 1, reach.behind, -1);
+    chain_lines(of_column + columns, only_if(columns_go_on, reach.columns - columns), 1);
+  });
+  team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
+    forecast.slots[slot].presence =
+        of_row[forecast.row_of(slot)] * of_column[forecast.column_of(slot)];
+  });
 }
 
+/// Without `information`, the pattern is taken as exact. It uses the first draft, which
+/// `fit` may be.
 template <LaneTeam Team>
-SORTIE_INLINE Forecast predict(const Team& team, const Survey& survey, const Fit& fit,
-                               const Information* information, const Reach& reach,
-                               const FitWorkspaces& workspaces, const ForecastMemory& memory) {
+SORTIE_OUTLINED Forecast predict(const Team& team, const Survey& survey, const Fit& fit,
+                                 const Information* information, const Reach& reach,
+                                 const Drafts& drafts, const ForecastMemory& memory) {
   const Forecast forecast{.slots = memory.slots, .rows = fit.pattern.rows, .reach = reach};
-  predict_slots(team, {survey, fit, information, workspaces, memory}, forecast);
+  const DraftSet alone = draft_alone(team, drafts, fit, survey);
+  drafts.for_each(team, alone, [&](const Draft& draft) SORTIE_LAMBDA {
+    draft.lay_out(occupied(fit).columns);
+    drafts.publish<double>(draft, Links::kLeftOut);
+  });
+  if (survey.noise.links_rows()) {
+    const RowResults<double> sums = row_sums<double>(team, drafts, alone);
+    team.once([&]() SORTIE_LAMBDA { link_starts(drafts[0], sums, memory.starts); });
+  }
+  team.for_each_index(forecast.rows + 2 * reach.spare_rows, [&](int task) SORTIE_LAMBDA {
+    predict_both_ways<Team>(drafts, task, information, forecast, memory.starts);
+  });
+  weigh_slots(team, forecast, fit.pattern.columns, memory.line_presences);
   return forecast;
 }
 

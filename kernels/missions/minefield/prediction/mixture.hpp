@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "kernels/missions/minefield/likelihood/likelihood.hpp"
+#include "kernels/missions/minefield/model/fit_pool.hpp"
 #include "kernels/missions/minefield/prediction/forecast.hpp"
 
 namespace sortie::minefield {
@@ -32,15 +33,43 @@ struct Mixture {
   double* weights;  // They add up to 1.
 };
 
-SORTIE_OUTLINED void fit_component(const Survey& survey, const FitSettings& settings, Fit& fit,
-                                   Lead lead, FitWorkspace& scratch, Information& information) {
-  fit.log_likelihood = kNoFit;
-  add_columns(fit, lead, settings.max_columns);
+/// Gives a fit a component's columns. False if that leaves no admitted pattern.
+SORTIE_OUTLINED bool begin_component(const FitSettings& settings, Fit& fit, int component) {
+  add_columns(fit, lead_of(component), settings.max_columns);
   const Occupied slots = occupied(fit);
   fit.pattern.columns = max(settings.min_columns, max(slots.columns, fit.pattern.far_end));
-  if (slots.mines >= kLeastMines && admits(settings, fit.pattern) &&
-      solve_pattern(survey, fit, scratch, kFineStep, information))
-    fit.log_likelihood = likelihoods(survey, fit, scratch).of_all_rows;
+  return slots.mines >= kLeastMines && admits(settings, fit.pattern);
+}
+
+/// Solves the components for which `is_wanted(component)`. The others are no fit.
+template <class Number, LaneTeam Team, class IsWanted>
+SORTIE_INLINE void fit_components(const Team& team, const Survey& survey,
+                                  const FitSettings& settings, const Fit& fit, const Drafts& drafts,
+                                  const Mixture& mixture, double last_step,
+                                  const IsWanted& is_wanted) {
+  in_batches(
+      team, kComponents,
+      [&](int number, int component) SORTIE_LAMBDA {
+        const bool wanted = is_wanted(component);
+        mixture.fits[component].log_likelihood = kNoFit;
+        return wanted &&
+               begin_component(settings, drafts.begin(number, fit, survey).fit, component);
+      },
+      [&](DraftSet set, int first) SORTIE_LAMBDA {
+        set = solve_patterns<Number>(team, drafts, set, last_step);
+        with_likelihoods<Number>(team, drafts, set,
+                                 [&](Draft& draft, const Likelihoods& terms) SORTIE_LAMBDA {
+                                   draft.fit.log_likelihood = terms.of_all_rows;
+                                   mixture.fits.store(first + draft.number, draft.fit);
+                                   mixture.information[first + draft.number] = draft.information;
+                                 });
+      });
+}
+
+SORTIE_INLINE double top_likelihood(const Mixture& mixture) {
+  double top = kNoFit;
+  for (int k = 0; k < kComponents; ++k) top = max(top, mixture.fits[k].log_likelihood);
+  return top;
 }
 
 /// Weighs each component by its likelihood; or, unless `mixed`, gives the fit itself all the
@@ -48,19 +77,20 @@ SORTIE_OUTLINED void fit_component(const Survey& survey, const FitSettings& sett
 template <LaneTeam Team>
 SORTIE_OUTLINED void weigh_components(const Team& team, const Survey& survey,
                                       const FitSettings& settings, const Fit& fit, bool mixed,
-                                      const FitWorkspaces& workspaces, const Mixture& mixture) {
+                                      const Drafts& drafts, const Mixture& mixture) {
   constexpr double kNegligible = 6.9;  // ln 1000: components so much less likely get no weight.
-  workspaces.for_each_task(
-      team, kComponents, [&](int component, FitWorkspace& scratch) SORTIE_LAMBDA {
-        mixture.fits[component].log_likelihood = kNoFit;
-        if (!mixed && component != kOwnComponent) return;
-        mixture.fits.store(component, fit);
-        fit_component(survey, settings, mixture.fits[component], lead_of(component), scratch,
-                      mixture.information[component]);
+  constexpr double kRoughError = 2;    // The most that a rough solution is expected to lose.
+  // Most components are far too unlikely, and single precision shows which.
+  fit_components<float>(team, survey, settings, fit, drafts, mixture, kRoughStep,
+                        [&](int) SORTIE_LAMBDA { return mixed; });
+  const double least = top_likelihood(mixture) - kNegligible - kRoughError;
+  fit_components<double>(
+      team, survey, settings, fit, drafts, mixture, kFineStep, [&](int k) SORTIE_LAMBDA {
+        return k == kOwnComponent ||
+               (mixture.fits[k].exists() && mixture.fits[k].log_likelihood > least);
       });
   team.once([&]() SORTIE_LAMBDA {
-    double top = kNoFit;
-    for (int k = 0; k < kComponents; ++k) top = max(top, mixture.fits[k].log_likelihood);
+    const double top = top_likelihood(mixture);
     double total = 0;
     for (int k = 0; k < kComponents; ++k) {
       const double deficit = top - mixture.fits[k].log_likelihood;
@@ -89,8 +119,8 @@ class BlendedEllipses {
   }
 
   template <LaneTeam Team>
-  SORTIE_STAGE void add(const Team& team, const Forecast& forecast, Lead lead,
-                        double weight) const {
+  SORTIE_INLINE void add(const Team& team, const Forecast& forecast, Lead lead,
+                         double weight) const {
     team.for_each_index(forecast.size(), [&](int slot) SORTIE_LAMBDA {
       const int row = forecast.row_of(slot);
       Blend* blend = find(row, forecast.column_of(slot) - lead.of_row(row));

@@ -18,6 +18,7 @@ struct BlindMemory {
   static constexpr int kGuesses = 3;
   static constexpr int kLeaders = 4;
   static constexpr int kCandidates = 2 * kGuesses * kLeaders;
+  static_assert(kCandidates <= kMostDrafts);
 
   struct Candidate {
     Survey survey;
@@ -51,6 +52,7 @@ class BlindFitter {
                             const BlindMemory& memory, BlindProgress& progress)
       : team_(team),
         fit_memory_(fit_memory),
+        drafts_(fit_memory.drafts),
         memory_(memory),
         problem_(*memory.problem),
         progress_(progress),
@@ -78,7 +80,7 @@ class BlindFitter {
       reestimate();
     } else if (progress_.stage == Stage::kJudge) {
       judge();
-    } else if (progress_.stage != Stage::kDone && fitter_.advance()) {
+    } else if (progress_.stage != Stage::kDone && advance_fit(fitter_)) {
       progress_.stage == Stage::kSearch ? end_search() : end_climb();
     }
     return progress_.stage == Stage::kDone;
@@ -95,7 +97,7 @@ class BlindFitter {
   }
 
   /// Begins the search for tight rows, for rough ones, or for ones that start anywhere.
-  SORTIE_STAGE void begin_search() {
+  SORTIE_INLINE void begin_search() {
     const std::array<double, BlindMemory::kGuesses> sizes{
         tuning::kTightPlacement, tuning::kRoughPlacement, tuning::kLoosePlacement};
     const double size = sizes[progress_.step];
@@ -114,7 +116,7 @@ class BlindFitter {
   }
 
   /// Each leader is a candidate twice: in the paper's model, and in the extended one.
-  SORTIE_STAGE void end_search() {
+  SORTIE_INLINE void end_search() {
     team_.for_each_index(2 * progress_.fit.leaders, [&](int twin) SORTIE_LAMBDA {
       const int index = 2 * BlindMemory::kLeaders * progress_.step + twin;
       const bool extended = twin % 2 == 1;
@@ -130,24 +132,45 @@ class BlindFitter {
     enter(Stage::kReestimate);
   }
 
-  [[nodiscard]] SORTIE_INLINE Problem problem_of(const Candidate& candidate) const {
-    return {.survey = candidate.survey, .settings = problem_.settings, .index = fit_memory_.index};
+  [[nodiscard]] SORTIE_INLINE Problem search_problem() const {
+    return fit_memory_.problem(problem_.settings);
   }
 
-  /// Estimates all that is not known, and scores the result.
-  SORTIE_STAGE void score_candidate(int index, FitWorkspace& scratch) const {
-    Candidate& candidate = memory_.candidates[index];
-    Fit& fit = memory_.fits[index];
-    candidate.score = kNoFit;
-    settle(problem_of(candidate), fit, scratch, kRoughStep);
-    if (!fit.exists()) return;
-    estimate_noise(candidate.survey, fit, scratch, problem_.known, problem_.scale,
+  /// Gives each of some candidates the draft of its own number.
+  SORTIE_INLINE void begin_drafts(DraftSet set) const {
+    Drafts::numbers_where(team_, set, [&](int index) SORTIE_LAMBDA {
+      drafts_.begin(index, memory_.fits[index], memory_.candidates[index].survey);
+      return false;
+    });
+  }
+
+  [[nodiscard]] SORTIE_INLINE DraftSet settled(DraftSet set) const {
+    settle(team_, search_problem(), set);
+    return drafts_.where(team_, set,
+                         [](const Draft& draft) SORTIE_LAMBDA { return draft.fit.exists(); });
+  }
+
+  /// Estimates all that is not known of some candidates, and scores the results.
+  SORTIE_INLINE void score_candidates(DraftSet set) const {
+    begin_drafts(set);
+    drafts_.for_each(team_, set, [&](const Draft& draft) SORTIE_LAMBDA {
+      memory_.candidates[draft.number].score = kNoFit;
+    });
+    set = settled(set);
+    estimate_noise(team_, drafts_, set, problem_.known, problem_.scale,
                    tuning::kNoiseRoundsToScore);
-    estimate_detection(candidate.survey, fit, scratch, problem_.known);
-    settle(problem_of(candidate), fit, scratch, kRoughStep);
-    if (fit.exists())
-      candidate.score = evidence(candidate.survey, fit, scratch) -
-                        only_if(candidate.extended, price_of_extending(candidate.survey.noise));
+    with_likelihoods<float>(team_, drafts_, set,
+                            [&](Draft& draft, const Likelihoods& terms) SORTIE_LAMBDA {
+                              estimate_detection(draft, terms, problem_.known);
+                            });
+    with_evidence(
+        team_, drafts_, settled(set), [&](const Draft& draft, double evidence) SORTIE_LAMBDA {
+          Candidate& candidate = memory_.candidates[draft.number];
+          memory_.fits[draft.number].assign(draft.fit);
+          candidate.survey = draft.survey;
+          candidate.score =
+              evidence - only_if(candidate.extended, price_of_extending(draft.survey.noise));
+        });
   }
 
   /// The extended model pays its prior log-odds, and half the log of Occam's factor for its further
@@ -178,7 +201,7 @@ class BlindFitter {
   }
 
   /// Drops the candidates that repeat a better one's labels, or are too far behind to catch up.
-  SORTIE_STAGE void prune() const {
+  SORTIE_INLINE void prune() const {
     team_.once([&]() SORTIE_LAMBDA {
       const double top = memory_.candidates[max(best_candidate(), 0)].score;
       for (int index = 0; index < kCandidates; ++index) {
@@ -196,28 +219,25 @@ class BlindFitter {
     });
   }
 
-  /// A candidate is scored in the first two rounds, and later only if it has gained. From the
-  /// second round on, this call also refines it.
-  SORTIE_STAGE bool needs_scoring(int index, FitWorkspace& scratch) const {
-    const Candidate& candidate = memory_.candidates[index];
-    return candidate.score != kNoFit &&
-           (progress_.step == 0 || refine(problem_of(candidate), memory_.fits[index], scratch) ||
-            progress_.step == 1);
-  }
-
-  SORTIE_STAGE void reestimate() {
-    fit_memory_.workspaces.for_each_task(team_, kCandidates,
-                                         [&](int index, FitWorkspace& scratch) SORTIE_LAMBDA {
-                                           if (needs_scoring(index, scratch))
-                                             score_candidate(index, scratch);
-                                         });
+  /// From the second round on, the candidates are refined first. From the third, only those that
+  /// gain are scored again.
+  SORTIE_INLINE void reestimate() {
+    DraftSet set = Drafts::numbers_where(
+        team_, first_drafts(kCandidates),
+        [&](int index) SORTIE_LAMBDA { return memory_.candidates[index].score != kNoFit; });
+    if (progress_.step > 0) {
+      begin_drafts(set);
+      const DraftSet gained = refine(team_, search_problem(), set, &memory_.fits[0]);
+      if (progress_.step > 1) set = gained;
+    }
+    score_candidates(set);
     prune();
     if (++progress_.step <= tuning::kReestimationRounds) return;
     enter(Stage::kClimb);
     begin_climb();
   }
 
-  SORTIE_STAGE void begin_climb() {
+  SORTIE_INLINE void begin_climb() {
     progress_.climber =
         best_candidate([](const Candidate& candidate) SORTIE_LAMBDA { return !candidate.climbed; });
     if (progress_.climber < 0 || progress_.step++ == tuning::kClimbedCandidates)
@@ -226,43 +246,63 @@ class BlindFitter {
       memory_.candidates[progress_.climber].climbed = true;
       *memory_.searching = memory_.candidates[progress_.climber].survey;
     });
-    fitter_.start_from(memory_.fits[progress_.climber], problem_.survey.count > tuning::kManyPoints
-                                                            ? tuning::kClimbsWithManyPoints
-                                                            : tuning::kClimbs);
+    start_from(fitter_, memory_.fits[progress_.climber],
+               problem_.survey.count > tuning::kManyPoints ? tuning::kClimbsWithManyPoints
+                                                           : tuning::kClimbs);
   }
 
-  SORTIE_STAGE void end_climb() {
+  SORTIE_INLINE void end_climb() {
     if (const Fit* fit = fitter_.best()) {
-      fit_memory_.workspaces.once(team_, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
-        memory_.fits.store(progress_.climber, *fit);
-        score_candidate(progress_.climber, scratch);
-      });
+      team_.once([&]() SORTIE_LAMBDA { memory_.fits.store(progress_.climber, *fit); });
+      score_candidates(DraftSet{1} << progress_.climber);
     }
     prune();
     begin_climb();
   }
 
-  SORTIE_STAGE void judge() {
+  /// Their patterns are from the search, until this solves them in double precision.
+  SORTIE_INLINE void solve_rivals(Finding& finding) const {
+    team_.for_each_index(finding.count, [&](int place) SORTIE_LAMBDA {
+      const Rival& rival = finding.rivals[place];
+      drafts_.begin(place, memory_.rival_fits[place],
+                    problem_.survey_of(rival, rival.noise, rival.extended));
+    });
+    const DraftSet solved =
+        solve_patterns<double>(team_, drafts_, first_drafts(finding.count), kFineStep);
+    drafts_.for_each(team_, solved, [&](const Draft& draft) SORTIE_LAMBDA {
+      finding.rivals[draft.number].pattern = memory_.rival_fits[draft.number].pattern =
+          draft.fit.pattern;
+    });
+  }
+
+  SORTIE_INLINE void judge() {
     Finding& finding = *memory_.finding;
     team_.once([&]() SORTIE_LAMBDA { rank(finding); });
-    fit_memory_.workspaces.for_each_task(
-        team_, finding.count, [&](int place, FitWorkspace& scratch) SORTIE_LAMBDA {
-          Rival& rival = finding.rivals[place];
-          Survey survey = problem_.survey_of(rival, rival.noise, true);
-          estimate_noise(survey, memory_.rival_fits[place], scratch, problem_.known, problem_.scale,
-                         rival.weight > 0 ? tuning::kNoiseRoundsToMap : 0);
-          rival.straightness = chance_of_no_turn(survey, rival.pattern, scratch);
+    solve_rivals(finding);
+    const DraftSet rivals = first_drafts(finding.count);
+    const DraftSet mapped = Drafts::numbers_where(team_, rivals, [&](int place) SORTIE_LAMBDA {
+      const Rival& rival = finding.rivals[place];
+      drafts_.begin(place, memory_.rival_fits[place], problem_.survey_of(rival, rival.noise, true));
+      return rival.weight > 0;
+    });
+    estimate_noise(team_, drafts_, mapped, problem_.known, problem_.scale,
+                   tuning::kNoiseRoundsToMap);
+    lay_out(team_, drafts_, rivals);
+    with_normal_equations(
+        team_, drafts_, rivals, [&](Draft& draft, const NormalEquations& equations) SORTIE_LAMBDA {
+          Rival& rival = finding.rivals[draft.number];
+          rival.straightness = chance_of_no_turn(draft, equations);
           for (int term = 0; term < Noise::kTerms; ++term)
             rival.map_noise[term] = (term < Noise::kPlainTerms ? tuning::kNoiseMargin
                                                                : tuning::kNoiseMarginAcrossRows) *
-                                    survey.noise[term];
+                                    draft.survey.noise[term];
         });
     enter(Stage::kDone);
   }
 
   /// Lists the candidates as rivals, best first, and gives the verdict. A candidate that has a
   /// better one's labels in the other model is left out.
-  SORTIE_STAGE void rank(Finding& finding) const {
+  SORTIE_INLINE void rank(Finding& finding) const {
     bool contested = false;
     bool reversible = false;
     double total = 0;
@@ -304,6 +344,7 @@ class BlindFitter {
 
   const Team& team_;
   const FitMemory& fit_memory_;
+  const Drafts& drafts_;
   const BlindMemory& memory_;
   const BlindProblem& problem_;
   BlindProgress& progress_;

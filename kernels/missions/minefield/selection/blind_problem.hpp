@@ -126,28 +126,26 @@ SORTIE_INLINE Reach open_reach(const Capacity& capacity) {
           .goes_on = tuning::kFieldGoesOn};
 }
 
-/// Solves a rival's pattern under `survey`, into `fit`. If there is no solution, it returns false
-/// and `fit` is a copy of the rival.
+/// Solves a fit's pattern again under `survey`, as the first draft, which it leaves laid out. If
+/// there is no solution, it returns false and the draft keeps the fit's own pattern.
 template <LaneTeam Team>
-SORTIE_OUTLINED bool solve_again(const Team& team, const Survey& survey, const Fit& rival, Fit& fit,
-                                 Information& information, const FitWorkspaces& workspaces) {
-  int solved = 0;
-  workspaces.once(team, [&](FitWorkspace& scratch) SORTIE_LAMBDA {
-    fit = rival;
-    solved = static_cast<int>(solve_pattern(survey, fit, scratch, kFineStep, information));
-    if (solved == 0) fit = rival;
-  });
-  return team.sum(solved) > 0;
+SORTIE_INLINE bool solve_again(const Team& team, const Survey& survey, const Fit& fit,
+                               const Drafts& drafts) {
+  if (solve_patterns<double>(team, drafts, draft_alone(team, drafts, fit, survey), kFineStep) != 0)
+    return true;
+  team.once([&]() SORTIE_LAMBDA { drafts[0].fit.pattern = fit.pattern; });
+  return false;
 }
 
-/// Forecasts one part of the map. The rival's pattern is solved again under that part's survey,
-/// into `fit`, which the whole team shares.
+/// Forecasts one part of the map. The rival's pattern is solved again under that part's survey, and
+/// left in the first draft.
 template <LaneTeam Team>
 SORTIE_INLINE Forecast forecast_of(const Team& team, const Survey& survey, const Fit& rival,
-                                   Fit& fit, Information& information, const Reach& reach,
-                                   const FitWorkspaces& workspaces, const ForecastMemory& memory) {
-  const bool solved = solve_again(team, survey, rival, fit, information, workspaces);
-  return predict(team, survey, fit, solved ? &information : nullptr, reach, workspaces, memory);
+                                   const Reach& reach, const Drafts& drafts,
+                                   const ForecastMemory& memory) {
+  const bool solved = solve_again(team, survey, rival, drafts);
+  return predict(team, survey, drafts[0].fit, solved ? &drafts[0].information : nullptr, reach,
+                 drafts, memory);
 }
 
 }  // namespace sortie::minefield

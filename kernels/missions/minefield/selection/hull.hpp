@@ -4,7 +4,10 @@
 
 #include <cassert>
 
-#include "kernels/missions/minefield/model/point_index.hpp"
+#include "kernels/core/sort_key.hpp"
+#include "kernels/core/team.hpp"
+#include "kernels/geometry/window.hpp"
+#include "kernels/missions/minefield/model/fit_settings.hpp"
 
 namespace sortie::minefield {
 
@@ -20,12 +23,8 @@ SORTIE_OUTLINED double typical_distance(const Team& team, const Vec* points, int
     keys[point] = sort_key(float_bits(static_cast<float>(nearest)), point);
   });
   team.sort(keys, count);
-  return ::sqrt(static_cast<double>(float_from_bits(as_signed(keys[count / 2] >> 32))));
+  return ::sqrt(static_cast<double>(float_from_bits(order_in(keys[count / 2]))));
 }
-
-/// The most edges of a padded hull.
-/// At most six of its corners are sharper than 60°, and each of those takes two more edges.
-SORTIE_INLINE int most_hull_edges(int points) { return points + 12; }
 
 /// The next corner of the convex hull, counter-clockwise.
 SORTIE_INLINE int next_corner(const Vec* points, int count, int corner) {

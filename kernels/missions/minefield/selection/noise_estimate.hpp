@@ -16,16 +16,13 @@ struct Deviance {
   double misfit, volume;
 };
 
-/// The deviance of the fit that is laid out on the workspace.
-SORTIE_OUTLINED Deviance deviance(const Survey& survey, const Pattern& pattern,
-                                  const FitWorkspace& scratch) {
-  const NormalEquations equations = normal_equations(survey, pattern, scratch);
-  Information information;
-  if (!inform(survey.prior, equations, information)) return {.misfit = 1e100, .volume = 0};
-  return {.misfit = equations.sums(0, 0) -
-                    information.whiten(equations.sums.col(0).tail<kParameters>()).squaredNorm(),
-          .volume =
-              equations.determinants.value() + information.log_determinant(survey.prior.precision)};
+/// It also gives the draft its information.
+SORTIE_OUTLINED Deviance deviance(Draft& draft, const NormalEquations& equations) {
+  if (!inform(draft, equations)) return {.misfit = 1e100, .volume = 0};
+  return {
+      .misfit = equations.sums(0, 0) - draft.information.whiten(equations.gradient()).squaredNorm(),
+      .volume = equations.log_determinant +
+                draft.information.log_determinant(draft.survey.prior.precision)};
 }
 
 /// Each term is uniform a priori, up to this. `scale` is the points' typical distance.
@@ -40,7 +37,7 @@ SORTIE_INLINE Noise largest_noise(double scale) {
 }
 
 /// What one round of MacKay's iteration multiplies a term by.
-SORTIE_OUTLINED double noise_factor(const Deviance& here, const Deviance& nudged) {
+SORTIE_INLINE double noise_factor(const Deviance& here, const Deviance& nudged) {
   const double seen = max(here.misfit - nudged.misfit, 0.0) / (2 * tuning::kNoiseNudge) + 1;
   const double expected = max(nudged.volume - here.volume, 1e-9) / (2 * tuning::kNoiseNudge);
   return min(max(::sqrt(seen / expected), tuning::kMinNoiseFactor), tuning::kMaxNoiseFactor);
@@ -65,33 +62,45 @@ SORTIE_OUTLINED bool rescale_noise(Noise& noise, const Noise& factors, const Kno
 
 /// MacKay's iteration towards the mode of the log of each term that is neither known nor zero. In
 /// logs, that lies near the largest value that the points allow, and never at zero.
-SORTIE_OUTLINED void estimate_noise(Survey& survey, const Fit& fit, FitWorkspace& scratch,
+template <LaneTeam Team>
+SORTIE_OUTLINED void estimate_noise(const Team& team, const Drafts& drafts, DraftSet set,
                                     const Knowledge& known, double scale, int rounds) {
-  scratch.lay_out(fit, occupied(fit).columns);
-  for (bool moved = true; moved && rounds-- > 0;) {
-    const Deviance here = deviance(survey, fit.pattern, scratch);
-    Noise factors{};
+  PerIndex<Team, Deviance> here;
+  PerIndex<Team, Noise> before;
+  PerIndex<Team, Noise> factors;
+  lay_out(team, drafts, set);
+  while (set != 0 && rounds-- > 0) {
+    with_normal_equations(team, drafts, set,
+                          [&](Draft& draft, const NormalEquations& equations) SORTIE_LAMBDA {
+                            here[draft.number] = deviance(draft, equations);
+                            before[draft.number] = draft.survey.noise;
+                            factors[draft.number] = {};
+                          });
     for (int term = 0; term < Noise::kTerms; ++term) {
-      const double own = survey.noise[term];
-      if (known.noise[term] != kUnknown || own == 0) continue;
-      survey.noise[term] = own * (1 + tuning::kNoiseNudge);
-      factors[term] = noise_factor(here, deviance(survey, fit.pattern, scratch));
-      survey.noise[term] = own;
+      if (known.noise[term] != kUnknown) continue;
+      const DraftSet nudged = drafts.where(team, set, [&](Draft& draft) SORTIE_LAMBDA {
+        return (draft.survey.noise[term] *= 1 + tuning::kNoiseNudge) > 0;
+      });
+      with_normal_equations(team, drafts, nudged,
+                            [&](Draft& draft, const NormalEquations& equations) SORTIE_LAMBDA {
+                              factors[draft.number][term] =
+                                  noise_factor(here[draft.number], deviance(draft, equations));
+                              draft.survey.noise = before[draft.number];
+                            });
     }
-    moved = rescale_noise(survey.noise, factors, known, scale);
+    set = drafts.where(team, set, [&](Draft& draft) SORTIE_LAMBDA {
+      return rescale_noise(draft.survey.noise, factors[draft.number], known, scale);
+    });
   }
 }
 
-/// The posterior chance that α = 0, from even prior odds and the Savage-Dickey ratio. The fit must
-/// be laid out on the workspace.
-SORTIE_OUTLINED double chance_of_no_turn(const Survey& survey, const Pattern& pattern,
-                                         const FitWorkspace& scratch) {
-  Information information;
-  const NormalEquations equations = normal_equations(survey, pattern, scratch);
-  if (survey.prior.pins(kTurn) || !inform(survey.prior, equations, information)) return 0;
+/// The posterior chance that α = 0, from even prior odds and the Savage-Dickey ratio.
+SORTIE_OUTLINED double chance_of_no_turn(Draft& draft, const NormalEquations& equations) {
+  const Survey& survey = draft.survey;
+  const Information& information = draft.information;
+  if (survey.prior.pins(kTurn) || !inform(draft, equations)) return 0;
   const double variance = information.whiten(ParameterVector::Unit(kTurn)).squaredNorm();
-  const double turn =
-      pattern.turn + information.solve(equations.sums.col(0).tail<kParameters>())(kTurn);
+  const double turn = draft.fit.pattern.turn + information.solve(equations.gradient())(kTurn);
   constexpr double kRuledOut = 50;  // In nats. The cap keeps `exp` within its range.
   const double odds = math::exp(-min(turn * turn / (2 * variance), kRuledOut)) /
                       ::sqrt(variance * survey.prior.precision(kTurn));
@@ -99,35 +108,44 @@ SORTIE_OUTLINED double chance_of_no_turn(const Survey& survey, const Pattern& pa
 }
 
 /// Estimates p by Laplace's rule of succession, and λ under Jeffreys' prior, unless they are known.
-SORTIE_OUTLINED void estimate_detection(Survey& survey, const Fit& fit, FitWorkspace& scratch,
+SORTIE_OUTLINED void estimate_detection(Draft& draft, const Likelihoods& terms,
                                         const Knowledge& known) {
-  const int mines = occupied(fit).mines;
+  Survey& survey = draft.survey;
+  const int mines = occupied(draft.fit).mines;
   if (known.detection_probability == kUnknown) {
-    const double empty =
-        likelihoods(survey, fit, scratch).undetected / math::log(1 - survey.detection_probability);
+    const double empty = terms.undetected / math::log(1 - survey.detection_probability);
     survey.detection_probability = (mines + 1) / (mines + empty + 2);
   }
   if (known.clutter_density == kUnknown)
     survey.clutter_density = (survey.count - mines + 0.5) / survey.window.area();
 }
 
-/// The terms of `evidence` other than the mines' places. It lays the fit out.
-SORTIE_OUTLINED double evidence_of_labels(const Survey& survey, const Fit& fit,
-                                          FitWorkspace& scratch) {
-  const int mines = occupied(fit).mines;
-  const Likelihoods terms = likelihoods(survey, fit, scratch);
+/// The terms of the evidence other than the mines' places. Half a nat of each labelled point is
+/// held back, since points that only keep their distance gain as much.
+SORTIE_OUTLINED double evidence_of_labels(const Draft& draft, const Likelihoods& terms) {
+  const Survey& survey = draft.survey;
   const double of_scatter = survey.count * (math::log(survey.count / survey.window.area()) - 1);
   return terms.of_all_rows - terms.gaussian - of_scatter -
-         mines * (tuning::kChargePerMine + math::log(2 * math::kPi)) -
-         only_if(fit.pattern.far_end > 0, max(survey.prior.log_odds_of_alternating, 0.0));
+         occupied(draft.fit).mines * (tuning::kChargePerMine + math::kLogTwoPi) -
+         only_if(draft.fit.pattern.far_end > 0, max(survey.prior.log_odds_of_alternating, 0.0));
 }
 
-/// The log of the odds of a fit against points scattered at random. Half a nat of each labelled
-/// point is held back, since points that only keep their distance gain as much.
-SORTIE_INLINE double evidence(const Survey& survey, const Fit& fit, FitWorkspace& scratch) {
-  const double of_labels = evidence_of_labels(survey, fit, scratch);
-  const auto [misfit, volume] = deviance(survey, fit.pattern, scratch);
-  return of_labels - (misfit + volume) / 2;
+/// Calls `visit(draft, evidence)` with the log of each draft's odds against points scattered at
+/// random.
+template <LaneTeam Team, class Visit>
+SORTIE_INLINE void with_evidence(const Team& team, const Drafts& drafts, DraftSet set,
+                                 const Visit& visit) {
+  PerIndex<Team, double> of_labels;
+  with_likelihoods<double>(team, drafts, set,
+                           [&](const Draft& draft, const Likelihoods& terms) SORTIE_LAMBDA {
+                             of_labels[draft.number] = evidence_of_labels(draft, terms);
+                           });
+  lay_out(team, drafts, set);
+  with_normal_equations(team, drafts, set,
+                        [&](Draft& draft, const NormalEquations& equations) SORTIE_LAMBDA {
+                          const auto [misfit, volume] = deviance(draft, equations);
+                          visit(draft, of_labels[draft.number] - (misfit + volume) / 2);
+                        });
 }
 
 }  // namespace sortie::minefield

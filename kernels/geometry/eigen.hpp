@@ -3,7 +3,7 @@
 // Eigen, set up for kernels. Nothing else may include it first.
 
 #ifdef EIGEN_WORLD_VERSION
-#error "include kernels/core/eigen.hpp before any header of Eigen's"
+#error "include kernels/geometry/eigen.hpp before any header of Eigen's"
 #endif
 
 // Its vector code would add in an order that depends on the instruction set.

@@ -4,9 +4,9 @@
 
 #include <cassert>
 
-#include "kernels/core/eigen.hpp"
 #include "kernels/core/outlined.hpp"
 #include "kernels/core/special.hpp"
+#include "kernels/geometry/eigen.hpp"
 
 namespace sortie {
 
@@ -96,7 +96,7 @@ class Cholesky {
 
   /// Of the matrix with each diagonal element's unit taken as `units`.
   [[nodiscard]] SORTIE_INLINE double log_determinant(const Vector& units) const {
-    math::LogProduct product;
+    math::LogProduct<double> product;
     for (int i = 0; i < kSize; ++i) product *= factor_(i, i) * factor_(i, i) * units(i);
     return -product.value();
   }

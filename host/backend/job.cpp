@@ -1,0 +1,45 @@
+#include "host/backend/job.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sortie {
+
+std::uint64_t count_of(const Missions& missions) {
+  std::uint64_t count = 0;
+  for (const MissionRange& range : missions) count += range.count;
+  return count;
+}
+
+std::uint64_t count_of(const std::vector<Missions>& parts) {
+  std::uint64_t count = 0;
+  for (const Missions& part : parts) count += count_of(part);
+  return count;
+}
+
+std::vector<Missions> take_first(std::vector<Missions>& parts, std::uint64_t count) {
+  std::vector<Missions> taken;
+  for (Missions& part : parts) {
+    if (count == 0) break;
+    Missions& own = taken.emplace_back();
+    for (MissionRange& range : part) {
+      if (count == 0) break;
+      own.push_back({.first = range.first, .count = std::min(count, range.count)});
+      count -= own.back().count;
+      range = {.first = own.back().end(), .count = range.count - own.back().count};
+    }
+    std::erase_if(part, [](const MissionRange& range) { return range.count == 0; });
+  }
+  std::erase_if(parts, [](const Missions& part) { return part.empty(); });
+  return taken;
+}
+
+JobResult::JobResult(const Job& job) {
+  for (const Job::Case& each : job.cases) {
+    Sums none{.tally = Tally(job.metrics(), each.plan->needs().curve_samples)};
+    if (job.is_paired && !cases.empty()) none.differences.resize(job.metrics());
+    cases.push_back({.parts = std::vector(job.parts.size(), none)});
+  }
+}
+
+}  // namespace sortie
