@@ -6,6 +6,7 @@
 #include <atomic>
 #include <latch>
 #include <stdexcept>
+#include <ranges>
 #include <thread>
 
 #include "tests/support/flying.hpp"
@@ -75,12 +76,17 @@ TEST(Campaign, FillsAWideDeviceFromManyOfAShardsBlocks) {
     PackedGroups groups;
     fly_campaign({.study = study, .shard = {.index = 3, .count = 16}},
                  executors_for(study, std::move(workers)), groups);
-    return groups;
+    std::vector<std::vector<Sums>> stages;
+    for (const auto& [bytes, group] : std::views::zip(groups, form_groups(study.design()))) {
+      for (const CaseSums& each : GroupSums::unpack(bytes, group).cases)
+        stages.push_back(each.stages);
+    }
+    return stages;
   };
   int jobs = 0;
   Workers workers;
   workers.push_back(std::make_unique<Unsteady>([&] { ++jobs; }, /*is_gpu=*/true, 6000));
-  EXPECT_EQ(sums_on(std::move(workers)), sums_on(cpu_workers(2)));
+  EXPECT_TRUE(sums_on(std::move(workers)) == sums_on(cpu_workers(2)));
   EXPECT_EQ(jobs, 1);
 }
 

@@ -58,7 +58,8 @@ TEST(Tally, ReadsBackFromItsBytes) {
   std::fill_n(values.begin(), 100, 7);
   values.back() = kAbsent;
   Tally tally(3, 1);
-  tally.add_rows(kMostMissions - 1000, values, std::vector(1000, fraction_sample(0.9)));
+  tally.add_metrics(kMostMissions - 1000, values);
+  tally.add_curves(std::vector(1000, fraction_sample(0.9)));
   ByteWriter writer;
   writer.tally(tally);
   const std::string bytes = writer.take();
@@ -206,7 +207,8 @@ TEST(Curves, SumsSurviveOverflowingTheirLowWords) {
   std::vector<CurveSample> samples(1000, fraction_sample(1.0));
   std::fill_n(samples.begin(), 500, fraction_sample(0.5));
   Tally tally(1, 1);
-  tally.add_rows(0, std::vector(1000, 0.0), samples);
+  tally.add_metrics(0, std::vector(1000, 0.0));
+  tally.add_curves(samples);
   ASSERT_GT(tally.curves[0].square_overflows, 0);
   const MeanEstimate estimate = Estimator().of_curve_point(tally.curves[0], 1000, Scale::kFraction);
   EXPECT_EQ(estimate.mean, 0.75);

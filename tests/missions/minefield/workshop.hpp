@@ -55,7 +55,7 @@ class Workshop {
 
   /// Makes the first draft, laid out and ready for work in either precision.
   minefield::Draft& draft(const minefield::Survey& survey, const minefield::Fit& fit) {
-    drafts().rough.build(SoloTeam(), survey);
+    if (survey.count > 0) drafts().rough.build(SoloTeam(), survey);
     lay_out(SoloTeam(), drafts(), draft_alone(SoloTeam(), drafts(), fit, survey));
     return drafts()[0];
   }

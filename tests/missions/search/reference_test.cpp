@@ -91,14 +91,14 @@ std::optional<std::string> difference_from_reference(const Study& study, const P
   const double resolution = study.scenario().number("decision.done_entropy") / 128;
   const std::vector<std::int64_t> steps =
       study.kind().curve_axes(study.scenario(), study.model_version()).points;
+  const Tally tally = worker.tally_of(plan, study.seed(), {.first = mission, .count = 1});
   for (std::size_t point = 0; point < steps.size(); ++point) {
     const auto& wanted =
         expected.curves[std::min<std::size_t>(steps[point], expected.curves.size() - 1)];
     for (const MetricInfo& curve : std::span(study.kind().curves).first(wanted.size())) {
       const double unit = curve.scale == Scale::kFraction ? 1 / kCurveUnitsInOne : 1;
       const double value =
-          static_cast<double>(
-              result.tally.curves[point * search::kCurveCount + curve.column].samples) *
+          static_cast<double>(tally.curves[point * search::kCurveCount + curve.column].samples) *
           unit;
       if (std::abs(value - wanted[curve.column]) <= kRelativeError * value + resolution) continue;
       return fmt::format("{} at step {} is {}, not {}", curve.name, steps[point], value,
