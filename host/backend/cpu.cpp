@@ -51,7 +51,10 @@ class CpuWorker final : public Worker {
       std::vector<double>& metrics = place == 0 ? first_metrics_ : metrics_;
       fly_plan(job, *job.cases[place].plan, missions, metrics, result.stopwatch);
       JobResult::Case& own = result.cases[place];
-      own.parts[part].tally.add_rows(missions.first, metrics, curves_);
+      Tally& tally = own.parts[part].tally;
+      tally.add_metrics(missions.first, metrics);
+      job.cases[place].plan->needs().sums_curves ? tally.add_curve_sums(curves_)
+                                                 : tally.add_curves(curves_);
       own.parts[part].add_differences(metrics, first_metrics_);
       own.rows.append_range(metrics |
                             std::views::take(job.kept_rows * job.metrics() - own.rows.size()));
@@ -65,7 +68,7 @@ class CpuWorker final : public Worker {
       workspace_ = Workspace(bytes);
     }
     metrics.resize(missions.count * plan.metrics());
-    curves_.resize(missions.count * plan.needs().curve_samples);
+    curves_.resize(plan.curve_words(missions.count));
     StopWatcher watcher(job);
     plan.kernel.launch(isa_,
                        {.key = PhiloxKey(job.seed),

@@ -86,7 +86,7 @@ class Flight {
           .tables = memory_.tables.at(plan.tables.bytes().data()).data(),
           .shared_tables = memory_.tables.at(plan.shared.bytes().data()).data(),
           .metrics = metrics_of(place),
-          .curves = memory_.curves + place * plan_.batch.rows * plan_.batch.curve_samples};
+          .curves = memory_.curves + place * plan_.batch.curve_words()};
       kernels.push_back(plan.kernel);
     }
 

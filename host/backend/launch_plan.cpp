@@ -53,14 +53,16 @@ cuda::LaunchShape shape_for(const KernelType& type, std::size_t workspace_bytes,
 std::size_t outcome_bytes(const BatchSize& size) {
   Arena arena;
   [[maybe_unused]] const ReductionScratch measured(arena, size);
-  return arena.used() +
-         size.cases * size.rows *
-             (size.metrics * sizeof(double) + size.curve_samples * sizeof(CurveSample));
+  return arena.used() + size.cases * (size.rows * size.metrics * sizeof(double) +
+                                      size.curve_words() * sizeof(CurveSample));
 }
 
 BatchSize batch_for(const Job& job, const GpuLimits& limits) {
-  BatchSize size{
-      .cases = job.cases.size(), .metrics = job.metrics(), .ranges = 0, .is_paired = job.is_paired};
+  BatchSize size{.cases = job.cases.size(),
+                 .metrics = job.metrics(),
+                 .ranges = 0,
+                 .is_paired = job.is_paired,
+                 .sums_curves = job.cases.front().plan->needs().sums_curves};
   for (const Job::Case& each : job.cases)
     size.curve_samples =
         std::max<std::size_t>(size.curve_samples, each.plan->needs().curve_samples);
@@ -131,8 +133,7 @@ LaunchMemory::LaunchMemory(Arena& arena, const Job& job, const LaunchPlan& launc
       workspaces(arena.take<std::byte>(bytes_of_teams(
           launch, [](const LaunchGroup& group) { return group.shape.workspace_bytes; }))),
       metrics(arena.take<double>(launch.batch.cases * launch.batch.rows * launch.batch.metrics)),
-      curves(arena.take<CurveSample>(launch.batch.cases * launch.batch.rows *
-                                     launch.batch.curve_samples)),
+      curves(arena.take<CurveSample>(launch.batch.cases * launch.batch.curve_words())),
       scratch(arena, launch.batch) {
   for (const Job::Case& each : job.cases) {
     for (const std::span<const std::byte> bytes :

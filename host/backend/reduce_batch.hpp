@@ -46,6 +46,7 @@ struct Outcomes {
   const Chunk* chunks;
   const double* metrics;
   const CurveSample* curves;
+  std::size_t curve_words;
   std::array<std::uint32_t, cuda::kMostCases> curve_samples;  // Of each case.
 
   [[nodiscard]] SORTIE_INLINE Column<double> metric(std::size_t of_case, const Place& place) const {
@@ -63,13 +64,13 @@ struct SumCurve {
     const Place place(index, size.curve_samples, size.cases);
     const Chunk chunk = outcomes.chunks[place.chunk];
     const std::size_t samples = outcomes.curve_samples[place.series];
-    const Column<CurveSample> column{outcomes.curves +
-                                         place.series * size.rows * size.curve_samples +
-                                         chunk.first_row * samples + place.column,
-                                     samples};
+    if (place.column >= samples) return {};
+    const CurveSample* const own = outcomes.curves + place.series * outcomes.curve_words;
+    if (size.sums_curves)
+      return reinterpret_cast<const CurveSums*>(own)[place.chunk * samples + place.column];
+    const Column<CurveSample> column{own + chunk.first_row * samples + place.column, samples};
     CurveSums sums;
-    for (std::uint32_t row = 0; row < chunk.rows && place.column < samples; ++row)
-      sums = sums + CurveSums::of(column(row));
+    for (std::uint32_t row = 0; row < chunk.rows; ++row) sums = sums + CurveSums::of(column(row));
     return sums;
   }
 };
@@ -219,6 +220,7 @@ void reduce_batch(const Policy& policy, Gpu& gpu, const Reduction& batch) {
                     .chunks = scratch.chunks,
                     .metrics = batch.metrics,
                     .curves = batch.curves,
+                    .curve_words = batch.size.curve_words(),
                     .curve_samples = {}};
   for (std::size_t place = 0; place < batch.sums.size(); ++place) {
     outcomes.curve_samples.at(place) = batch.sums[place].front().tally.curves.size();

@@ -14,7 +14,7 @@ namespace sortie {
 
 /// Rows of a batch that hold consecutive missions of one part. One thread goes through each column.
 struct Chunk {
-  static constexpr std::uint32_t kMostRows = 256;
+  static constexpr std::uint32_t kMostRows = kMissionsPerSummedItem;  // So such an item is a chunk.
 
   std::uint64_t first_mission;
   std::uint32_t first_row, rows;
@@ -34,11 +34,16 @@ struct BatchSize {
   std::size_t cases = 1, metrics = 0, curve_samples = 0;  // The samples of the case with most.
   std::size_t rows = 0;                                   // Of each case.
   std::size_t ranges = 1;                                 // Of consecutive missions.
-  bool is_paired = false;
+  bool is_paired = false, sums_curves = false;
 
   [[nodiscard]] std::size_t chunks() const { return rows / Chunk::kMostRows + ranges; }
   [[nodiscard]] std::size_t chunk_groups() const {
     return chunks() / ChunkGroup::kMostChunks + ranges;
+  }
+  /// The room for each case's curves.
+  [[nodiscard]] std::size_t curve_words() const {
+    return Needs{.curve_samples = static_cast<int>(curve_samples), .sums_curves = sums_curves}
+        .curve_words(rows, chunks());
   }
   /// The cases, and then the differences of all but the first.
   [[nodiscard]] std::size_t series() const { return is_paired ? 2 * cases - 1 : cases; }

@@ -18,7 +18,7 @@ TracedMission::TracedMission(Plan plan, cpu::Isa isa, std::uint64_t seed, std::u
       isa_(isa),
       workspace_(plan_.needs().workspace_bytes),
       metrics_(plan_.metrics()),
-      curves_(plan_.needs().curve_samples),
+      curves_(plan_.curve_words(1)),
       batch_{.key = PhiloxKey(seed),
              .first_mission = mission,
              .missions = 1,

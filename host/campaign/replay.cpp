@@ -8,6 +8,7 @@
 #include "host/backend/cpu.hpp"
 #include "host/base/error.hpp"
 #include "host/io/geo/layer_files.hpp"
+#include "host/io/raster/raster.hpp"
 #include "host/report/page.hpp"
 #include "host/report/report_data.hpp"
 #include "host/results/folder.hpp"
@@ -77,13 +78,21 @@ Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_in
   record["trace"] =
       study.kind().trace({.scenario = each.scenario, .seed = study.seed(), .mission = mission});
   std::list<PendingFile> files;
+  const auto add_file = [&](const std::string& name, const std::string& text) {
+    files.emplace_back(folder / name).write(text);
+    record["files"][name] = checksum_of(text);
+    return folder / name;
+  };
+  if (study.kind().unfound_map != nullptr) {
+    const std::string name = replay.page.stem().string() + ".tif";
+    replay.unfound_map =
+        add_file(name, raster_files(study.kind().unfound_map(each.scenario), name, {}).at(name));
+  }
   if (study.kind().tracks != nullptr) {
     for (const auto& [name, text] :
          track_files(study.kind().tracks(each.scenario, record["trace"]), replay.page.stem(),
                      fmt::format("Case {}, mission {}", case_index, mission))) {
-      files.emplace_back(folder / name).write(text);
-      record["files"][name] = checksum_of(text);
-      replay.tracks.push_back(folder / name);
+      replay.tracks.push_back(add_file(name, text));
     }
   }
   files.emplace_front(std::filesystem::path(replay.page).replace_extension(".json"))

@@ -126,7 +126,8 @@ Domain or_null(const Domain& domain, const std::string& meaning) {
       [=](const Json& value) { return value.is_null() ? Admitted(value) : domain.admit(value); },
       {{"anyOf", Json::array({domain.schema, {{"type", "null"}}})}},
       domain.names_a_file,
-      domain.range};
+      domain.range,
+      domain.lists_files};
 }
 
 Condition with_value(const std::string& name, const std::vector<Json>& values) {

@@ -32,6 +32,7 @@ struct Domain {
   Json schema;                         // The same, as far as JSON Schema can say it.
   bool names_a_file = false;           // Where its value is text.
   std::optional<NumberRange> range{};  // Where its value is a number.
+  bool lists_files = false;            // Where its value is a list, each text in it names a file.
 };
 
 Domain number_from(double least, double most);

@@ -47,8 +47,9 @@ class Settings {
   void derive_defaults();
 
   /// The file that a key names.
-  [[nodiscard]] Source file(std::string_view name) const {
-    return Source::among(files_, word(name));
+  [[nodiscard]] Source file(std::string_view name) const { return file_at(word(name)); }
+  [[nodiscard]] Source file_at(const std::string& path) const {
+    return Source::among(files_, path);
   }
   void attach(InputFiles files) { files_ = std::move(files); }
 

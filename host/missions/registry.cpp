@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "host/missions/area/kind.hpp"
 #include "host/missions/cell/kind.hpp"
 #include "host/missions/guided/kind.hpp"
 #include "host/missions/minefield/kind.hpp"
@@ -10,7 +11,8 @@
 namespace sortie {
 
 std::span<const MissionKind* const> mission_kinds() {
-  static const std::array kinds{&search_kind(), &cell_kind(), &minefield_kind(), &guided_kind()};
+  static const std::array kinds{&search_kind(), &cell_kind(), &minefield_kind(), &guided_kind(),
+                                &area_kind()};
   return kinds;
 }
 

@@ -91,6 +91,8 @@ struct CurveAxes {
   std::size_t first_spare = SIZE_MAX;
 };
 
+struct Raster;
+
 struct TraceRequest {
   const Settings& scenario;
   std::uint64_t seed, mission;
@@ -140,6 +142,8 @@ struct MissionKind {
   Json (*trace)(const TraceRequest& request);
   /// The vehicles' tracks in that trace, with a line for each. It may be null.
   Layer (*tracks)(const Settings& scenario, const Json& trace) = nullptr;
+  /// A map of where an object that was not found would be, for a replay to write. It may be null.
+  Raster (*unfound_map)(const Settings& scenario) = nullptr;
   /// What a report draws of a scenario without flying it. It may be null.
   Json (*illustrate)(const Settings& scenario) = nullptr;
   /// A report draws one mission of the first variant, unless that is mostly a dull baseline.

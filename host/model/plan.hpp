@@ -56,7 +56,11 @@ struct Plan {
   }
   /// Of one mission's metrics and curve samples.
   [[nodiscard]] std::size_t outcome_bytes() const {
-    return metrics() * sizeof(double) + needs().curve_samples * sizeof(CurveSample);
+    return metrics() * sizeof(double) + needs().curve_words(1, 0) * sizeof(CurveSample);
+  }
+  /// How many CurveSamples the curves of consecutive missions take up.
+  [[nodiscard]] std::size_t curve_words(std::uint64_t missions) const {
+    return needs().curve_words(missions, items_for(missions));
   }
 };
 

@@ -4,23 +4,32 @@
 
 namespace sortie {
 
-void Tally::add_rows(std::uint64_t first, std::span<const double> metric_rows,
-                     std::span<const CurveSample> curve_rows) {
-  const std::size_t rows = metric_rows.size() / metrics.size();
-  missions += rows;
-  for (std::size_t column = 0; column < metrics.size(); ++column) {
-    const auto value_at = [&](std::size_t row) {
-      return metric_rows[row * metrics.size() + column];
-    };
-    metrics[column].add_all(rows, value_at);
-    for (std::size_t row = 0; row < rows; ++row) extremes[column].offer(value_at(row), first + row);
+void Tally::add_metrics(std::uint64_t first, std::span<const double> rows) {
+  const std::size_t columns = metrics.size();
+  const std::size_t count = rows.size() / columns;
+  missions += count;
+  for (std::size_t column = 0; column < columns; ++column) {
+    const auto value_at = [&](std::size_t row) { return rows[row * columns + column]; };
+    metrics[column].add_all(count, value_at);
+    for (std::size_t row = 0; row < count; ++row)
+      extremes[column].offer(value_at(row), first + row);
   }
+}
+
+void Tally::add_curves(std::span<const CurveSample> rows) {
   for (std::size_t column = 0; column < curves.size(); ++column) {
     CurveSums sums = curves[column];
-    for (std::size_t row = 0; row < rows; ++row)
-      sums = sums + CurveSums::of(curve_rows[row * curves.size() + column]);
+    for (std::size_t index = column; index < rows.size(); index += curves.size())
+      sums = sums + CurveSums::of(rows[index]);
     curves[column] = sums;
   }
+}
+
+void Tally::add_curve_sums(std::span<const CurveSample> words) {
+  const std::span sums(reinterpret_cast<const CurveSums*>(words.data()),
+                       words.size() / kWordsOfCurveSums);
+  for (std::size_t first = 0; first < sums.size(); first += curves.size())
+    add_each(curves, sums.subspan(first));
 }
 
 void Tally::merge(const Tally& other) {

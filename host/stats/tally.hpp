@@ -25,9 +25,12 @@ struct Tally {
   Tally(std::size_t metric_count, std::size_t curve_samples)
       : metrics(metric_count), extremes(metric_count), curves(curve_samples) {}
 
-  /// Both arrays have a row for each mission, from number `first`.
-  void add_rows(std::uint64_t first, std::span<const double> metric_rows,
-                std::span<const CurveSample> curve_rows);
+  /// It has a row for each mission, from number `first`.
+  void add_metrics(std::uint64_t first, std::span<const double> rows);
+  /// With a row of samples for each mission.
+  void add_curves(std::span<const CurveSample> rows);
+  /// With rows of CurveSums.
+  void add_curve_sums(std::span<const CurveSample> words);
 
   void merge(const Tally& other);
   bool operator==(const Tally&) const = default;

@@ -59,6 +59,18 @@ Settings read_top(Json document) {
   return top;
 }
 
+/// The files that some values of a key name.
+std::vector<std::string> paths_in(const std::vector<Json>& values, const Key& key) {
+  std::vector<std::string> paths;
+  for (const Json& value : values) {
+    for (const Json& part :
+         value.is_array() && key.domain.lists_files ? value : Json::array({value})) {
+      if (part.is_string()) paths.push_back(part);
+    }
+  }
+  return paths;
+}
+
 }  // namespace
 
 std::span<const Key> study_keys() {
@@ -109,9 +121,7 @@ void Study::gather_files(const std::filesystem::path& folder) {
     if (!key.domain.names_a_file) continue;
     std::vector<Json> values = design_.values_of(key.name);
     values.push_back(scenario_[key.name]);
-    for (const Json& value : values) {
-      if (!value.is_string()) continue;
-      const auto path = value.get<std::string>();
+    for (const std::string& path : paths_in(values, key)) {
       Source source = reading(fmt::format("{}: {}", key.name, (folder / path).string()), [&] {
         return files_.contains(path) ? Source::among(files_, path) : Source::read(path, folder);
       });

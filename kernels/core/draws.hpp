@@ -33,7 +33,15 @@ enum class Purpose : std::uint8_t {
   kClutterCount,
   kClutter,
   kRowStart,
-  kScatter
+  kScatter,
+  // Of an area search.
+  kCounts = 32,
+  kObjectPlace,
+  kObjectPiece,
+  kLeeway,
+  kJibe,
+  kNavigation,
+  kPasses
 };
 
 /// One mission's source of randomness.
@@ -52,18 +60,18 @@ class Draws {
                                          .d = tags(purpose, step)});
   }
 
-  /// The block at place 0 for each lane's own mission, which is `later` missions after this one.
-  template <class Int>
-  [[nodiscard]] SORTIE_INLINE auto block_of_later(Purpose purpose, std::int64_t step,
-                                                  Int later) const {
+  /// The block for each lane's own mission, which is `later` missions after this one, at the lane's
+  /// own place and step.
+  template <int kRounds = kPhiloxRounds, class Int>
+  [[nodiscard]] SORTIE_INLINE auto block_of_later(Purpose purpose, Int later, Int step,
+                                                  Int place = 0) const {
     using Word = decltype(as_unsigned(later));
     const auto first = static_cast<std::uint32_t>(mission_);
     const Word low = as_unsigned(later) + first;
     const Word carry = (first & ~low) >> 31;
-    return philox<kPhiloxRounds, Word>(*key_, {.a = 0U,
-                                               .b = static_cast<std::uint32_t>(step),
-                                               .c = low,
-                                               .d = carry + tags(purpose, step)});
+    return philox<kRounds, Word>(
+        *key_,
+        {.a = as_unsigned(place), .b = as_unsigned(step), .c = low, .d = carry + tags(purpose, 0)});
   }
 
  private:

@@ -35,9 +35,21 @@ SORTIE_INLINE CurveSample fraction_sample(Real fraction) {
       static_cast<std::int64_t>(min(fraction, Real{1}) * Real{kCurveUnitsInOne}));
 }
 
+inline constexpr int kMissionsPerSummedItem = 256;
+inline constexpr int kWordsOfCurveSums = 6;
+
 struct Needs {
   std::size_t workspace_bytes = 16;  // Of one work item; a multiple of 16, and never 0.
   int curve_samples = 0;             // Of one mission: points × curves.
+  /// Where missions take less time than their curves would take to write, a work item writes one
+  /// CurveSums for each sample instead. It must then have kMissionsPerSummedItem missions.
+  bool sums_curves = false;
+
+  /// How many CurveSamples the curves of so many missions, in so many work items, take up.
+  [[nodiscard]] SORTIE_INLINE std::size_t curve_words(std::size_t missions,
+                                                      std::size_t items) const {
+    return (sums_curves ? items * kWordsOfCurveSums : missions) * curve_samples;
+  }
 };
 
 /// A run of consecutive missions, and where their outcomes go: a row of each array per mission.
@@ -119,7 +131,7 @@ SORTIE_INLINE WorkItem item_of(const Kernel& kernel, const Batch& batch, std::ui
   item.missions =
       static_cast<int>(min<std::size_t>(batch.missions - row, Kernel::kMissionsPerItem));
   item.metrics += row * kMetricCount<Kernel>;
-  item.curves += row * kernel.needs().curve_samples;
+  item.curves += kernel.needs().curve_words(row, index);
   return item;
 }
 

@@ -56,7 +56,7 @@ TEST(Missions, DoNotDependOnWhatTheirWorkspaceHeld) {
     const auto outcomes = [&](std::int32_t filling) {
       std::vector<std::int32_t> workspace(plan.needs().workspace_bytes / sizeof filling, filling);
       std::vector<double> metrics(plan.metrics());
-      std::vector<CurveSample> curves(plan.needs().curve_samples);
+      std::vector<CurveSample> curves(plan.curve_words(1));
       Stopwatch stopwatch;
       plan.kernel.launch(instruction_set("").isa,
                          {.key = PhiloxKey(1),

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <atomic>
 #include <latch>
-#include <stdexcept>
 #include <ranges>
+#include <stdexcept>
 #include <thread>
 
 #include "tests/support/flying.hpp"

@@ -60,7 +60,7 @@ TEST(Draws, LaterMissionsCarryPastThirtyTwoBits) {
   const PhiloxKey key(1);
   const std::uint64_t first = (std::uint64_t{3} << 32) - 5;
   for (int later = 0; later < 10; ++later) {
-    EXPECT_EQ(words_of(Draws(key, first).block_of_later(Purpose::kObjects, 7, later)),
+    EXPECT_EQ(words_of(Draws(key, first).block_of_later(Purpose::kObjects, later, 7)),
               words_of(Draws(key, first + later).block(Purpose::kObjects, 7, 0U)));
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/backend/reduce_batch.hpp"
+#include "kernels/missions/area/mission.hpp"
 #include "kernels/missions/cell/kernel.hpp"
 #include "kernels/missions/draws/kernel.hpp"
 #include "kernels/missions/guided/mission.hpp"
@@ -65,7 +66,7 @@ void EmulatedGpu::launch(std::span<const AnyKernel> kernels, const cuda::LaunchS
     }
   };
   visit_as_one_of<cell::Kernel, DrawKernel, search::Kernel<CoarseBelief>, search::Kernel<LogOdds>,
-                  minefield::Kernel, guided::Kernel>(kernels.front(), launch_as);
+                  minefield::Kernel, guided::Kernel, area::Kernel>(kernels.front(), launch_as);
   Arena::remove_guards(arguments.workspaces, shape.teams() * shape.workspace_bytes);
 }
 

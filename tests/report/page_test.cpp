@@ -156,6 +156,15 @@ TEST_F(Page, OfAGuidedSearchShowsItsPath) {
   EXPECT_THAT(text_of("main"), HasSubstr("after the survey"));
 }
 
+TEST_F(Page, OfAnAreaSearchShowsItsRoutesAndPlaysItsDrift) {
+  EXPECT_THAT(open_report("drifting-raft --missions 2000"), AllOf(Contains("The routes"), Contains("If nothing is found")));
+  expect_numbers_of_summary(1);
+  output_of(folder, "replay out --case 0 --mission 2");
+  open("out/replay-0-2.html");
+  set("input[type=range]", "value = Math.round(each.max * 0.5)", "input");
+  EXPECT_THAT(text_of("main"), HasSubstr("After 3,600 s"));
+}
+
 TEST_F(Page, OfBenchmarksComparesTwoMachines) {
   output_of(folder, "bench --seconds 0.2 --isa portable --backend cpu --out one");
   EXPECT_THAT(open("one/report.html"), Contains("Scaling"));

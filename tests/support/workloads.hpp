@@ -94,6 +94,18 @@ inline constexpr auto kWorkloads = std::to_array<Workload>({
      R"({"pattern": {"rows": 4, "columns": 6, "shear": 0.9, "alternating": true},
         "noise": {"start": 0.5, "gap": 0.4}, "fit.blind": true, "map.cell": 2})",
      2},
+    {"area_lanes", "area-search",
+     R"({"area": {"width": 900, "height": 400}, "objects": {"expected": 25, "undetectable_fraction": 0.1}, "policy.spacing": 45,
+        "sensor": {"curve": [[10, 0], [15, 0.8], [75, 0.1]], "sideways": true, "false_contacts": 9}, "vehicle": {"count": 2, "navigation_error": 8}})",
+     270},
+    {"area_spiral", "area-search",
+     R"({"objects.prior": {"centre": [0, 0], "sigma": 150}, "sensor": {"sweep_width": 50, "shape": "inverse-cube", "max_range": 120, "correlation": 0.5},
+        "policy.name": "spiral", "vehicle": {"max_distance": 3000, "navigation_error": 5}})",
+     300},
+    {"area_adrift", "area-search",
+     R"({"objects": {"count": 2, "prior": {"centre": [0, 0], "sigma": 900}}, "sensor.sweep_width": 400, "policy.name": "sector",
+        "drift": {"current": [[0, 0.2, 0], [9000, 0, -0.3]], "wind": [5, 5], "leeway": "person-in-water"}, "vehicle": {"count": 2, "speed": 4, "delay": 7200}})",
+     100},
 });
 
 /// Paired cases that differ in their kernel's type, their workspace and their number of curve

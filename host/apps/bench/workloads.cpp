@@ -22,7 +22,14 @@ std::vector<Workload> workloads() {
     {"name": "guided search, small", "mission": "guided-search",
      "scenario": {"pattern": {"rows": 5, "columns": 8, "spacing": 4, "row_spacing": 5}}},
     {"name": "guided search, large", "mission": "guided-search",
-     "scenario": {"pattern": {"rows": 9, "columns": 14, "spacing": 5, "row_spacing": 6}}}
+     "scenario": {"pattern": {"rows": 9, "columns": 14, "spacing": 5, "row_spacing": 6}}},
+    {"name": "area search, small", "mission": "area-search",
+     "scenario": {"area": {"width": 3704, "height": 1852}, "objects.expected": 20, "vehicle.navigation_error": 10, "policy.spacing": 40,
+                  "sensor": {"curve": [[10, 0], [15, 0.8], [60, 0.8], [75, 0]], "sideways": true}}},
+    {"name": "area search, large", "mission": "area-search",
+     "scenario": {"objects": {"count": 20, "prior": {"centre": [0, 0], "sigma": 3000}}, "drift": {"wind": [0, 10], "leeway": "raft-no-ballast"},
+                  "sensor": {"sweep_width": 1000, "shape": "inverse-cube"}, "policy.name": "expanding-square",
+                  "vehicle": {"speed": 45, "delay": 20000, "max_seconds": 7200, "navigation_error": 200}}}
   ])";
   std::vector<Workload> all;
   for (const Json& document : parse_json(kStudies))

@@ -33,7 +33,9 @@ constexpr std::string_view kCheckedStudies = R"([
   {"mission": "minefield", "scenario": {"survey.clutter_density": 0.002, "fit.hidden_columns": 2}},
   {"mission": "search", "scenario": {"search_sensor.curve": [[0, 0.9, 0.01], [5, 0.3, 0.05]], "policy.name": "lookahead",
                                      "vehicle": {"count": 2, "max_speed": 1.5, "max_steps": 100}}},
-  {"mission": "guided-search", "scenario": {"pattern": {"rows": 5, "columns": 7}}}
+  {"mission": "guided-search", "scenario": {"pattern": {"rows": 5, "columns": 7}}},
+  {"mission": "area-search", "scenario": {"area": {"width": 900, "height": 500}, "objects.expected": 3, "drift.current": [0.1, 0],
+                                          "sensor": {"curve": [[0, 0.9], [60, 0]], "correlation": 0.4}}}
 ])";
 
 using MakeWorker = std::function<std::unique_ptr<Worker>()>;

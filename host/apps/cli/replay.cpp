@@ -13,6 +13,9 @@ void replay(const ReplayArguments& arguments) {
              replayed.page.string());
   for (const std::filesystem::path& file : replayed.tracks)
     fmt::print(stderr, "Its tracks are in {}.\n", file.string());
+  if (!replayed.unfound_map.empty())
+    fmt::print(stderr, "The map of where an object that was not found would be is in {}.\n",
+               replayed.unfound_map.string());
 }
 
 }  // namespace sortie::cli

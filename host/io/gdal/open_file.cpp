@@ -16,6 +16,7 @@ struct Formats {
 };
 
 Formats formats_of(Content content) {
+  if (content == Content::kArrays) return {GDAL_OF_MULTIDIM_RASTER, {"netCDF"}, "NetCDF (.nc)"};
   if (content == Content::kRaster)
     return {GDAL_OF_RASTER,
             {"GTiff", "AAIGrid", "GPKG"},

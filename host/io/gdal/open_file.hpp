@@ -8,7 +8,7 @@
 
 namespace sortie::gdal {
 
-enum class Content : std::uint8_t { kRaster, kFeatures };
+enum class Content : std::uint8_t { kRaster, kFeatures, kArrays };
 
 /// A user's file, opened by one of the drivers that follow no link to another file or a network.
 class OpenFile {

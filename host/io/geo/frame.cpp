@@ -4,7 +4,8 @@
 
 namespace sortie {
 
-Frame::Frame(Crs crs, const Vec& origin) : crs_(crs), origin_(origin) {
+Frame::Frame(Crs crs, const Vec& origin, double farthest_km)
+    : crs_(crs), origin_(origin), farthest_km_(farthest_km) {
   if (!crs.on_earth()) return;
   const Vec degrees = crs.to_wgs84(origin);
   tangent_.emplace(degrees.y(), degrees.x());
@@ -19,17 +20,17 @@ Frame Frame::in(const Crs& other) const {
 }
 
 Vec Frame::to_plane(const Vec& position) const {
-  constexpr double kMostDrop = 800;  // Below the plane, at about 100 km.
+  constexpr double kDropAtAKilometre = 0.08;  // In metres below the plane. It grows as the square.
   if (!tangent_) return (position - origin_) * crs_.metres_per_unit();
   const Vec degrees = crs_.to_wgs84(position);
   Vec place;
   double height = 0;
   tangent_->Forward(degrees.y(), degrees.x(), 0, place.x(), place.y(), height);
-  if (height < -kMostDrop)
+  if (height < -kDropAtAKilometre * farthest_km_ * farthest_km_)
     throw InputError(
-        "({}, {}) is over 100 km from the other points; mend it, or check which coordinate is "
+        "({}, {}) is over {} km from the other points; mend it, or check which coordinate is "
         "which",
-        position.x(), position.y());
+        position.x(), position.y(), farthest_km_);
   return place;
 }
 

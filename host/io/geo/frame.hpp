@@ -11,13 +11,13 @@ namespace sortie {
 /// of it. For a grid with no place on Earth, it is that grid in metres.
 class Frame {
  public:
-  Frame(Crs crs, const Vec& origin);
+  Frame(Crs crs, const Vec& origin, double farthest_km = 100);
 
   [[nodiscard]] const Crs& crs() const { return crs_; }
   /// The same plane, for positions in another system on Earth.
   [[nodiscard]] Frame in(const Crs& other) const;
 
-  /// Throws InputError for a position over 100 km away.
+  /// Throws InputError for a position over `farthest_km` away.
   [[nodiscard]] Vec to_plane(const Vec& position) const;
   [[nodiscard]] Vec to_user(const Vec& place) const;
   /// Likewise, but unbroken at the date line, as a raster or a drawing needs.
@@ -28,6 +28,7 @@ class Frame {
  private:
   Crs crs_;
   Vec origin_;
+  double farthest_km_;
   std::optional<GeographicLib::LocalCartesian> tangent_;
 };
 

@@ -78,6 +78,12 @@ Region overlap_of(const Region& first, const Region& second) {
   return from_boost(both);
 }
 
+Ring convex_hull(const Region& region) {
+  BoostPolygon hull;
+  bg::convex_hull(to_boost(region), hull);
+  return from_boost({hull}).front().outline;
+}
+
 Region simplified(const Region& region, std::size_t most_edges) {
   const BoostRegion whole = to_boost(region);
   BoostRegion simple = whole;

@@ -23,6 +23,7 @@ Region region_of(const Window& window);
 /// All that any of them covers. Throws InputError for one that crosses itself, or covers nothing.
 Region united(const std::vector<Polygon>& polygons);
 Region overlap_of(const Region& first, const Region& second);
+Ring convex_hull(const Region& region);
 /// With corners dropped, as few as need be, to have at most `most_edges`.
 Region simplified(const Region& region, std::size_t most_edges);
 

@@ -23,27 +23,6 @@ Domain probability() { return number_from(0, 1); }
 Domain positive() { return number_above(0, kVeryLarge); }
 Domain accuracy() { return number_above(0.5, 1); }
 
-Domain place() {
-  const Domain pair = pair_of(number_from(-kVeryLarge, kVeryLarge));
-  return {pair.description + R"(; or a text such as "49.2 N, 36.9 E" or an MGRS reference)",
-          [=](const Json& value) {
-            return value.is_string() ? std::optional(value) : pair.admit(value);
-          },
-          {{"anyOf", Json::array({pair.schema, text().schema})}}};
-}
-
-/// A key that is null unless it is wanted.
-Key optional(std::string name, const Domain& domain, const std::string& if_null, std::string unit,
-             std::string help, Condition effect = {}) {
-  return {.name = std::move(name),
-          .fallback = nullptr,
-          .domain = or_null(domain, if_null),
-          .unit = std::move(unit),
-          .help = std::move(help),
-          .effect = std::move(effect),
-          .is_extra = true};
-}
-
 /// A key whose default is the raster's own, where the scenario has one that says.
 Key size_key(const std::string& name, double fallback, const Domain& domain, std::string unit,
              std::string help) {
@@ -234,6 +213,26 @@ Keys vehicle_keys() {
 }
 
 }  // namespace
+
+Domain place() {
+  const Domain pair = pair_of(number_from(-kVeryLarge, kVeryLarge));
+  return {pair.description + R"(; or a text such as "49.2 N, 36.9 E" or an MGRS reference)",
+          [=](const Json& value) {
+            return value.is_string() ? std::optional(value) : pair.admit(value);
+          },
+          {{"anyOf", Json::array({pair.schema, text().schema})}}};
+}
+
+Key optional(std::string name, const Domain& domain, const std::string& if_null, std::string unit,
+             std::string help, Condition effect) {
+  return {.name = std::move(name),
+          .fallback = nullptr,
+          .domain = or_null(domain, if_null),
+          .unit = std::move(unit),
+          .help = std::move(help),
+          .effect = std::move(effect),
+          .is_extra = true};
+}
 
 Condition sweeps() { return with_value("policy.name", {"lawnmower", "spiral"}); }
 

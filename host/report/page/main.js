@@ -1,6 +1,7 @@
 // Draws the view that host/report/page.cpp names.
 
 import { answerSection } from "./answer.js";
+import { areaFigures, areaReplay } from "./area.js";
 import { benchPage } from "./bench.js";
 import { cellFigures, cellReplay, riskPage } from "./cell.js";
 import { claimsSection } from "./claims.js";
@@ -23,6 +24,7 @@ const kinds = {
   cell: { figures: cellFigures, replay: cellReplay },
   minefield: { figures: minefieldFigures, replay: minefieldReplay },
   "guided-search": { figures: guidedFigures, replay: guidedReplay, title: "One field" },
+  "area-search": { figures: areaFigures, replay: areaReplay, title: "The search" },
 };
 
 function papersSection(results) {

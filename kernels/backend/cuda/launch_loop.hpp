@@ -90,7 +90,7 @@ SORTIE_INLINE WorkItem item_of(const Kind& kind, const Launch& launch, const Lau
           .shared_tables = of_case.shared_tables,
           .workspace = workspace,
           .metrics = of_case.metrics + row * kMetricCount<Kind>,
-          .curves = of_case.curves + row * kind.needs().curve_samples,
+          .curves = of_case.curves + kind.needs().curve_words(row, index),
           .stopwatch = &launch.counters->stopwatch,
           .stepwise = false};
 }

@@ -74,5 +74,6 @@ struct CurveSums {
                                 static_cast<std::uint64_t>(squares < a.squares)};
   }
 };
+static_assert(sizeof(CurveSums) == kWordsOfCurveSums * sizeof(CurveSample));
 
 }  // namespace sortie

@@ -62,7 +62,7 @@ struct Kernel {
     };
     const auto block = [&](int index) SORTIE_LAMBDA {
       return Draws(*item.key, item.first_mission)
-          .block_of_later(Purpose::kSearchLook, index, strip.column);
+          .block_of_later(Purpose::kSearchLook, strip.column, Int(index));
     };
 
     auto draws = block(0);

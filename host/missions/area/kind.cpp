@@ -1,0 +1,86 @@
+#include "host/missions/area/kind.hpp"
+
+#include "host/missions/area/prepare.hpp"
+#include "host/missions/area/setting/keys.hpp"
+#include "host/missions/area/trace.hpp"
+#include "host/missions/area/unfound.hpp"
+#include "kernels/missions/area/kernel.hpp"
+
+namespace sortie {
+
+namespace area {
+namespace {
+
+std::vector<MetricInfo> metrics() {
+  using enum Metric;
+  using enum Scale;
+  using enum Censoring;
+  using enum Worse;
+  return {
+      {kSuccess, "success", kFraction, "",
+       "The probability of success: the mean over its objects of the chance of finding each", kNone,
+       kLower},
+      {kMissChance, "miss_chance", kFraction, "",
+       "1 - `success`, worked out directly so that it keeps its digits when it is tiny"},
+      {kSuccessBound, "success_bound", kFraction, "",
+       "With `optimized`: the most `success` that any route could have within the budget", kNone,
+       kNeither},
+      {kObjects, "objects", kAmount, "objects", "How many there are to find", kNone, kNeither},
+      {kFound, "found", kAmount, "objects", "Those that a pass detected", kNone, kNeither},
+      {kMissed, "missed", kAmount, "objects", "Those that none did"},
+      {kAnyMissed, "any_missed", kYesNo, "", "1 where any object was missed"},
+      {kAllFound, "all_found", kYesNo, "", "1 where none was", kNone, kNeither},
+      {kFirstFound, "first_found", kYesNo, "", "1 where the first object was found", kNone,
+       kNeither},
+      {kFoundShare, "found_share", kFraction, "", "The share of its objects that were found", kNone,
+       kLower},
+      MetricInfo(kSecondsToFind, "seconds_to_find", kAmount, "s",
+                 "Until its first object is found. The 95th percentile is the time to 95% "
+                 "clearance. Censored at the routes' end",
+                 kCutShort)
+          .given("first_found"),
+      MetricInfo(kSecondsToAll, "seconds_to_all", kAmount, "s",
+                 "Until all its objects are found. Censored likewise", kCutShort)
+          .given("all_found"),
+      {kFalseContacts, "false_contacts", kAmount, "contacts", "Contacts that were no object"},
+      {kSeconds, "seconds", kAmount, "s",
+       "The longest route's time, and then the inspection of all contacts by all vehicles"},
+      {kDistance, "distance", kAmount, "m", "The length of all routes", kNone, kNeither},
+  };
+}
+
+MetricInfo share_found(Curve curve, const std::string& name, const std::string& axis) {
+  return MetricInfo(curve, name, Scale::kFraction, "",
+                    "The share of the objects found so far, in missions that have any")
+      .along(axis)
+      .given("objects");
+}
+
+}  // namespace
+}  // namespace area
+
+const MissionKind& area_kind() {
+  static const MissionKind kind{
+      .name = "area-search",
+      .help =
+          "Vehicles fly routes over objects that lie anywhere and may drift. Each pass detects by "
+          "a lateral range curve. "
+          "A mission with no objects has no value for the metrics that need one.",
+      .keys = area::keys(),
+      .metrics = area::metrics(),
+      .curves = {area::share_found(area::Curve::kFoundByTime, "found_by_time", "time (s)"),
+                 area::share_found(area::Curve::kFoundByDistance, "found_by_distance",
+                                   "distance (m)")},
+      .headline = {{"success"}, {"seconds_to_find"}, {"seconds"}},
+      .narrow_ranges = area::narrow_ranges,
+      .curve_axes = area::curve_axes,
+      .prepare = area::prepare,
+      .trace = area::trace,
+      .tracks = area::tracks,
+      .unfound_map = area::unfound_map,
+      .illustrate = area::illustrate,
+      .shows_last_variant = true};
+  return kind;
+}
+
+}  // namespace sortie

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "host/missions/area/routes/tabulate.hpp"
+
+namespace sortie::area {
+
+/// A scenario with its routes.
+struct Search {
+  /// Throws InputError where no route can be drawn.
+  explicit Search(const Settings& scenario);
+
+  [[nodiscard]] double seconds() const;   // Of the longest route.
+  [[nodiscard]] double distance() const;  // Of all.
+
+  Setting setting;
+  Lines lines;
+  double success_bound = kAbsent;
+};
+
+}  // namespace sortie::area
