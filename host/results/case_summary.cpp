@@ -17,8 +17,7 @@ Json or_null(const std::optional<double>& number) { return number ? Json(*number
 std::uint64_t zeros_of(const std::string& name, const MissionKind& kind, const Tally& tally) {
   const MetricInfo* metric = kind.metric(name);
   if (metric == nullptr || tally.missions == 0) return 0;
-  const auto& bins = tally.metrics[metric->column].sums();
-  return bins.contains(0) ? bins.at(0).count : 0;
+  return tally.metrics[metric->column].sums_of(0).count;
 }
 
 /// A censored mission has the top of a metric's range only if the cap on that very metric ended it.

@@ -29,6 +29,22 @@ BinSummary summarize(Bin bin, const BinSums& sums) {
 
 }  // namespace
 
+void Distribution::grow() {
+  places_.assign(std::max(2 * places_.size(), 4UZ), 0);
+  for (std::uint32_t place = 0; const auto& [bin, sums] : bins_) places_[slot_of(bin)] = ++place;
+}
+
+BinSums Distribution::sums_of(Bin bin) const {
+  const std::uint32_t place = bins_.empty() ? 0 : places_[slot_of(bin)];
+  return place == 0 ? BinSums() : bins_[place - 1].second;
+}
+
+bool Distribution::operator==(const Distribution& other) const {
+  return bins_.size() == other.bins_.size() && std::ranges::all_of(bins_, [&](const auto& each) {
+           return other.sums_of(each.first) == each.second;
+         });
+}
+
 void Distribution::merge(const Distribution& other) {
   for (const auto& [bin, sums] : other.bins_) add(bin, sums);
 }

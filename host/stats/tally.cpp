@@ -1,18 +1,37 @@
 #include "host/stats/tally.hpp"
 
+#include <algorithm>
 #include <cassert>
+#include <cmath>
 
 namespace sortie {
 
 void Tally::add_metrics(std::uint64_t first, std::span<const double> rows) {
-  const std::size_t columns = metrics.size();
-  const std::size_t count = rows.size() / columns;
-  missions += count;
-  for (std::size_t column = 0; column < columns; ++column) {
-    const auto value_at = [&](std::size_t row) { return rows[row * columns + column]; };
-    metrics[column].add_all(count, value_at);
-    for (std::size_t row = 0; row < count; ++row)
-      extremes[column].offer(value_at(row), first + row);
+  struct Column {
+    Repeats repeats;
+    double least = HUGE_VAL, most = -HUGE_VAL;
+  };
+  const std::size_t width = metrics.size();
+  std::vector<Column> columns(width);
+  const auto adding_to = [&](std::size_t column) {
+    return [&own = columns[column], &distribution = metrics[column]](double value,
+                                                                     std::uint32_t count) {
+      distribution.add(bin_of(value), BinSums::of(value, count));
+      own.least = std::min(own.least, value);
+      own.most = std::max(own.most, value);
+    };
+  };
+  for (std::size_t row = 0; row < rows.size(); row += width) {
+    for (std::size_t column = 0; column < width; ++column)
+      columns[column].repeats.take(rows[row + column], adding_to(column));
+  }
+  missions += rows.size() / width;
+  for (std::size_t column = 0; column < width; ++column) {
+    columns[column].repeats.finish(adding_to(column));
+    // After the first few batches, hardly any holds an extreme.
+    if (!extremes[column].may_take(columns[column].least, columns[column].most, first)) continue;
+    for (std::size_t row = 0; row * width < rows.size(); ++row)
+      extremes[column].offer(rows[row * width + column], first + row);
   }
 }
 

@@ -113,6 +113,17 @@ SORTIE_INLINE Real clamped(Real value, T most) {
   return only_if(value > T{0}, select(value < most, value, Real(most)));
 }
 
+/// Where vectors can, it is one of four that are gathered at once. The compiler merges those calls.
+template <int kField, int kCount, Scalar T, class Int>
+SORTIE_INLINE auto gather_field(const T* fields, Int first) {
+  if constexpr (kCount >= 4 && requires { gather_four(fields, first); }) {
+    constexpr int kFirstOfFour = kField < kCount - 4 ? kField / 4 * 4 : kCount - 4;
+    return gather_four(fields + kFirstOfFour, first)[kField - kFirstOfFour];
+  } else {
+    return gather(fields + kField, first);
+  }
+}
+
 /// Each lane's element of a table of structs, whose fields are all of type T.
 template <template <class> class Fields, Scalar T, class Int>
 SORTIE_INLINE auto gather_fields(const Fields<T>* table, Int index) {
@@ -123,7 +134,8 @@ SORTIE_INLINE auto gather_fields(const Fields<T>* table, Int index) {
     const T* fields = reinterpret_cast<const T*>(table);
     const Int first = index * kCount;
     return [&]<std::size_t... kField>(std::index_sequence<kField...>) SORTIE_LAMBDA {
-      return Fields<decltype(gather(fields, first))>{gather(fields + kField, first)...};
+      return Fields<decltype(gather(fields, first))>{
+          gather_field<kField, kCount>(fields, first)...};
     }(std::make_index_sequence<kCount>());
   }
 }

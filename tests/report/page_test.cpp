@@ -157,7 +157,8 @@ TEST_F(Page, OfAGuidedSearchShowsItsPath) {
 }
 
 TEST_F(Page, OfAnAreaSearchShowsItsRoutesAndPlaysItsDrift) {
-  EXPECT_THAT(open_report("drifting-raft --missions 2000"), AllOf(Contains("The routes"), Contains("If nothing is found")));
+  EXPECT_THAT(open_report("drifting-raft --missions 2000"),
+              AllOf(Contains("The routes"), Contains("If nothing is found")));
   expect_numbers_of_summary(1);
   output_of(folder, "replay out --case 0 --mission 2");
   open("out/replay-0-2.html");

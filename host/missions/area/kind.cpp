@@ -49,6 +49,10 @@ std::vector<MetricInfo> metrics() {
   };
 }
 
+bool has_open_end(const Settings& scenario) {
+  return !scenario.has("vehicle.max_seconds") || scenario.number("sensor.inspection_seconds") > 0;
+}
+
 MetricInfo share_found(Curve curve, const std::string& name, const std::string& axis) {
   return MetricInfo(curve, name, Scale::kFraction, "",
                     "The share of the objects found so far, in missions that have any")
@@ -71,7 +75,7 @@ const MissionKind& area_kind() {
       .curves = {area::share_found(area::Curve::kFoundByTime, "found_by_time", "time (s)"),
                  area::share_found(area::Curve::kFoundByDistance, "found_by_distance",
                                    "distance (m)")},
-      .headline = {{"success"}, {"seconds_to_find"}, {"seconds"}},
+      .headline = {{"success"}, {"seconds_to_find"}, {"seconds", area::has_open_end}},
       .narrow_ranges = area::narrow_ranges,
       .curve_axes = area::curve_axes,
       .prepare = area::prepare,

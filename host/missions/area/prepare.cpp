@@ -70,8 +70,10 @@ Plan prepare(const Settings& scenario) {
                      : tabulate_constant(scenario.whole("objects.count"), tables),
       .false_contacts =
           tabulate_false_contacts(scenario, setting.curve.sweep_width() * looking / 1e6, tables),
+      .has_single_objects =
+          !scenario.has("objects.expected") && scenario.whole("objects.count") == 1,
       .tabulates_errors =
-          routes.error > 0 && routes.draws <= kMostTabulatedErrors && routes.draws <= 2 * passes,
+          routes.error > 0 && routes.draws <= kMostTabulatedErrors && routes.draws <= 4 * passes,
       .curves_differ = std::ranges::any_of(search.lines,
                                            [&](const Line& line) {
                                              return line.cost() < (1 - 1e-9) * search.seconds() *

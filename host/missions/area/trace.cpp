@@ -105,6 +105,7 @@ Json trace(const TraceRequest& request) {
         return sum + line.steps.size();
       }) > kMostSketchedSteps)
     throw TooLongToSketch();
+  const Plane& plane = setting.ground->plane;
   const TabulatedSearch tabulated = tabulate_search(setting, search.lines);
   const Density before(setting, setting.fleet.delay);
   const Field after =
@@ -120,7 +121,7 @@ Json trace(const TraceRequest& request) {
                           .mission = request.mission,
                           .are_of_one_mission = true};
   return {
-      {"on_earth", setting.ground->plane.on_earth()},
+      {"origin", plane.on_earth() ? Json{plane.origin().x(), plane.origin().y()} : Json()},
       {"seconds", search.seconds()},
       {"frames", kFrames},
       {"area", rings_of(setting.area)},

@@ -63,7 +63,9 @@ export function areaFigures({ example: { trace, illustration } }) {
   if (!trace) return figures(curveFigure(illustration));
   const routes = trace.routes.map(({ points }) => points);
   const starts = routes.map(([start]) => start);
-  const origin = trace.on_earth ? " Places are metres east and north of a point in the search." : "";
+  const origin = trace.origin
+    ? ` Places are metres east and north of longitude ${number(trace.origin[0], 8)}, latitude ${number(trace.origin[1], 8)}.`
+    : "";
   return figures(
     figure(
       {

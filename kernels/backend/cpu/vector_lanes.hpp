@@ -159,6 +159,36 @@ template <class T>
 SORTIE_INLINE Lanes<T> gather(const T* table, Int index) {
   return hn::GatherIndex(Tag<T>(), table, index.raw);
 }
+#if HWY_TARGET != HWY_SCALAR
+/// Four consecutive floats from each lane's index on. Loading and transposing them is several times
+/// as fast as four gathers.
+SORTIE_INLINE std::array<Float, 4> gather_four(const float* table, Int index) {
+  const Tag<float> floats;
+  const hn::Repartition<std::uint64_t, Tag<float>> pairs;
+  std::array<std::int32_t, kLanes> indices;
+  hn::StoreU(index.raw, Tag<std::int32_t>(), indices.data());
+  // Each block of four lanes gets the floats of its own lane number `place`.
+  const auto rows = [&](int place) SORTIE_LAMBDA {
+    auto all = hn::LoadDup128(floats, table + indices[place]);
+#pragma GCC unroll 4
+    for (int first = 4; first < kLanes; first += 4)
+      all = hn::IfThenElse(hn::FirstN(floats, first), all,
+                           hn::LoadDup128(floats, table + indices[first + place]));
+    return all;
+  };
+  const std::array four{Float(rows(0)), Float(rows(1)), Float(rows(2)), Float(rows(3))};
+  const auto low = [&](int first) SORTIE_LAMBDA {
+    return hn::BitCast(pairs, hn::InterleaveLower(floats, four[first].raw, four[first + 1].raw));
+  };
+  const auto high = [&](int first) SORTIE_LAMBDA {
+    return hn::BitCast(pairs, hn::InterleaveUpper(floats, four[first].raw, four[first + 1].raw));
+  };
+  return {hn::BitCast(floats, hn::InterleaveLower(pairs, low(0), low(2))),
+          hn::BitCast(floats, hn::InterleaveUpper(pairs, low(0), low(2))),
+          hn::BitCast(floats, hn::InterleaveLower(pairs, high(0), high(2))),
+          hn::BitCast(floats, hn::InterleaveUpper(pairs, high(0), high(2)))};
+}
+#endif
 template <class T>
 SORTIE_INLINE void store_lanes(T* first, Lanes<T> value) {
   hn::StoreU(value.raw, Tag<T>(), first);

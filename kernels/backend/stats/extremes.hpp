@@ -54,6 +54,13 @@ struct Extremes {
     lowest.offer({.score = -value, .mission = mission});
   }
 
+  /// Whether a value in this range could be among them, if it is of this mission or a later one.
+  [[nodiscard]] SORTIE_INLINE bool may_take(double least, double most,
+                                            std::uint64_t mission) const {
+    return Ranked{.score = most, .mission = mission}.comes_before(highest.places.back()) ||
+           Ranked{.score = -least, .mission = mission}.comes_before(lowest.places.back());
+  }
+
   SORTIE_INLINE friend Extremes operator+(const Extremes& a, const Extremes& b) {
     return {.highest = a.highest + b.highest, .lowest = a.lowest + b.lowest};
   }

@@ -47,6 +47,9 @@ struct Kernel {
 
   Scenario scenario;
   Choices objects{}, false_contacts{};  // Their numbers in one mission.
+  /// Where each mission has exactly one, the curves need only count the finds of all missions
+  /// together.
+  bool has_single_objects = false;
   /// Where a mission's objects use each navigation error more than once, all are drawn beforehand.
   bool tabulates_errors = false;
   /// Where routes last equally long, the two curves are the same.

@@ -33,7 +33,8 @@ class Missions {
       store_lanes(memory_.objects + strip.x, only_if(strip.live, objects));
       store_lanes(memory_.false_contacts + strip.x,
                   count_of(kernel_.false_contacts, strip.column, 1));
-      for (int row = 0; row < curves() * (kCurvePoints + 1); ++row)
+      const bool counts_finds = strip.x == 0 || !kernel_.has_single_objects;
+      for (int row = 0; counts_finds && row < curves() * (kCurvePoints + 1); ++row)
         store_lanes(memory_.finds_at(0, row) + strip.x, Int(0));
       if (kernel_.tabulates_errors) draw_errors(strip);
     });
@@ -72,7 +73,8 @@ class Missions {
 
   SORTIE_INLINE void finish() const {
     team_.for_each_index(item_.missions, [&](int mission) SORTIE_LAMBDA { report(mission); });
-    for (int curve = 0; curve < curves(); ++curve) sum_curve(curve);
+    for (int curve = 0; curve < curves(); ++curve)
+      kernel_.has_single_objects ? count_curve(curve) : sum_curve(curve);
   }
 
  private:
@@ -82,6 +84,7 @@ class Missions {
   static constexpr int kMissionBits = 8;
   static_assert(kMissions == 1 << kMissionBits);
   static constexpr int kPointBits = 8;
+  static constexpr int kHalfBits = 11;  // Of a share.
 
   [[nodiscard]] SORTIE_INLINE int curves() const { return kernel_.curves_differ ? kCurves : 1; }
 
@@ -131,16 +134,19 @@ class Missions {
     const float* const miss_chances = memory_.miss_chances + progress.first_in_round;
     const float* const times = memory_.times + progress.first_in_round;
     const std::int32_t* const points = memory_.round + progress.first_in_round;
-    std::int32_t* const by_time = memory_.finds_at(0, 0) + mission;
+    const auto count_find = [&](int curve, int point) SORTIE_LAMBDA {
+      std::int32_t* const finds = memory_.finds_at(curve, point);
+      kernel_.has_single_objects ? Team::claim(finds) : ++finds[mission];
+    };
     if (is_first_round && count > 0) progress.first_time = times[0];
     for (int object = 0; object < count; ++object) {
       progress.miss_chances += miss_chances[object];
       progress.found += static_cast<int>(times[object] < kNever);
       progress.last_time = max(progress.last_time, times[object]);
-      ++by_time[points[object] % (1U << kPointBits) * kMissions];
+      count_find(0, points[object] & ((1 << kPointBits) - 1));
     }
     for (int object = 0; kernel_.curves_differ && object < count; ++object)
-      ++memory_.finds_at(1, points[object] >> kPointBits)[mission];
+      count_find(1, points[object] >> kPointBits);
     memory_.progress[mission] = progress;
   }
 
@@ -171,11 +177,28 @@ class Missions {
     row.set(Metric::kSuccessBound, kernel_.success_bound);
   }
 
+  /// The sums of shares, and of their squares, are in units of 2^-22 and its square.
+  SORTIE_INLINE void store_sums(int curve, int point, Uint128 shares, Uint128 squares) const {
+    constexpr int kSpareBits = 62 - 2 * kHalfBits;  // Of a CurveSample.
+    CurveSums* const both = reinterpret_cast<CurveSums*>(item_.curves) + point * kCurves;
+    for (int each = curve; each < kCurves; ++each)
+      both[each] = {shares << kSpareBits, squares << 2 * kSpareBits,
+                    static_cast<std::uint64_t>(squares >> (128 - 2 * kSpareBits))};
+  }
+
+  SORTIE_INLINE void count_curve(int curve) const {
+    team_.once([&]() SORTIE_LAMBDA {
+      Uint128 found = 0;
+      for (int point = 0; point < kCurvePoints; ++point) {
+        found += *memory_.finds_at(curve, point);
+        store_sums(curve, point, found << 2 * kHalfBits, found << 4 * kHalfBits);
+      }
+    });
+  }
+
   /// A share is rounded to 22 bits, and squared in halves, so that 32-bit lanes hold its sums.
   SORTIE_INLINE void sum_curve(int curve) const {
-    constexpr int kHalfBits = 11;
-    constexpr int kSpareBits = 62 - 2 * kHalfBits;  // Of a CurveSample.
-    std::int32_t* const scales = memory_.round;     // As floats. The rounds are over.
+    std::int32_t* const scales = memory_.round;  // As floats. The rounds are over.
     for_each_mission_strip([&](const Strip<Team>& strip) SORTIE_LAMBDA {
       Team::store(scales + strip.x,
                   float_bits(to_float(1 << 2 * kHalfBits) /
@@ -205,12 +228,8 @@ class Missions {
                              SORTIE_LAMBDA { return Uint128{as_unsigned(team_.sum(lanes))}; };
       const Uint128 squares =
           (total(highs) << 2 * kHalfBits) + (total(mixed) << (kHalfBits + 1)) + total(lows);
-      const CurveSums sums{total(shares) << kSpareBits, squares << 2 * kSpareBits,
-                           static_cast<std::uint64_t>(squares >> (128 - 2 * kSpareBits))};
-      team_.once([&]() SORTIE_LAMBDA {
-        CurveSums* const both = reinterpret_cast<CurveSums*>(item_.curves) + point * kCurves;
-        for (int each = curve; each < kCurves; ++each) both[each] = sums;
-      });
+      const Uint128 all_shares = total(shares);
+      team_.once([&]() SORTIE_LAMBDA { store_sums(curve, point, all_shares, squares); });
     }
   }
 

@@ -92,7 +92,7 @@ SORTIE_INLINE void pass_by_grid(const Context& context, const Object<Team>& obje
        next = next + 1) {
     const Int index = gather(grid.members.in(context.tables), only_if(next < end, next));
     const auto segment = gather_fields(routes.segments.in(context.tables), index);
-    const Int tag = gather(routes.tags.in(context.tables), index);
+    const Int tag = float_bits(segment.tag);
     const Pair<Float> heading{segment.east, segment.north};
     const Pair<Float> offset = object.start - Pair<Float>{segment.x, segment.y};
     const Float error = navigation_error<Team>(context, object.mission, tag >> Routes::kDrawShift);
@@ -126,7 +126,7 @@ SORTIE_INLINE void pass_in_motion(const Context& context, const Object<Team>& ob
     const Mask lanes = next < vehicle.end_segment;
     const Int index = min(next, Int(vehicle.end_segment - 1));
     const auto segment = gather_fields(routes.segments.in(context.tables), index);
-    const Int tag = gather(routes.tags.in(context.tables), index);
+    const Int tag = float_bits(segment.tag);
     const Float begin = max(now, segment.start);
     track.advance(lanes, begin);
     const Tack<Float>& tack = track.tack();

@@ -105,6 +105,7 @@ struct Routes {
   struct Segment {
     Float x, y, east, north;  // Its start, and the unit vector of its heading.
     Float length, start, seconds;
+    Float tag;  // An integer, in its bits.
   };
 
   /// A segment's tag holds these flags, over them its vehicle, and over that its draw of the
@@ -142,7 +143,6 @@ struct Routes {
   };
 
   Table<Segment<float>> segments;
-  Table<std::int32_t> tags;
   Grid grid;
   Table<Lanes> lanes;
   int lanes_count = 0;

@@ -11,13 +11,15 @@
 namespace sortie::testing {
 
 /// `changes` are merged into the scenario. Both are JSON text.
-inline Study area_study(std::string_view scenario, std::string_view changes = "{}", std::uint64_t missions = 100'000) {
+inline Study area_study(std::string_view scenario, std::string_view changes = "{}",
+                        std::uint64_t missions = 100'000) {
   Json merged = parse_json(scenario);
   merged.merge_patch(parse_json(changes));
   return study_of("area-search", merged.dump(), missions);
 }
 
-inline Flown fly_area(std::string_view scenario, std::string_view changes = "{}", std::uint64_t missions = 100'000) {
+inline Flown fly_area(std::string_view scenario, std::string_view changes = "{}",
+                      std::uint64_t missions = 100'000) {
   return fly_without_records(area_study(scenario, changes, missions));
 }
 
@@ -26,7 +28,8 @@ inline area::Search search_of(std::string_view scenario, std::string_view change
 }
 
 /// Within four standard errors, and the rounding of single precision.
-inline void expect_mean(const Flown& flown, const std::string& metric, double expected, double share = 1e-5) {
+inline void expect_mean(const Flown& flown, const std::string& metric, double expected,
+                        double share = 1e-5) {
   EXPECT_NEAR(flown.mean(metric), expected, 4 * flown.se(metric) + share * expected) << metric;
 }
 

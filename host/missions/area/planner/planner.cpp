@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <set>
 
 #include "host/base/error.hpp"
 #include "host/missions/area/planner/best_lanes.hpp"
@@ -48,20 +49,10 @@ class Judge {
 
   [[nodiscard]] double miss_chance(const Candidate& candidate, int objects) const {
     constexpr std::uint64_t kSeed = 0x706c616e6e6572;
-    constexpr double kMostWork =
-        500;  // Segments for each moving object, beyond which there are fewer objects.
-    const TabulatedSearch search = tabulate_search(setting_, candidate.flown);
-    const auto segments = std::ranges::fold_left(
-        candidate.flown, 0.0,
-        [](double sum, const Line& line) { return sum + static_cast<double>(line.steps.size()); });
-    const int count = setting_.objects_move() && objects == tuning::kTrialObjects
-                          ? static_cast<int>(objects * std::clamp(kMostWork / segments, 0.1, 1.0))
-                          : objects;
-    return std::ranges::fold_left(
-               setting_.sample(search, {.count = count, .searches = true, .seed = kSeed})
-                   .miss_chances,
-               0.0, std::plus()) /
-           count;
+    const int count = setting_.objects_move() ? objects / tuning::kCostOfMoving : objects;
+    const Samples samples = setting_.sample(tabulate_search(setting_, candidate.flown),
+                                            {.count = count, .searches = true, .seed = kSeed});
+    return std::ranges::fold_left(samples.miss_chances, 0.0, std::plus()) / count;
   }
 
  private:
@@ -82,27 +73,23 @@ void keep_better(Candidate& best, Candidate other) {
   if (other.miss_chance < best.miss_chance) best = std::move(other);
 }
 
-/// Spacings from the widest that is of use, or that leaves no budget over, downwards.
-std::vector<double> spacings_for(const Problem& problem) {
-  const Setting& setting = problem.setting;
-  const double filling = problem.worthwhile_area / (setting.fleet.count * setting.fleet.budget);
-  std::vector<double> spacings{2 * setting.curve.half_width()};
-  const double widest = tuning::kWidestSpacing * std::min(spacings.front(), filling);
-  for (double spacing = widest; spacings.size() <= tuning::kSpacings;
-       spacing *= tuning::kSpacingRatio)
-    spacings.push_back(spacing);
-  return spacings;
-}
-
 Candidate best_lanes(const Problem& problem, const Judge& judge) {
   Candidate best;
   const auto consider = [&](double spacing, const Vec& heading) {
     keep_better(best, judge.trial([&] { return lanes_over_best_ground(problem, heading, spacing); },
                                   spacing, heading));
   };
-  for (const double spacing : spacings_for(problem)) consider(spacing, problem.long_axis);
+  // Spacings narrow from the widest that is of use, or that leaves no budget over, until they stop gaining.
+  const Setting& setting = problem.setting;
+  const double abutting = 2 * setting.curve.half_width();
+  consider(abutting, problem.long_axis);
+  double spacing = tuning::kWidestSpacing * std::min(abutting, problem.worthwhile_area / (setting.fleet.count * setting.fleet.budget));
+  for (int tried = 0; tried < tuning::kMostSpacings && (tried < tuning::kFewestSpacings || spacing > best.spacing * tuning::kNarrowestShare); ++tried) {
+    consider(spacing, problem.long_axis);
+    spacing *= tuning::kSpacingRatio;
+  }
   if (best.drawn.empty()) return best;
-  consider(best.spacing, heading_of_fewest_lanes(problem.setting.area));
+  consider(best.spacing, heading_of_fewest_lanes(setting.area));
   for (int turn = 1; turn < tuning::kHeadings; ++turn)
     consider(best.spacing,
              from_frame(problem.long_axis, unit(turn * math::kPi / tuning::kHeadings)));
@@ -110,10 +97,10 @@ Candidate best_lanes(const Problem& problem, const Judge& judge) {
 }
 
 /// The standard patterns, so that no plan is worse than they are.
-Candidate best_pattern(const Problem& problem, const Judge& judge) {
+Candidate best_pattern(const Problem& problem, const Judge& judge, double best_for_lanes) {
   const Setting& setting = problem.setting;
   Candidate best;
-  for (const double spacing : spacings_for(problem)) {
+  for (const double spacing : std::set{best_for_lanes, setting.curve.sweep_width()}) {
     const Pattern pattern{.spacing = spacing, .centre = problem.mean};
     const auto consider = [&](const auto& draw) {
       keep_better(best, judge.trial(draw, spacing, problem.long_axis));
@@ -129,12 +116,13 @@ Candidate best_pattern(const Problem& problem, const Judge& judge) {
 Lines optimized(const Setting& setting, const KeepOuts& keep_outs) {
   const Problem problem(setting, keep_outs);
   const Judge judge(problem);
-  std::vector finalists{best_lanes(problem, judge), best_pattern(problem, judge)};
-  const double spacing = std::ranges::min_element(finalists, {}, &Candidate::miss_chance)->spacing;
-  if (spacing > 0)
-    finalists.push_back(
-        judge.trial([&] { return lattice_tours(problem, problem.long_axis, spacing); }, spacing,
-                    problem.long_axis));
+  std::vector finalists{best_lanes(problem, judge)};
+  const double spacing =
+      finalists.front().flown.empty() ? 2 * setting.curve.half_width() : finalists.front().spacing;
+  finalists.push_back(best_pattern(problem, judge, spacing));
+  finalists.push_back(
+      judge.trial([&] { return lattice_tours(problem, problem.long_axis, spacing); }, spacing,
+                  problem.long_axis));
   const Lines& best = std::ranges::min_element(finalists, {}, &Candidate::miss_chance)->drawn;
   finalists.push_back(
       judge.trial([&] { return freed(problem, best); }, spacing, problem.long_axis));
@@ -144,13 +132,8 @@ Lines optimized(const Setting& setting, const KeepOuts& keep_outs) {
     throw InputError(
         "no route could be planned, for area.keep_out walls off the prior from vehicle.start, or "
         "the budget is too long to draw; check both");
-  for (Candidate& candidate : finalists) {
-    const double was = candidate.miss_chance;
+  for (Candidate& candidate : finalists)
     candidate.miss_chance = judge.miss_chance(candidate, tuning::kFinalObjects);
-    if (getenv("PLAN"))
-      fprintf(stderr, "  %.4f (%.4f) S %.1f len %.0f t %.2f\n", 1 - candidate.miss_chance, 1 - was,
-              candidate.spacing, candidate.drawn[0].cost(), clock() / 1e6);
-  }
   return std::ranges::min_element(finalists, {}, &Candidate::miss_chance)->flown;
 }
 

@@ -1,23 +1,28 @@
 #pragma once
 
-// The planner's constants. They were chosen on made-up maps of lumps, ridges and noise, and on
-// SAREnv's site 1. Its effort is counted and never timed, so that a plan is the same everywhere.
+// The planner's constants. They are first estimates, from the geometry of lanes and from usual
+// practice in annealing, and were not fitted to any map. Its effort is counted and never timed, so
+// that a plan is the same everywhere.
 
 namespace sortie::area::tuning {
 
 // The lanes that are tried.
 inline constexpr double kWidestSpacing = 1.3;  // In twice the sensor's half-width.
 inline constexpr double kSpacingRatio = 0.87;
-inline constexpr int kSpacings = 10;
+inline constexpr double kNarrowestShare = 0.6;  // Of the best spacing so far.
+inline constexpr int kFewestSpacings = 10;
+inline constexpr int kMostSpacings = 40;
 inline constexpr int kHeadings = 6;
 inline constexpr int kTrialObjects = 40'000;   // They judge each candidate.
 inline constexpr int kFinalObjects = 400'000;  // They judge the best few.
+inline constexpr int kCostOfMoving =
+    4;  // Objects that move take longer, so they are fewer by this factor.
 
 // The tour of the lattice. Prizes and temperatures are in prices of one pitch of length.
 inline constexpr double kMostTourPoints = 8000;
 inline constexpr double kMostLatticePoints = 4e6;
 inline constexpr double kMovesPerPoint = 30'000;
-inline constexpr double kMostMoves = 25e6;
+inline constexpr double kMostMoves = 20e6;
 inline constexpr double kFirstTemperature = 0.4;
 inline constexpr double kCooling = 0.08;  // The last temperature, as a share of the first.
 inline constexpr double kStiffness =
@@ -40,6 +45,6 @@ inline constexpr double kStep = 0.15;
 inline constexpr double kMostStep = 0.2;
 inline constexpr double kMomentum = 0.7;
 inline constexpr int kMostRounds = 400;
-inline constexpr double kMostCellVisits = 2.5e8;
+inline constexpr double kMostCellVisits = 2e8;
 
 }  // namespace sortie::area::tuning

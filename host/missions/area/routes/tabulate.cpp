@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <ranges>
 #include <span>
 
-#include "host/missions/area/routes/segments.hpp"
+#include "host/missions/area/routes/grid.hpp"
 
 namespace sortie::area {
 namespace {
@@ -20,13 +19,11 @@ Routes::Segment<float> for_kernels(const Ground& ground, const Segment& segment)
           .north = heading.y,
           .length = static_cast<float>(segment.length()),
           .start = static_cast<float>(segment.start),
-          .seconds = static_cast<float>(segment.seconds)};
-}
-
-std::int32_t tag_of(const Segment& segment) {
-  return only_if(segment.begins_stretch, Routes::kBeginsStretch) |
-         only_if(segment.ends_stretch, Routes::kEndsStretch) |
-         segment.vehicle << Routes::kVehicleShift | segment.draw << Routes::kDrawShift;
+          .seconds = static_cast<float>(segment.seconds),
+          .tag = float_from_bits(only_if(segment.begins_stretch, Routes::kBeginsStretch) |
+                                 only_if(segment.ends_stretch, Routes::kEndsStretch) |
+                                 segment.vehicle << Routes::kVehicleShift |
+                                 segment.draw << Routes::kDrawShift)};
 }
 
 /// As many of the first legs as are flown evenly to and fro.
@@ -76,85 +73,6 @@ bool add_lanes(const Ground& ground, std::span<const Segment> legs, Tabulated& s
   return true;
 }
 
-/// Cells over the ground that is within reach and may hold an object, with a ring of empty ones
-/// around them.
-Cells grid_for(const Ground& ground, std::span<const Segment> segments, double reach) {
-  constexpr double kFarthestDraw = 7;  // In standard deviations.
-  constexpr double kMostMembers = 8e6;
-  Window box = Window::at(segments.front().from);
-  double length = 0;
-  for (const Segment& segment : segments) {
-    box.take_in(segment.from);
-    box.take_in(segment.to);
-    length += segment.length();
-  }
-  const Window objects =
-      ground.box.padded((kFarthestDraw - 3) * ground.sigma.value_or(0) + reach / 100);
-  const Vec low = box.padded(reach).low.cwiseMax(objects.low);
-  const Vec size = (box.padded(reach).high.cwiseMin(objects.high) - low).cwiseMax(0);
-  // A cell is narrower than the gap between lanes, and than a segment, as far as memory allows.
-  const auto count = static_cast<double>(segments.size());
-  const double across = std::clamp(
-      std::max(8 * std::sqrt(count), 4 * length / (size.maxCoeff() + reach)), 128.0, 1024.0);
-  double side = std::max(reach / 4, size.maxCoeff() / across);
-  while (side < size.maxCoeff() &&
-         (length + count * (2 * reach + side)) * (2 * reach + side) > kMostMembers * side * side)
-    side *= 1.5;
-  return {.corner = low - Vec::Constant(side),
-          .sides = side * Matrix<2>::Identity(),
-          .width = static_cast<int>(size.x() / side) + 3,
-          .height = static_cast<int>(size.y() / side) + 3};
-}
-
-template <class Visit>
-void for_each_cell_in_reach(const Cells& grid, const Segment& segment, double reach_in_metres,
-                            const Visit& visit) {
-  const double side = grid.sides(0, 0);
-  const Vec from = (segment.from - grid.corner) / side;
-  const Vec way = (segment.to - segment.from) / side;
-  const Vec heading = way.normalized();
-  const double reach = reach_in_metres / side;
-  const Vec half_box = Vec(way.norm() / 2, 0) + Vec::Constant(heading.cwiseAbs().sum() / 2);
-  const auto cells_near = [&](double first, double second, int count) {
-    const auto low =
-        static_cast<int>(std::clamp(std::min(first, second) - reach, 1.0, count - 1.0));
-    return std::views::iota(low, static_cast<int>(std::clamp<double>(
-                                     std::max(first, second) + reach + 1, low, count - 1)));
-  };
-  for (const int row : cells_near(from.y(), from.y() + way.y(), grid.height)) {
-    const auto x_at = [&](double y) {
-      return from.x() +
-             way.x() * std::clamp((y - from.y()) / (way.y() == 0 ? 1e-30 : way.y()), 0.0, 1.0);
-    };
-    for (const int column : cells_near(x_at(row - reach), x_at(row + 1 + reach), grid.width)) {
-      const Vec offset = into_frame(heading, Vec(column + 0.5, row + 0.5) - from - way / 2);
-      if ((offset.cwiseAbs() - half_box).cwiseMax(0).squaredNorm() <= reach * reach)
-        visit(row * grid.width + column);
-    }
-  }
-}
-
-void add_grid(const Ground& ground, std::span<const Segment> segments, Tabulated& search) {
-  Routes& routes = search.scenario.routes;
-  const Sensor& sensor = search.scenario.sensor;
-  const double reach = sensor.reach + 3 * sensor.slack + Routes::kMostError * routes.error;
-  const Cells grid = grid_for(ground, segments, reach);
-  std::vector<std::int32_t> firsts(grid.count() + 1);
-  for (const Segment& segment : segments)
-    for_each_cell_in_reach(grid, segment, reach, [&](int cell) { ++firsts[cell]; });
-  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
-  std::vector<std::int32_t> members(firsts.back() + 1);
-  for (auto index = static_cast<int>(segments.size()); index-- > 0;)
-    for_each_cell_in_reach(grid, segments[index], reach,
-                           [&](int cell) { members[--firsts[cell]] = index; });
-  routes.grid = {.corner = ground.for_kernels(grid.corner),
-                 .cells_per_metre = static_cast<float>(1 / grid.sides(0, 0)),
-                 .width = grid.width,
-                 .height = grid.height,
-                 .firsts = search.tables.add(firsts),
-                 .members = search.tables.add(members)};
-}
-
 void add_vehicles(const Lines& lines, std::span<const Segment> segments, double speed,
                   Tabulated& search) {
   std::vector<Routes::Vehicle> vehicles;
@@ -198,8 +116,6 @@ TabulatedSearch tabulate_search(const Setting& setting, const Lines& lines) {
       std::vector(std::from_range, segments | std::views::transform([&](const Segment& each) {
                                      return for_kernels(ground, each);
                                    })));
-  routes.tags =
-      search.tables.add(std::vector(std::from_range, segments | std::views::transform(tag_of)));
   if (!setting.objects_move()) add_grid(ground, segments, search);
   return search;
 }

@@ -45,7 +45,7 @@ Coefficients leeway_of(const Json& given) {
 
 /// By the time from which each holds.
 std::map<double, Vec> velocities_of(const Settings& scenario, const std::string& key) {
-  constexpr double kFastest = 200;
+  constexpr double kFastest = 90;
   constexpr std::size_t kMostRows = 10'000;
   const Json& given = scenario[key];
   const bool is_table = !given.empty() && given[0].is_array();
@@ -66,7 +66,7 @@ std::map<double, Vec> velocities_of(const Settings& scenario, const std::string&
     const auto time = numbers[0].get<double>();
     const Vec velocity(numbers[1].get<double>(), numbers[2].get<double>());
     if (velocity.norm() > kFastest)
-      throw InputError("{} has {}; give at most {} m/s", key, quoted_briefly(row), kFastest);
+      throw InputError("{} has {}; give its parts towards east and north, at most {} m/s in all, and not a direction and a speed", key, quoted_briefly(row), kFastest);
     if (!velocities.empty() && time <= velocities.rbegin()->first)
       throw InputError(
           "{} has {} after a row that is no earlier; put the rows in the order of their times", key,

@@ -45,7 +45,7 @@ Plane::Plane(const Crs& its_crs, const Vec& position, const Crs& users_crs)
 
 Crs Plane::own_crs() const {
   if (!frame_) return Crs();
-  const Vec degrees = frame_->crs().to_wgs84(frame_->to_user(Vec::Zero()));
+  const Vec degrees = origin();
   return Crs::named(fmt::format("+proj=ortho +lon_0={:.10f} +lat_0={:.10f} +datum=WGS84",
                                 degrees.x(), degrees.y()));
 }
@@ -118,18 +118,6 @@ Vec numbers_of(const Json& point) {
   if (!metres.is_array() || metres.size() != 2 || !std::ranges::all_of(metres, is_coordinate))
     throw InputError("{} is no point; give [east, north], each within ±1e9", quoted_briefly(point));
   return {metres[0].get<double>(), metres[1].get<double>()};
-}
-
-std::optional<Crs> credible_crs(const std::optional<Crs>& declared, const Polyline& positions) {
-  constexpr double kWidestDegrees = 9;
-  if (!declared || !declared->in_degrees()) return declared;
-  const auto is_near_first = [&](const Vec& position) {
-    return could_be_degrees(position) &&
-           (declared->unwrapped(position, positions.front()) - positions.front())
-                   .cwiseAbs()
-                   .maxCoeff() < kWidestDegrees;
-  };
-  return std::ranges::all_of(positions, is_near_first) ? declared : std::nullopt;
 }
 
 }  // namespace sortie::area

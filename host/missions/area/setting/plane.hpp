@@ -40,6 +40,8 @@ class Plane {
 
   [[nodiscard]] bool on_earth() const { return frame_.has_value(); }
   [[nodiscard]] Crs users_crs() const { return frame_ ? frame_->crs() : Crs(); }
+  /// The longitude and latitude of (0, 0), if it is on Earth.
+  [[nodiscard]] Vec origin() const { return users_crs().to_wgs84(to_user(Vec::Zero())); }
   /// A system whose coordinates are the plane's own.
   [[nodiscard]] Crs own_crs() const;
 
@@ -62,9 +64,5 @@ class Plane {
 bool is_one_point(const Json& given);
 /// The two numbers of a point that is not in words.
 Vec numbers_of(const Json& point);
-
-/// A GeoJSON file says that it is in degrees whatever it holds, so that counts only if `positions`
-/// could be degrees, within one search's reach.
-std::optional<Crs> credible_crs(const std::optional<Crs>& declared, const Polyline& positions);
 
 }  // namespace sortie::area

@@ -22,7 +22,7 @@ std::vector<LateralRangeCurve::Row> LateralRangeCurve::read_rows(const Settings&
         if (row[0] < 0 || row[0] > 1e8)
           throw InputError("range is {}; give metres, from 0", row[0]);
         if (row[1] < 0 || row[1] > 1)
-          throw InputError("pd is {}; give a probability from 0 to 1, and not a percentage",
+          throw InputError("pd is {}; give the range first, and then a probability from 0 to 1, not a percentage",
                            row[1]);
         given.push_back({.range = row[0], .pd = row[1]});
       });

@@ -17,13 +17,25 @@ bool is_table(const Source& source) {
   return is_delimited_text(source.contents()) || is_workbook(source);
 }
 
+/// A file that names no system, as GeoJSON need not, is in degrees if its positions could be those
+/// of one search. As metres they would span under 9. A table's columns get less benefit of the doubt.
+std::optional<Crs> crs_of(const std::optional<Crs>& declared, const Polyline& positions, bool is_from_columns) {
+  constexpr double kWidestDegrees = 9;
+  if (declared || positions.empty()) return declared;
+  const Crs degrees = Crs::wgs84();
+  const auto is_near_first = [&](const Vec& position) {
+    return could_be_degrees(position) && (degrees.unwrapped(position, positions.front()) - positions.front()).cwiseAbs().maxCoeff() < kWidestDegrees;
+  };
+  return (is_from_columns ? look_like_degrees(positions) : std::ranges::all_of(positions, is_near_first)) ? std::optional(degrees) : std::nullopt;
+}
+
 Shapes shapes_of(const Layer& layer) {
   Shapes shapes;
   for (const Feature& feature : layer.features) {
     shapes.geometry.lines.append_range(feature.geometry.lines);
     shapes.geometry.polygons.append_range(feature.geometry.polygons);
   }
-  shapes.crs = credible_crs(layer.crs, shapes.positions());
+  shapes.crs = crs_of(layer.crs, shapes.positions(), false);
   return shapes;
 }
 
@@ -32,7 +44,7 @@ Shapes points_as_a_line(const Source& source) {
   const Places places = read_places(source, {});
   if (places.positions.empty()) throw InputError("it has no points; add some");
   return {.geometry = {.lines = {places.positions}},
-          .crs = credible_crs(places.crs, places.positions)};
+          .crs = crs_of(places.crs, places.positions, is_table(source))};
 }
 
 /// Whether it lists points, and not lists of them or files.
