@@ -85,11 +85,17 @@ TEST_F(AreaFiles, LanesCoverAPolygonWithAHoleAndSkipTheHole) {
 
 TEST_F(AreaFiles, GeoJsonThatNamesNoSystemIsInDegrees) {
   // At 60° N, it is 2,232 m from west to east, and 1,114 m from south to north.
-  folder.write("bay.geojson", R"({"type": "Polygon", "coordinates": [[[5, 59.995], [5.04, 59.995], [5.04, 60.005], [5, 60.005], [5, 59.995]]]})");
-  expect_success(R"({"area.file": "bay.geojson", "sensor": {"sweep_width": 100, "sideways": true}, "policy.heading_deg": 90})", 1);
+  folder.write(
+      "bay.geojson",
+      R"({"type": "Polygon", "coordinates": [[[5, 59.995], [5.04, 59.995], [5.04, 60.005], [5, 60.005], [5, 59.995]]]})");
+  expect_success(
+      R"({"area.file": "bay.geojson", "sensor": {"sweep_width": 100, "sideways": true}, "policy.heading_deg": 90})",
+      1);
   EXPECT_NEAR(mean("distance"), 12 * 2232 + 11 * 100, 12);
-  write_study(R"({"area": {"width": 900, "height": 900, "keep_out": "bay.geojson"}, "sensor.sweep_width": 100})");
-  EXPECT_THAT(run_program(folder, "run study.json --out mixed").err, HasSubstr("bay.geojson: it has a place on Earth"));
+  write_study(
+      R"({"area": {"width": 900, "height": 900, "keep_out": "bay.geojson"}, "sensor.sweep_width": 100})");
+  EXPECT_THAT(run_program(folder, "run study.json --out mixed").err,
+              HasSubstr("bay.geojson: it has a place on Earth"));
 }
 
 TEST_F(AreaFiles, TerrainScalesPdWhereThePriorPutsTheObject) {

@@ -52,9 +52,11 @@ TEST(AreaPlanner, HonoursTheTurnRadius) {
 }
 
 TEST(AreaPlanner, CrowdsTheLanesOfAWeakSensor) {
-  const std::string weak = R"({"sensor": {"sweep_width": null, "curve": [[30, 0.15]]}, "vehicle": {"max_distance": 200000})";
-  EXPECT_GT(fly_area(kLump, weak + "}", 20'000).mean("success"),
-            fly_area(kLump, weak + R"(, "policy": {"name": "spiral"}})", 20'000).mean("success") + 0.05);
+  const std::string weak =
+      R"({"sensor": {"sweep_width": null, "curve": [[30, 0.15]]}, "vehicle": {"max_distance": 200000})";
+  EXPECT_GT(
+      fly_area(kLump, weak + "}", 20'000).mean("success"),
+      fly_area(kLump, weak + R"(, "policy": {"name": "spiral"}})", 20'000).mean("success") + 0.05);
 }
 
 TEST(AreaPlanner, KeepsOut) {

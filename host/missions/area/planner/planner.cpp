@@ -79,12 +79,18 @@ Candidate best_lanes(const Problem& problem, const Judge& judge) {
     keep_better(best, judge.trial([&] { return lanes_over_best_ground(problem, heading, spacing); },
                                   spacing, heading));
   };
-  // Spacings narrow from the widest that is of use, or that leaves no budget over, until they stop gaining.
+  // Spacings narrow from the widest that is of use, or that leaves no budget over, until they stop
+  // gaining.
   const Setting& setting = problem.setting;
   const double abutting = 2 * setting.curve.half_width();
   consider(abutting, problem.long_axis);
-  double spacing = tuning::kWidestSpacing * std::min(abutting, problem.worthwhile_area / (setting.fleet.count * setting.fleet.budget));
-  for (int tried = 0; tried < tuning::kMostSpacings && (tried < tuning::kFewestSpacings || spacing > best.spacing * tuning::kNarrowestShare); ++tried) {
+  double spacing =
+      tuning::kWidestSpacing *
+      std::min(abutting, problem.worthwhile_area / (setting.fleet.count * setting.fleet.budget));
+  for (int tried = 0;
+       tried < tuning::kMostSpacings &&
+       (tried < tuning::kFewestSpacings || spacing > best.spacing * tuning::kNarrowestShare);
+       ++tried) {
     consider(spacing, problem.long_axis);
     spacing *= tuning::kSpacingRatio;
   }

@@ -66,7 +66,10 @@ std::map<double, Vec> velocities_of(const Settings& scenario, const std::string&
     const auto time = numbers[0].get<double>();
     const Vec velocity(numbers[1].get<double>(), numbers[2].get<double>());
     if (velocity.norm() > kFastest)
-      throw InputError("{} has {}; give its parts towards east and north, at most {} m/s in all, and not a direction and a speed", key, quoted_briefly(row), kFastest);
+      throw InputError(
+          "{} has {}; give its parts towards east and north, at most {} m/s in all, and not a "
+          "direction and a speed",
+          key, quoted_briefly(row), kFastest);
     if (!velocities.empty() && time <= velocities.rbegin()->first)
       throw InputError(
           "{} has {} after a row that is no earlier; put the rows in the order of their times", key,

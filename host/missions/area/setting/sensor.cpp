@@ -16,16 +16,18 @@ std::vector<LateralRangeCurve::Row> LateralRangeCurve::read_rows(const Settings&
   if (const Json& own = scenario["sensor.curve_columns"]; !own.is_null())
     layouts.insert(layouts.begin(), {{own[0].get<std::string>()}, {own[1].get<std::string>()}});
   std::vector<Row> given;
-  search::for_each_given_row(
-      scenario, "sensor.curve", layouts, "sensor.curve_columns can name other headings",
-      [&](const std::vector<double>& row) {
-        if (row[0] < 0 || row[0] > 1e8)
-          throw InputError("range is {}; give metres, from 0", row[0]);
-        if (row[1] < 0 || row[1] > 1)
-          throw InputError("pd is {}; give the range first, and then a probability from 0 to 1, not a percentage",
-                           row[1]);
-        given.push_back({.range = row[0], .pd = row[1]});
-      });
+  search::for_each_given_row(scenario, "sensor.curve", layouts,
+                             "sensor.curve_columns can name other headings",
+                             [&](const std::vector<double>& row) {
+                               if (row[0] < 0 || row[0] > 1e8)
+                                 throw InputError("range is {}; give metres, from 0", row[0]);
+                               if (row[1] < 0 || row[1] > 1)
+                                 throw InputError(
+                                     "pd is {}; give the range first, and then a probability from "
+                                     "0 to 1, not a percentage",
+                                     row[1]);
+                               given.push_back({.range = row[0], .pd = row[1]});
+                             });
 
   // Two rows with one range are a step in a curve that is drawn in order. In a range test, which
   // is in no order or has more of them, they are trials to be averaged.

@@ -18,15 +18,23 @@ bool is_table(const Source& source) {
 }
 
 /// A file that names no system, as GeoJSON need not, is in degrees if its positions could be those
-/// of one search. As metres they would span under 9. A table's columns get less benefit of the doubt.
-std::optional<Crs> crs_of(const std::optional<Crs>& declared, const Polyline& positions, bool is_from_columns) {
+/// of one search. As metres they would span under 9. A table's columns get less benefit of the
+/// doubt.
+std::optional<Crs> crs_of(const std::optional<Crs>& declared, const Polyline& positions,
+                          bool is_from_columns) {
   constexpr double kWidestDegrees = 9;
   if (declared || positions.empty()) return declared;
   const Crs degrees = Crs::wgs84();
   const auto is_near_first = [&](const Vec& position) {
-    return could_be_degrees(position) && (degrees.unwrapped(position, positions.front()) - positions.front()).cwiseAbs().maxCoeff() < kWidestDegrees;
+    return could_be_degrees(position) &&
+           (degrees.unwrapped(position, positions.front()) - positions.front())
+                   .cwiseAbs()
+                   .maxCoeff() < kWidestDegrees;
   };
-  return (is_from_columns ? look_like_degrees(positions) : std::ranges::all_of(positions, is_near_first)) ? std::optional(degrees) : std::nullopt;
+  return (is_from_columns ? look_like_degrees(positions)
+                          : std::ranges::all_of(positions, is_near_first))
+             ? std::optional(degrees)
+             : std::nullopt;
 }
 
 Shapes shapes_of(const Layer& layer) {
