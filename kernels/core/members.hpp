@@ -56,6 +56,7 @@ class MemberArray {
   }
 
  private:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a single Number.
   static constexpr int kFields = sizeof(T) / sizeof(Number);
 
   Number* numbers_;

@@ -24,6 +24,10 @@ struct FaultyGpu : EmulatedGpu {
   [[nodiscard]] std::shared_ptr<Gpu> another_stream() const override {
     return std::make_shared<Self>();
   }
+
+ private:
+  friend Self;
+  FaultyGpu() = default;
 };
 
 /// Its kernels get one number wrong, in the last case alone.

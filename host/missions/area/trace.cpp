@@ -115,7 +115,7 @@ Json trace(const TraceRequest& request) {
                            ->rows_of(prepare(request.scenario), request.seed,
                                      {.first = request.mission,
                                       .count = 1})[static_cast<std::size_t>(Metric::kObjects)]);
-  const int frames = !setting.objects_move() ? 1 : request.sketch ? 2 : kFrames;
+  const int frames = setting.objects_move() && !request.sketch ? kFrames : 1;
   const SampleRequest own{.count = std::min(objects, kMostShown),
                           .seed = request.seed,
                           .mission = request.mission,

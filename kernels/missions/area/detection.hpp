@@ -156,6 +156,7 @@ class Detection {
   const Object<Team>& object_;
   Thresholds thresholds_;
   float correlation_;
+  Mask is_uncertain_ = !no_lanes<Float>();  // No pass was sure to detect.
   Float missed_ = 1.0F;  // As if the passes were independent; or the least, where ρ is 1.
   Float time_ = kNever;
   // Of the latest vehicle.
@@ -164,8 +165,7 @@ class Detection {
   // Where ρ is between 0 and 1.
   Float shared_ = 0.0F;  // √ρ·Z
   Int passes_ = 0;
-  Float highest_ = -20.0F;                  // Of their thresholds.
-  Mask is_uncertain_ = !no_lanes<Float>();  // No pass was sure to detect.
+  Float highest_ = -20.0F;  // Of their thresholds.
 };
 
 }  // namespace sortie::area

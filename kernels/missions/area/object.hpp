@@ -171,9 +171,9 @@ class LeewayTrack {
 
   const Context* context_;
   const Object<Team>* object_;
+  Mask is_on_right_ = no_lanes<Float>();
   Tack<Float> tack_;
   Float downwind_draw_ = 0.0F, crosswind_draw_ = 0.0F;
-  Mask is_on_right_ = no_lanes<Float>();
   Float next_jibe_ = kNever;
   Int jibes_ = 0, spell_ = 0;
 };

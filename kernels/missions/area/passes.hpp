@@ -100,7 +100,7 @@ SORTIE_INLINE void pass_by_grid(const Context& context, const Object<Team>& obje
                  {dot(offset, heading), dot(offset, left(heading)) + error, segment.length,
                   (tag & Routes::kBeginsStretch) > 0, (tag & Routes::kEndsStretch) > 0,
                   (tag >> Routes::kVehicleShift) & Routes::kVehicleMask},
-                 [&](Float foot) SORTIE_LAMBDA -> typename Watch<Team>::Moment {
+                 [&](Float foot) SORTIE_LAMBDA -> Watch<Team>::Moment {
                    return {multiply_add(segment.seconds, foot / segment.length, segment.start),
                            factor};
                  });
@@ -151,7 +151,7 @@ SORTIE_INLINE void pass_in_motion(const Context& context, const Object<Team>& ob
                                (tag & Routes::kBeginsStretch) > 0 && begin <= segment.start,
                                (tag & Routes::kEndsStretch) > 0 && ends_segment,
                                vehicle_number};
-    watch.follow(lanes, piece, [&](Float foot) SORTIE_LAMBDA -> typename Watch<Team>::Moment {
+    watch.follow(lanes, piece, [&](Float foot) SORTIE_LAMBDA -> Watch<Team>::Moment {
       const Float time = multiply_add(foot, pace, begin);
       return {time, terrain_factor(context, tack.place_at(time))};
     });

@@ -54,6 +54,7 @@ class Workshop {
   [[nodiscard]] const minefield::Drafts& drafts() const { return memory_.fit.drafts; }
 
   /// Makes the first draft, laid out and ready for work in either precision.
+  // NOLINTNEXTLINE(readability-make-member-function-const): it writes to the workspace.
   minefield::Draft& draft(const minefield::Survey& survey, const minefield::Fit& fit) {
     if (survey.count > 0) drafts().rough.build(SoloTeam(), survey);
     lay_out(SoloTeam(), drafts(), draft_alone(SoloTeam(), drafts(), fit, survey));

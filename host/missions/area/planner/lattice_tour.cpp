@@ -80,7 +80,7 @@ class Tour {
   Tour(const Problem& problem, const Lattice& lattice, std::optional<Vec> start)
       : problem_(problem),
         lattice_(lattice),
-        start_(start),
+        start_(std::move(start)),
         budget_(problem.setting.fleet.budget / lattice.pitch),
         ranks_(lattice.places.size(), kNone) {
     if (start_) *start_ /= lattice.pitch;
@@ -178,7 +178,7 @@ class Tour {
     return true;
   }
 
-  double log_of_draw() {
+  [[nodiscard]] double log_of_draw() const {
     return math::kLn2 * math::fixed_log2(static_cast<float>((draws_ >> 40) + 1) * 0x1p-24F) /
            math::kOne;
   }
@@ -188,7 +188,10 @@ class Tour {
     const auto rank = static_cast<int>((draws_ & 0xFFFFFF) * points_.size() >> 24);
     const std::uint64_t which = (draws_ >> 24 & 0xFF) * 22 >> 8;
     const bool is_after = (draws_ >> 32 & 1) == 1;
-    if (which >= 18) return try_to_drop(rank);
+    if (which >= 18) {
+      try_to_drop(rank);
+      return;
+    }
     const int other = lattice_.neighbour(points_[rank], which % 12);
     if (ranks_[other] != kNone) {
       const auto [first, second] = std::minmax(rank, ranks_[other]);

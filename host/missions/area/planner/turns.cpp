@@ -85,7 +85,7 @@ Line with_turn_radius(const Line& line, double radius, const KeepOuts& keep_outs
     return step >= line.steps.size() || line.steps[step].is_join;
   };
   for (const auto [index, step] : std::views::enumerate(line.steps)) {
-    const Vec from = line.point(index);
+    const Vec& from = line.point(index);
     const Vec heading = (step.to - from).normalized();
     if (!pose) pose = Pose{.place = from, .heading = heading};
     passed_over += step.cost;

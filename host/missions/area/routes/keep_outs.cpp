@@ -105,7 +105,8 @@ Polyline KeepOuts::corners_between(const Vec& from, const Vec& to) const {
   const std::size_t goal = corners_.size();
   const std::size_t source = goal + 1;
   const auto place_of = [&](std::size_t node) -> const Vec& {
-    return node < goal ? corners_[node].place : node == goal ? to : from;
+    if (node < goal) return corners_[node].place;
+    return node == goal ? to : from;
   };
   const auto is_grazed = [&](std::size_t node, const Vec& way) {
     return node >= goal || corners_[node].is_grazed_along(way);
@@ -161,7 +162,7 @@ Line KeepOuts::avoided_by(const Line& line) const {
   };
   if (!holds(line.start)) reach(line.start);
   for (const auto [index, step] : std::views::enumerate(line.steps)) {
-    const Vec from = line.point(index);
+    const Vec& from = line.point(index);
     const double length = (step.to - from).norm();
     if (step.is_join) {
       turning += step.cost - length;

@@ -52,11 +52,11 @@ Line Line::part(double from, double to) const {
   constexpr double kRounding = 1e-12;
   Line kept{.start = end()};
   double flown = 0;
-  for (std::size_t index = 0; index < steps.size() && flown < to * (1 - kRounding);
-       flown += steps[index++].cost) {
+  for (std::size_t index = 0; index < steps.size() && flown < to * (1 - kRounding); ++index) {
     const Step& step = steps[index];
     const double first = std::max(from - flown, 0.0);
     const double last = std::min(to - flown, step.cost);
+    flown += step.cost;
     if (last - first <= kRounding * step.cost) continue;
     const auto at = [&](double cost) -> Vec {
       return cost == step.cost ? step.to

@@ -47,7 +47,7 @@ Choices tabulate_poisson(double mean, Tables& tables) {
       1e-14;  // Of the likeliest count's chance. A draw cannot resolve it.
   auto least = static_cast<std::int32_t>(mean);
   std::deque<double> weights{1};
-  for (double count = least + 1; count <= most_of_poisson(mean); ++count)
+  for (int count = least + 1; count <= most_of_poisson(mean); ++count)
     weights.push_back(weights.back() * mean / count);
   for (; least > 0 && weights.front() > kNegligible; --least)
     weights.push_front(weights.front() * least / mean);

@@ -282,7 +282,8 @@ Ground read_ground(const Settings& scenario) {
 
 double Field::at(const Vec& place, const Matrix<2>& to_cells, double outside) const {
   const Vec cell = to_cells * (place - cells.corner);
-  if (!(cell.minCoeff() >= 0 && cell.x() < cells.width && cell.y() < cells.height)) return outside;
+  if (cell.hasNaN() || cell.minCoeff() < 0 || cell.x() >= cells.width || cell.y() >= cells.height)
+    return outside;
   return values[static_cast<std::size_t>(cell.y()) * cells.width +
                 static_cast<std::size_t>(cell.x())];
 }

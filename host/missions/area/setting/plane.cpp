@@ -69,7 +69,8 @@ Polyline Plane::places_of(const Polyline& positions, const std::optional<Crs>& c
   }
   const bool are_degrees =
       !crs && !frame_->crs().in_degrees() && std::ranges::all_of(positions, could_be_degrees);
-  const Frame frame = frame_->in(is_on_earth ? *crs : are_degrees ? Crs::wgs84() : frame_->crs());
+  const Crs if_unnamed = are_degrees ? Crs::wgs84() : frame_->crs();
+  const Frame frame = frame_->in(is_on_earth ? *crs : if_unnamed);
   for (const Vec& position : positions) {
     if (frame.crs().in_degrees() && !could_be_degrees(position))
       throw InputError(

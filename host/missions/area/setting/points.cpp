@@ -27,8 +27,9 @@ Span extent_along(const Polyline& points, const Vec& way) {
 }
 
 Vec mean_of(const Polyline& points) {
-  return std::ranges::fold_left(points, Vec(0, 0), std::plus<Vec>()) /
-         static_cast<double>(points.size());
+  Vec sum = Vec::Zero();
+  for (const Vec& point : points) sum += point;
+  return sum / static_cast<double>(points.size());
 }
 
 Vec variances_of(const Polyline& points) {

@@ -31,13 +31,15 @@ int vehicles_of(const Settings& scenario, std::size_t lines) {
 
 Polyline starts_of(const Json& given, const Plane& plane, int vehicles) {
   if (given.is_null()) return {};
-  if (is_one_point(given)) return Polyline(vehicles, plane.point(given));
-  if (std::cmp_not_equal(given.size(), vehicles))
+  const bool is_shared = is_one_point(given);
+  if (!is_shared && std::cmp_not_equal(given.size(), vehicles))
     throw InputError("it has {} points; give one, or one for each of the {} vehicles", given.size(),
                      vehicles);
-  return Polyline(std::from_range, given | std::views::transform([&](const Json& each) {
-                                     return plane.point(each);
-                                   }));
+  Polyline starts;
+  starts.reserve(vehicles);
+  for (int vehicle = 0; vehicle < vehicles; ++vehicle)
+    starts.push_back(plane.point(is_shared ? given : given[vehicle]));
+  return starts;
 }
 
 Fleet fleet_of(const Settings& scenario, const Plane& plane, std::size_t lines) {

@@ -31,10 +31,9 @@ std::optional<Crs> crs_of(const std::optional<Crs>& declared, const Polyline& po
                    .cwiseAbs()
                    .maxCoeff() < kWidestDegrees;
   };
-  return (is_from_columns ? look_like_degrees(positions)
-                          : std::ranges::all_of(positions, is_near_first))
-             ? std::optional(degrees)
-             : std::nullopt;
+  const bool are_degrees = is_from_columns ? look_like_degrees(positions)
+                                           : std::ranges::all_of(positions, is_near_first);
+  return are_degrees ? std::optional(degrees) : std::nullopt;
 }
 
 Shapes shapes_of(const Layer& layer) {

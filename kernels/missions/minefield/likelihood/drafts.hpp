@@ -63,6 +63,7 @@ class Drafts {
   SORTIE_INLINE Draft& operator[](int number) const { return drafts_[number]; }
 
   /// Makes a draft a copy of a fit. Its own member must call it.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): it is called for its effect.
   SORTIE_INLINE Draft& begin(int number, const Fit& fit, const Survey& survey) const {
     Draft& draft = drafts_[number];
     draft.number = number;
@@ -86,13 +87,14 @@ class Drafts {
     return as_unsigned(team.sum(as_signed(passed)));
   }
   template <LaneTeam Team, class Test>
-  SORTIE_INLINE DraftSet where(const Team& team, DraftSet set, const Test& test) const {
+  [[nodiscard]] SORTIE_INLINE DraftSet where(const Team& team, DraftSet set,
+                                             const Test& test) const {
     return numbers_where(team, set,
                          [&](int number) SORTIE_LAMBDA { return test(drafts_[number]); });
   }
   template <LaneTeam Team, class Action>
   SORTIE_INLINE void for_each(const Team& team, DraftSet set, const Action& action) const {
-    where(team, set, [&](Draft& draft) SORTIE_LAMBDA {
+    (void)where(team, set, [&](Draft& draft) SORTIE_LAMBDA {
       action(draft);
       return false;
     });
@@ -107,9 +109,9 @@ class Drafts {
   /// Deals the lanes the rows for which `is_wanted(draft, index)`, which must be laid out and
   /// published. It calls `visit(row, the first lane's task, results)`.
   template <class Number, LaneTeam Team, class IsWanted, class Visit>
-  SORTIE_INLINE RowResults<Number> for_each_row(const Team& team, DraftSet set,
-                                                const IsWanted& is_wanted,
-                                                const Visit& visit) const {
+  [[nodiscard]] SORTIE_INLINE RowResults<Number> for_each_row(const Team& team, DraftSet set,
+                                                              const IsWanted& is_wanted,
+                                                              const Visit& visit) const {
     using P = Precision<Team, Number>;
     team.once([&]() SORTIE_LAMBDA { *task_count_ = 0; });
     for_each(team, set, [&](Draft& draft) SORTIE_LAMBDA {
@@ -133,8 +135,8 @@ class Drafts {
     return results;
   }
   template <class Number, LaneTeam Team, class Visit>
-  SORTIE_INLINE RowResults<Number> for_each_row(const Team& team, DraftSet set,
-                                                const Visit& visit) const {
+  [[nodiscard]] SORTIE_INLINE RowResults<Number> for_each_row(const Team& team, DraftSet set,
+                                                              const Visit& visit) const {
     return for_each_row<Number>(
         team, set, [](const Draft&, int) SORTIE_LAMBDA { return true; }, visit);
   }

@@ -87,7 +87,7 @@ class RoughSurvey {
     int cells;
 
     template <class Float>
-    [[nodiscard]] SORTIE_INLINE auto cell_at(Float place) const {
+    [[nodiscard]] SORTIE_INLINE auto cell_at(Float place) const -> decltype(truncate(place)) {
       return truncate(clamped((place - low) * cells_per_metre, to_float(cells - 1)));
     }
   };

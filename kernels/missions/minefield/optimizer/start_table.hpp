@@ -40,15 +40,15 @@ inline constexpr int kSeeds = 3;
 /// The fields of a start, which follow those of its first guess at the parameters.
 enum StartField : std::uint8_t {
   kAnchor = kStartParameters,
-  kCos,
-  kSin,
-  kFirstSeed,
+  kCos = kAnchor + 1,
+  kSin = kCos + 1,
+  kFirstSeed = kSin + 1,
   kSeededFields = kFirstSeed + kSeeds * kSeedFields,
   // Scoring writes the rest.
   kScore = kSeededFields,
-  kFirstRow,
-  kLastRow,
-  kGrown,  // The parameters, once it has taken in the points.
+  kFirstRow = kScore + 1,
+  kLastRow = kFirstRow + 1,
+  kGrown = kLastRow + 1,  // The parameters, once it has taken in the points.
   kStartFields = kGrown + kStartParameters
 };
 
@@ -123,7 +123,7 @@ SORTIE_INLINE Team::Float slots_in_view(const Growth<Team>& growth, const Filled
                                         Pair<typename Team::Float> heading, int min_columns) {
   using Float = Team::Float;
   using Place = Pair<Float>;
-  const BasicWindow<float> window = survey.window();
+  const BasicWindow<float>& window = survey.window();
   const Place at_anchor = gather_fields(survey.points(), anchor);
   const Place farthest = patches.offset(anchor, typename Team::Int(patches.count - 1));
   const Float radius_squared = patches.hold_all_points ? Float(1e30F) : dot(farthest, farthest);

@@ -244,7 +244,9 @@ class BlindFitter {
       return enter(Stage::kJudge);
     team_.once([&]() SORTIE_LAMBDA {
       memory_.candidates[progress_.climber].climbed = true;
-      *memory_.searching = memory_.candidates[progress_.climber].survey;
+      Survey& survey = *memory_.searching = memory_.candidates[progress_.climber].survey;
+      if (survey.may_alternate())
+        survey.prior.log_odds_of_alternating += tuning::kCreditForAlternating;
     });
     start_from(fitter_, memory_.fits[progress_.climber],
                problem_.survey.count > tuning::kManyPoints ? tuning::kClimbsWithManyPoints

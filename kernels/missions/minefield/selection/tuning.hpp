@@ -83,6 +83,11 @@ inline constexpr int kReestimationRounds = 3;
 inline constexpr int kClimbedCandidates = 4;
 inline constexpr int kClimbs = 4;
 inline constexpr int kClimbsWithManyPoints = 1;
+/// A climb tries alternating rows under a noise that was estimated without them, which hides much
+/// of their gain. So they get these nats in the climb, though not in the score. Chosen on seed 5:
+/// with none, 83% of alternating fields were recovered, and with 3 other fields began to be
+/// mistaken for them.
+inline constexpr double kCreditForAlternating = 2;
 
 /// A candidate is dropped once it trails the best by the margin plus |best score| over the divisor.
 /// A smaller allowance saves time, but may drop one that would have caught up.
