@@ -245,7 +245,8 @@ class BlindFitter {
     team_.once([&]() SORTIE_LAMBDA {
       memory_.candidates[progress_.climber].climbed = true;
       Survey& survey = *memory_.searching = memory_.candidates[progress_.climber].survey;
-      if (survey.may_alternate())
+      if (survey.may_alternate() &&
+          occupied(memory_.fits[progress_.climber]).columns >= tuning::kLeastColumnsForCredit)
         survey.prior.log_odds_of_alternating += tuning::kCreditForAlternating;
     });
     start_from(fitter_, memory_.fits[progress_.climber],

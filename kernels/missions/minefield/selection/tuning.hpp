@@ -88,6 +88,8 @@ inline constexpr int kClimbsWithManyPoints = 1;
 /// with none, 83% of alternating fields were recovered, and with 3 other fields began to be
 /// mistaken for them.
 inline constexpr double kCreditForAlternating = 2;
+/// Shorter rows show too little drift to tell their direction, so a credit would only mislead.
+inline constexpr int kLeastColumnsForCredit = 8;
 
 /// A candidate is dropped once it trails the best by the margin plus |best score| over the divisor.
 /// A smaller allowance saves time, but may drop one that would have caught up.
