@@ -1,8 +1,13 @@
 #include "host/stats/distribution.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <boost/multiprecision/cpp_int.hpp>
+#include <cmath>
 #include <cstdlib>
+
+#include "kernels/backend/stats/repeats.hpp"
 
 namespace sortie {
 namespace {
@@ -29,13 +34,68 @@ BinSummary summarize(Bin bin, const BinSums& sums) {
 
 }  // namespace
 
-void Distribution::grow() {
-  places_.assign(std::max(2 * places_.size(), 4UZ), 0);
-  for (std::uint32_t place = 0; const auto& [bin, sums] : bins_) places_[slot_of(bin)] = ++place;
+Interval Distribution::add_column(std::span<const double> rows, std::size_t width,
+                                  std::size_t column) {
+  assert(!rows.empty() && rows.size() <= kRowsAtOnce * width);
+  const auto count = static_cast<std::uint32_t>(rows.size() / width);
+  const auto value_at = [&](std::size_t row) { return rows[row * width + column]; };
+  const auto bits_at = [&](std::size_t row) { return same_bits<std::uint64_t>(value_at(row)); };
+  Interval ends{.low = HUGE_VAL, .high = -HUGE_VAL};
+  const auto widen_ends = [&](double value) {
+    ends = {.low = std::min(ends.low, value), .high = std::max(ends.high, value)};
+  };
+  const auto take = [&](double value, std::uint32_t repeats) {
+    add(bin_of(value), BinSums::of(value, repeats));
+    widen_ends(value);
+  };
+
+  // Most columns hold one value or two, which need only be counted.
+  const std::uint64_t first = bits_at(0);
+  std::uint32_t row = 1;
+  while (row < count && bits_at(row) == first) ++row;
+  const std::uint64_t second = bits_at(std::min(row, count - 1));
+  std::uint32_t firsts = row;
+  for (; row < count; ++row) {
+    const std::uint64_t bits = bits_at(row);
+    if (std::min(bits ^ first, bits ^ second) != 0) break;
+    firsts += static_cast<std::uint32_t>(bits == first);
+  }
+  if (row == count) {
+    take(same_bits<double>(first), firsts);
+    if (firsts < count) take(same_bits<double>(second), count - firsts);
+    return ends;
+  }
+  // Values with few digits are counts, which often repeat.
+  if (static_cast<std::uint32_t>(first | second | bits_at(row)) == 0) {
+    merge_repeats(count, value_at, take);
+    return ends;
+  }
+
+  // All places are found before any sum changes, so that the processor can seek several at once.
+  std::array<std::uint32_t, kRowsAtOnce> places;
+  for (row = 0; row < count; ++row)
+    places[row] = bin_of(value_at(row)) < kFirstAbsentBin ? place_of(bin_of(value_at(row))) : 0;
+  for (row = 0; row < count; ++row) {
+    if (places[row] == 0) continue;
+    BinSums& total = bins_[places[row] - 1].second;
+    total = total + BinSums::of(value_at(row));
+    widen_ends(value_at(row));
+  }
+  return ends;
+}
+
+std::uint32_t Distribution::open(Bin bin) {
+  constexpr std::size_t kSlotsPerBin = 4;  // At least, so that few share one.
+  bins_.emplace_back(bin, BinSums());
+  const bool is_full = kSlotsPerBin * bins_.size() > places_.size();
+  if (is_full) places_.assign(std::bit_ceil(2 * kSlotsPerBin * bins_.size()), {});
+  for (std::uint32_t index = is_full ? 0 : bins_.size() - 1; index < bins_.size(); ++index)
+    places_[slot_of(bins_[index].first)] = {.bin = bins_[index].first, .place = index + 1};
+  return bins_.size();
 }
 
 BinSums Distribution::sums_of(Bin bin) const {
-  const std::uint32_t place = bins_.empty() ? 0 : places_[slot_of(bin)];
+  const std::uint32_t place = bins_.empty() ? 0 : places_[slot_of(bin)].place;
   return place == 0 ? BinSums() : bins_[place - 1].second;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
-#include "kernels/backend/stats/repeats.hpp"
+#include "host/stats/intervals.hpp"
 #include "kernels/backend/stats/sums.hpp"
 
 namespace sortie {
@@ -21,25 +22,18 @@ struct BinSummary {
 /// came.
 class Distribution {
  public:
+  /// So many rows of metrics stay in the first-level cache while their columns are read.
+  static constexpr std::size_t kRowsAtOnce = 256;
+
   void add(double value) { add(bin_of(value), BinSums::of(value)); }
   void add(Bin bin, const BinSums& sums) {
     if (bin >= kFirstAbsentBin) return;
-    if (2 * bins_.size() >= places_.size()) grow();
-    std::uint32_t& place = places_[slot_of(bin)];
-    if (place == 0) {
-      bins_.emplace_back(bin, BinSums());
-      place = bins_.size();
-    }
+    const std::uint32_t place = place_of(bin);
     BinSums& total = bins_[place - 1].second;
     total = total + sums;
   }
-  /// Adds `value_at(0)` up to `value_at(count - 1)`.
-  template <class ValueAt>
-  void add_all(std::uint32_t count, const ValueAt& value_at) {
-    merge_repeats(count, value_at, [&](double value, std::uint32_t repeats) {
-      add(bin_of(value), BinSums::of(value, repeats));
-    });
-  }
+  /// Adds one column of up to kRowsAtOnce rows, and returns the least and the most in it.
+  Interval add_column(std::span<const double> rows, std::size_t width, std::size_t column);
   void merge(const Distribution& other);
   bool operator==(const Distribution& other) const;
 
@@ -50,20 +44,30 @@ class Distribution {
   [[nodiscard]] std::vector<BinSummary> bins() const;
 
  private:
-  /// The slot that holds a bin's place, or else the empty one that would.
+  struct Slot {
+    Bin bin = 0;
+    std::uint32_t place = 0;  // In `bins_`, counted from 1.
+  };
+
+  /// The slot that holds a bin, or else the empty one that would.
   [[nodiscard]] std::size_t slot_of(Bin bin) const {
     constexpr std::uint32_t kGoldenRatio = 0x9E3779B1;
     std::size_t slot = std::uint64_t{as_unsigned(bin) * kGoldenRatio} * places_.size() >> 32;
-    while (places_[slot] != 0 && bins_[places_[slot] - 1].first != bin)
+    while (places_[slot].bin != bin && places_[slot].place != 0)
       slot = (slot + 1) & (places_.size() - 1);
     return slot;
   }
-  void grow();
+  /// A bin that is new starts empty.
+  std::uint32_t place_of(Bin bin) {
+    const std::uint32_t place = bins_.empty() ? 0 : places_[slot_of(bin)].place;
+    return place == 0 ? open(bin) : place;
+  }
+  std::uint32_t open(Bin bin);
 
   std::vector<std::pair<Bin, BinSums>> bins_;
-  /// A hash table of their places, counted from 1. Every value of every mission passes through it,
+  /// A hash table of their places. Every value of every mission passes through it,
   /// and std::unordered_map took longer than some missions do.
-  std::vector<std::uint32_t> places_;
+  std::vector<Slot> places_;
 };
 
 }  // namespace sortie

@@ -5,11 +5,14 @@
 namespace sortie {
 
 void Sums::add_differences(std::span<const double> rows, std::span<const double> baseline_rows) {
-  const std::size_t columns = differences.size();
-  for (std::size_t column = 0; column < columns; ++column) {
-    differences[column].add_all(rows.size() / columns, [&](std::size_t row) {
-      return rows[row * columns + column] - baseline_rows[row * columns + column];
-    });
+  const std::size_t width = differences.size();
+  std::vector<double> gaps;
+  for (std::size_t first = 0; width > 0 && first < rows.size(); first += gaps.size()) {
+    gaps.resize(std::min(rows.size() - first, Distribution::kRowsAtOnce * width));
+    std::ranges::transform(rows.subspan(first, gaps.size()), baseline_rows.subspan(first),
+                           gaps.begin(), std::minus());
+    for (std::size_t column = 0; column < width; ++column)
+      differences[column].add_column(gaps, width, column);
   }
 }
 

@@ -2,36 +2,22 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
+#include <ranges>
 
 namespace sortie {
 
 void Tally::add_metrics(std::uint64_t first, std::span<const double> rows) {
-  struct Column {
-    Repeats repeats;
-    double least = HUGE_VAL, most = -HUGE_VAL;
-  };
   const std::size_t width = metrics.size();
-  std::vector<Column> columns(width);
-  const auto adding_to = [&](std::size_t column) {
-    return [&own = columns[column], &distribution = metrics[column]](double value,
-                                                                     std::uint32_t count) {
-      distribution.add(bin_of(value), BinSums::of(value, count));
-      own.least = std::min(own.least, value);
-      own.most = std::max(own.most, value);
-    };
-  };
-  for (std::size_t row = 0; row < rows.size(); row += width) {
-    for (std::size_t column = 0; column < width; ++column)
-      columns[column].repeats.take(rows[row + column], adding_to(column));
-  }
   missions += rows.size() / width;
-  for (std::size_t column = 0; column < width; ++column) {
-    columns[column].repeats.finish(adding_to(column));
-    // After the first few batches, hardly any holds an extreme.
-    if (!extremes[column].may_take(columns[column].least, columns[column].most, first)) continue;
-    for (std::size_t row = 0; row * width < rows.size(); ++row)
-      extremes[column].offer(rows[row * width + column], first + row);
+  for (const std::span some : rows | std::views::chunk(Distribution::kRowsAtOnce * width)) {
+    for (std::size_t column = 0; column < width; ++column) {
+      const auto [least, most] = metrics[column].add_column(some, width, column);
+      // After the first few rows, hardly any holds an extreme.
+      if (!extremes[column].may_take(least, most, first)) continue;
+      for (std::size_t row = 0; row * width < some.size(); ++row)
+        extremes[column].offer(some[row * width + column], first + row);
+    }
+    first += Distribution::kRowsAtOnce;
   }
 }
 

@@ -71,6 +71,13 @@ template <Scalar T>
 SORTIE_INLINE void store_lanes(T* first, T value) {
   *first = value;
 }
+/// Each lane's four values, one lane after another.
+SORTIE_INLINE void store_fours(float* first, float a, float b, float c, float d) {
+  first[0] = a;
+  first[1] = b;
+  first[2] = c;
+  first[3] = d;
+}
 
 SORTIE_INLINE float to_float(std::int32_t value) { return static_cast<float>(value); }
 SORTIE_INLINE std::int32_t truncate(float value) { return static_cast<std::int32_t>(value); }

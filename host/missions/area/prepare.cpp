@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "host/base/cache.hpp"
 #include "host/base/error.hpp"
 #include "host/missions/area/search.hpp"
 #include "host/missions/area/setting/choices.hpp"
@@ -24,11 +23,19 @@ Extent extent_of(const Settings& scenario) {
     return {.seconds = each / scenario.number("vehicle.speed"),
             .distance = each * scenario.whole("vehicle.count")};
   }
-  static Cache<std::string, Extent> known;
-  return *known.get(fingerprint_of(scenario, [](std::string_view) { return true; }), [&] {
-    const Search search(scenario);
-    return Extent{.seconds = search.seconds(), .distance = search.distance()};
-  });
+  const auto search = Search::of(scenario);
+  return {.seconds = search->seconds(), .distance = search->distance()};
+}
+
+/// Whether some route ends before the curves do.
+bool curves_differ(const Search& search, Extent extent) {
+  constexpr double kRounding = 1e-9;
+  const double longest = search.seconds() * search.setting.fleet.speed;
+  return std::ranges::any_of(
+             search.lines,
+             [&](const Line& line) { return line.cost() < (1 - kRounding) * longest; }) ||
+         extent.distance > (1 + kRounding) * extent.seconds * search.setting.fleet.speed *
+                               static_cast<double>(search.lines.size());
 }
 
 double mean_objects(const Settings& scenario) {
@@ -50,15 +57,14 @@ Choices tabulate_false_contacts(const Settings& scenario, double swept_km2, Tabl
 
 Plan prepare(const Settings& scenario) {
   constexpr int kMostTabulatedErrors = 256;
-  const Search search(scenario);
+  const auto shared = Search::of(scenario);
+  const Search& search = *shared;
   const Setting& setting = search.setting;
   TabulatedSearch tabulated = tabulate_search(setting, search.lines);
   Tables& tables = tabulated.tables;
   const Routes& routes = tabulated.scenario.routes;
   const double looking = tabulated.seconds_looking * setting.fleet.speed;
-  const Extent extent = scenario["policy.name"] == "optimized"
-                            ? extent_of(scenario)
-                            : Extent{.seconds = search.seconds(), .distance = search.distance()};
+  const Extent extent = extent_of(scenario);
   const double passes =
       mean_objects(scenario) *
       std::min<double>(routes.draws, 2 * setting.curve.reach() / setting.curve.half_width());
@@ -74,13 +80,7 @@ Plan prepare(const Settings& scenario) {
           !scenario.has("objects.expected") && scenario.whole("objects.count") == 1,
       .tabulates_errors =
           routes.error > 0 && routes.draws <= kMostTabulatedErrors && routes.draws <= 4 * passes,
-      .curves_differ = std::ranges::any_of(search.lines,
-                                           [&](const Line& line) {
-                                             return line.cost() < (1 - 1e-9) * search.seconds() *
-                                                                      setting.fleet.speed;
-                                           }) ||
-                       extent.distance >
-                           (1 + 1e-9) * extent.seconds * setting.fleet.speed * routes.vehicle_count,
+      .curves_differ = curves_differ(search, extent),
       .points_per_second = static_cast<float>((kCurvePoints - 1) / extent.seconds),
       .points_per_vehicle_second =
           static_cast<float>((kCurvePoints - 1) * setting.fleet.speed / extent.distance),

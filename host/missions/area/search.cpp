@@ -103,6 +103,13 @@ Search::Search(const Settings& scenario) : setting(scenario) {
         "policy.radius");
 }
 
+std::shared_ptr<const Search> Search::of(const Settings& scenario) {
+  constexpr std::size_t kRemembered = 4;  // Each may hold a large raster.
+  static Cache<std::string, Search> known(kRemembered);
+  return known.get(fingerprint_of(scenario, [](std::string_view) { return true; }),
+                   [&] { return Search(scenario); });
+}
+
 double Search::seconds() const {
   return std::ranges::max(lines | std::views::transform(&Line::cost)) / setting.fleet.speed;
 }

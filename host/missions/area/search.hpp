@@ -10,6 +10,8 @@ namespace sortie::area {
 struct Search {
   /// Throws InputError where no route can be drawn.
   explicit Search(const Settings& scenario);
+  /// The same, shared with whoever else has asked for it lately.
+  static std::shared_ptr<const Search> of(const Settings& scenario);
 
   [[nodiscard]] double seconds() const;   // Of the longest route.
   [[nodiscard]] double distance() const;  // Of all.

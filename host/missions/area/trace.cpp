@@ -34,14 +34,14 @@ Json rings_of(const Region& region) {
 }
 
 /// In chances on a km², on a grid that is small enough for a page.
-Json map_of(const Cells& cells, const std::vector<double>& chances, double total) {
+Json map_of(const Field& field, const Vec& shift, double total) {
   constexpr double kMostAcross = 200;
+  const Cells& cells = field.cells;
   const Window whole = cells.box();
   const Cells coarse = Cells::covering(
       whole, std::min<double>(kMostAcross, 2 * std::max(cells.width, cells.height)));
   const double side = coarse.sides(0, 0);
   const int parts = static_cast<int>(std::clamp(2 * side / std::sqrt(cells.cell_area()), 1.0, 6.0));
-  const Field field{.cells = cells, .values = chances};
   const Matrix<2> to_cells = cells.to_cells();
   Json rows = Json::array();
   for (int row = 0; row < coarse.height; ++row) {
@@ -56,7 +56,7 @@ Json map_of(const Cells& cells, const std::vector<double>& chances, double total
           total > 0 ? to_digits(sum / (parts * parts) / total / cells.cell_area() * 1e6, 3) : 0);
     }
   }
-  return {{"first", json_of({coarse.place_of(0.5, 0.5)})[0]},
+  return {{"first", json_of({coarse.place_of(0.5, 0.5) + shift})[0]},
           {"side", side},
           {"rows", std::move(rows)}};
 }
@@ -98,7 +98,8 @@ Json trace(const TraceRequest& request) {
   constexpr int kMapObjects = 200'000;
   constexpr int kMostShown = 2000;
   constexpr int kCloud = 600;
-  const Search search(request.scenario);
+  const auto shared = Search::of(request.scenario);
+  const Search& search = *shared;
   const Setting& setting = search.setting;
   if (request.sketch &&
       std::ranges::fold_left(search.lines, 0UZ, [](std::size_t sum, const Line& line) {
@@ -127,19 +128,18 @@ Json trace(const TraceRequest& request) {
       {"area", rings_of(setting.area)},
       {"keep_outs", rings_of(setting.ground->keep_outs)},
       {"routes", routes_of(search)},
-      {"before", map_of(before.cells(), before.chances(), 1)},
-      {"after",
-       map_of(after.cells, after.values, std::ranges::fold_left(after.values, 0.0, std::plus()))},
+      {"before", map_of(before.field(), before.shift(), 1)},
+      {"after", map_of(after, Vec::Zero(), std::ranges::fold_left(after.values, 0.0, std::plus()))},
       {"objects", followed(search, tabulated, own, frames)},
       {"cloud", followed(search, tabulated,
                          {.count = request.sketch ? 0 : kCloud, .seed = request.seed}, frames)}};
 }
 
 Layer tracks(const Settings& scenario, const Json& /*trace*/) {
-  const Search search(scenario);
-  const Plane& plane = search.setting.ground->plane;
+  const auto search = Search::of(scenario);
+  const Plane& plane = search->setting.ground->plane;
   Layer layer{.name = "tracks", .crs = plane.users_crs()};
-  for (const Line& line : search.lines)
+  for (const Line& line : search->lines)
     layer.features.emplace_back().geometry.lines.emplace_back(
         std::from_range, line.points() | std::views::transform([&](const Vec& place) {
                            return plane.to_user(place);

@@ -126,7 +126,8 @@ Field unfound_chances(const Search& search, int objects) {
 Raster unfound_map(const Settings& scenario) {
   constexpr int kStillObjects = 8'000'000;
   constexpr int kMovingObjects = 1'000'000;
-  const Search search(scenario);
+  const auto shared = Search::of(scenario);
+  const Search& search = *shared;
   const bool moves = search.setting.objects_move();
   Field field = unfound_chances(search, moves ? kMovingObjects : kStillObjects);
   if (moves && !field.cells.sides.isDiagonal(0)) field = upright(field);

@@ -193,6 +193,9 @@ template <class T>
 SORTIE_INLINE void store_lanes(T* first, Lanes<T> value) {
   hn::StoreU(value.raw, Tag<T>(), first);
 }
+SORTIE_INLINE void store_fours(float* first, Float a, Float b, Float c, Float d) {
+  hn::StoreInterleaved4(a.raw, b.raw, c.raw, d.raw, Tag<float>(), first);
+}
 
 SORTIE_INLINE Float to_float(Int value) { return hn::ConvertTo(Tag<float>(), value.raw); }
 SORTIE_INLINE Int truncate(Float value) {

@@ -96,11 +96,13 @@ struct MissionMemory {
       : objects(arena.take<std::int32_t>(kMissions)),
         false_contacts(arena.take<std::int32_t>(kMissions)),
         progress(arena.take<Progress>(kMissions)),
-        errors(arena.take<float>(
-            only_if(kernel.tabulates_errors, (kernel.scenario.routes.draws + 3) * kMissions))),
+        errors(arena.take<float>(only_if(
+            kernel.tabulates_errors, kernel.scenario.routes.draws * kMissions + 4 * kMostLanes))),
         passes(pass_memory(arena, kernel.scenario)),
         round_size(arena.take<std::int32_t>(1)),
         round(arena.take<std::int32_t>(kRoundSize)),
+        order(arena.take<std::int32_t>(
+            only_if(kernel.scenario.routes.grid.width > 0, 2 * kRoundSize + kMostMembers))),
         miss_chances(arena.take<float>(kRoundSize)),
         times(arena.take<float>(kRoundSize)),
         finds(arena.take<std::int32_t>((kernel.curves_differ ? kCurves : 1) * (kCurvePoints + 1) *
@@ -113,11 +115,12 @@ struct MissionMemory {
   // Of each mission.
   std::int32_t *objects, *false_contacts;
   Progress* progress;
-  float* errors;  // By draw, and then by mission.
+  float* errors;  // By mission, and then by draw.
   MemberArrays passes;
   // Of each object of a round.
   std::int32_t* round_size;
   std::int32_t* round;  // Its number · 256 + its mission; afterwards, its points of the curves.
+  std::int32_t* order;  // For `order_by_segments`.
   float *miss_chances, *times;
   /// How many each mission found since the point before. A last point takes those never found.
   std::int32_t* finds;

@@ -36,8 +36,8 @@ class Missions {
       const bool counts_finds = strip.x == 0 || !kernel_.has_single_objects;
       for (int row = 0; counts_finds && row < curves() * (kCurvePoints + 1); ++row)
         store_lanes(memory_.finds_at(0, row) + strip.x, Int(0));
-      if (kernel_.tabulates_errors) draw_errors(strip);
     });
+    if (kernel_.tabulates_errors) draw_errors();
     team_.for_each_index(item_.missions,
                          [&](int mission) SORTIE_LAMBDA { memory_.progress[mission] = {}; });
     return -team_.least(-most);
@@ -56,15 +56,20 @@ class Missions {
       for (int object = 0; object < count; ++object)
         entries[object] = (first + object) * kMissions + mission;
     });
+    const bool is_ordered = Team::kMembers > 1 && kernel_.scenario.routes.grid.width > 0;
+    if constexpr (Team::kMembers > 1) {
+      if (is_ordered) order_by_segments();
+    }
     team_.for_each_strip(
         {.right = *memory_.round_size, .top = 1}, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-          const Int entry = only_if(strip.live, Team::load(memory_.round + strip.x));
-          const Object<Team> object(context_, entry & (kMissions - 1), entry >> kMissionBits);
+          const int index = is_ordered ? memory_.order[strip.x] : strip.x;
+          const Object<Team> object =
+              object_of(only_if(strip.live, Team::load(memory_.round + index)));
           const Fate<Team> fate =
               search_for(context_, object, memory_.passes.of_index<Team, float, Float>(strip.x));
-          store_lanes(memory_.miss_chances + strip.x, fate.miss_chance);
-          store_lanes(memory_.times + strip.x, fate.time);
-          store_lanes(memory_.round + strip.x, curve_points(fate.time));
+          store_lanes(memory_.miss_chances + index, fate.miss_chance);
+          store_lanes(memory_.times + index, fate.time);
+          store_lanes(memory_.round + index, curve_points(fate.time));
         });
     team_.for_each_index(item_.missions, [&](int mission) SORTIE_LAMBDA {
       take_in(mission, in_round(mission), round == 0);
@@ -99,16 +104,44 @@ class Missions {
     return choose(counts, item_.tables, draws.a, draws.b);
   }
 
-  SORTIE_INLINE void draw_errors(const Strip<Team>& strip) const {
+  SORTIE_INLINE void draw_errors() const {
     const Routes& routes = kernel_.scenario.routes;
-    for (int draw = 0; draw < routes.draws; draw += 4) {
-      const auto words = error_words(context_, strip.column, Int(draw / 4));
-      float* const errors = memory_.errors + draw * kMissions + strip.x;
-      store_lanes(errors, error_of(routes, words.a));
-      store_lanes(errors + kMissions, error_of(routes, words.b));
-      store_lanes(errors + 2 * kMissions, error_of(routes, words.c));
-      store_lanes(errors + 3 * kMissions, error_of(routes, words.d));
-    }
+    const int blocks = routes.draws / 4;  // Of four draws, in one mission.
+    const float per_block = 1 / to_float(blocks);
+    team_.for_each_strip(
+        {.right = item_.missions * blocks, .top = 1}, [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+          const Int mission = truncate((to_float(strip.column) + 0.5F) * per_block);
+          const auto [a, b, c, d] = error_words(context_, mission, strip.column - mission * blocks);
+          store_fours(memory_.errors + 4 * strip.x, error_of(routes, a), error_of(routes, b),
+                      error_of(routes, c), error_of(routes, d));
+        });
+  }
+
+  [[nodiscard]] SORTIE_INLINE Object<Team> object_of(Int entry) const {
+    return {context_, entry & (kMissions - 1), entry >> kMissionBits};
+  }
+
+  /// A warp waits for its slowest lane. So it takes a round's objects in the order of how many
+  /// segments come near each, by a counting sort.
+  SORTIE_INLINE void order_by_segments() const {
+    constexpr int kClasses = kMostMembers;
+    const Routes::Grid& grid = kernel_.scenario.routes.grid;
+    std::int32_t* const ranks = memory_.order + MissionMemory::kRoundSize;  // With their classes.
+    std::int32_t* const sizes = ranks + MissionMemory::kRoundSize;
+    team_.for_each_index(kClasses, [&](int each) SORTIE_LAMBDA { sizes[each] = 0; });
+    team_.for_each_index(*memory_.round_size, [&](int index) SORTIE_LAMBDA {
+      const std::int32_t* const first =
+          grid.firsts.in(item_.tables) + cell_of(grid, object_of(memory_.round[index]).start);
+      const int own = min(first[1] - first[0], kClasses - 1);
+      ranks[index] = Team::claim(sizes + own) * kClasses + own;
+    });
+    team_.once([&]() SORTIE_LAMBDA {
+      for (int each = 0, before = 0; each < kClasses; ++each)
+        sizes[each] = (before += sizes[each]) - 1;  // Now the last place of its class.
+    });
+    team_.for_each_index(*memory_.round_size, [&](int index) SORTIE_LAMBDA {
+      memory_.order[sizes[ranks[index] % kClasses] - ranks[index] / kClasses] = index;
+    });
   }
 
   /// The first point of each curve at which an object counts as found, that by distance in the

@@ -16,7 +16,7 @@ struct Context {
   const std::byte* tables;
   const std::byte* shared_tables;
   Draws draws;                    // Of the first mission.
-  const float* errors = nullptr;  // By draw and mission, if they have been drawn beforehand.
+  const float* errors = nullptr;  // By mission and draw, if they have been drawn beforehand.
 };
 
 template <class Word>

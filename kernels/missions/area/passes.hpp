@@ -26,13 +26,44 @@ SORTIE_INLINE Team::Float navigation_error(const Context& context, typename Team
                                            typename Team::Int draw) {
   const Routes& routes = context.scenario.routes;
   if (routes.error == 0) return 0.0F;
-  if (context.errors != nullptr)
-    return gather(context.errors, draw * kMissionsPerSummedItem + mission);
+  if (context.errors != nullptr) return gather(context.errors, mission * routes.draws + draw);
   const auto words = error_words(context, mission, draw >> 2);
   const auto is_odd = (draw & 1) > 0;
   return error_of(routes, select((draw & 2) > 0, select(is_odd, words.d, words.c),
                                  select(is_odd, words.b, words.a)));
 }
+
+/// The navigation errors of consecutive legs. Vectors read four from the table in less time than
+/// one gather takes.
+template <LaneTeam Team>
+class LegErrors {
+ public:
+  SORTIE_INLINE LegErrors(const Context& context, const Routes::Lanes& lanes, Team::Int mission)
+      : context_(context), lanes_(lanes), mission_(mission) {}
+
+  /// Each call must be for the leg after the last, on the lanes that want it.
+  SORTIE_INLINE Team::Float of(Team::Int leg) {
+    const auto draw = leg * lanes_.draws_apart + lanes_.first_draw;
+    if (Team::kHidesLatency || context_.errors == nullptr || lanes_.draws_apart != 1)
+      return navigation_error<Team>(context_, mission_, draw);
+    if (calls_++ % 4 == 0) {
+      const auto first = mission_ * context_.scenario.routes.draws + draw;
+      ahead_ = {
+          gather_field<0, 4>(context_.errors, first), gather_field<1, 4>(context_.errors, first),
+          gather_field<2, 4>(context_.errors, first), gather_field<3, 4>(context_.errors, first)};
+    } else {
+      ahead_ = {ahead_[1], ahead_[2], ahead_[3], ahead_[3]};
+    }
+    return ahead_[0];
+  }
+
+ private:
+  const Context& context_;
+  const Routes::Lanes& lanes_;
+  Team::Int mission_;
+  std::array<typename Team::Float, 4> ahead_{0.0F, 0.0F, 0.0F, 0.0F};
+  unsigned calls_ = 0;
+};
 
 template <LaneTeam Team>
 SORTIE_INLINE void pass_along_lanes(const Context& context, const Object<Team>& object,
@@ -57,10 +88,10 @@ SORTIE_INLINE void pass_along_lanes(const Context& context, const Object<Team>& 
     const Int end = only_if(along >= -sensor.slack && along <= leg.length + sensor.slack,
                             legs_before(across + farthest));
     const Float outward = clamped(along * (leg.seconds / leg.length), leg.seconds);
+    LegErrors<Team> errors(context, lanes, object.mission);
     for (Int number = legs_before(across - farthest); any_lane(number < end); number = number + 1) {
-      const Int draw = only_if(number < end, number) * lanes.draws_apart + lanes.first_draw;
       const Float aside = multiply_add(to_float(number), Float(-lanes.spacing), across) -
-                          navigation_error<Team>(context, object.mission, draw);
+                          errors.of(only_if(number < end, number));
       const Float range = max(aside, -aside);
       const auto sees = number < end && range <= reach;
       if (!any_lane(sees)) continue;
@@ -72,6 +103,16 @@ SORTIE_INLINE void pass_along_lanes(const Context& context, const Object<Team>& 
   }
 }
 
+/// The outermost cells are empty, and stand for all the ground beyond.
+template <class Float>
+SORTIE_INLINE auto cell_of(const Routes::Grid& grid, Pair<Float> place) {
+  const auto cell_at = [&](Float offset, int cells) SORTIE_LAMBDA {
+    return truncate(clamped(offset * grid.cells_per_metre, to_float(cells - 1)));
+  };
+  return cell_at(place.y - grid.corner.y, grid.height) * grid.width +
+         cell_at(place.x - grid.corner.x, grid.width);
+}
+
 template <LaneTeam Team>
 SORTIE_INLINE void pass_by_grid(const Context& context, const Object<Team>& object,
                                 Detection<Team>& detection) {
@@ -79,12 +120,7 @@ SORTIE_INLINE void pass_by_grid(const Context& context, const Object<Team>& obje
   using Int = Team::Int;
   const Routes& routes = context.scenario.routes;
   const Routes::Grid& grid = routes.grid;
-  // The outermost cells are empty, and stand for all the ground beyond.
-  const auto cell_at = [&](Float place, int cells) SORTIE_LAMBDA {
-    return truncate(clamped(place * grid.cells_per_metre, to_float(cells - 1)));
-  };
-  const Int cell = cell_at(object.start.y - grid.corner.y, grid.height) * grid.width +
-                   cell_at(object.start.x - grid.corner.x, grid.width);
+  const Int cell = cell_of(grid, object.start);
   const Int end = gather(grid.firsts.in(context.tables) + 1, cell);
   const Float factor = terrain_factor(context, object.start);
   Watch<Team> watch(context.scenario.sensor, detection);

@@ -153,7 +153,7 @@ struct Routes {
   float speed = 0;
 
   float error = 0;  // The standard deviation of the navigation error.
-  int draws = 0;
+  int draws = 0;    // Of that error in one mission, rounded up to a multiple of 4.
   /// An error is cut off at this many standard deviations, so that the grid can be complete.
   static constexpr float kMostError = 5;
 };

@@ -16,6 +16,9 @@ class Density {
   [[nodiscard]] Cells cells() const;
   /// Of each cell, with the southernmost row first.
   [[nodiscard]] const std::vector<double>& chances() const { return chances_->values; }
+  /// The chances are those of this field, moved by this much.
+  [[nodiscard]] const Field& field() const { return *chances_; }
+  [[nodiscard]] const Vec& shift() const { return shift_; }
   /// The chance of the densest ground of this area.
   [[nodiscard]] double most_within(double square_metres) const;
 

@@ -106,7 +106,7 @@ TabulatedSearch tabulate_search(const Setting& setting, const Lines& lines) {
   Routes& routes = search.scenario.routes;
   routes.speed = static_cast<float>(setting.fleet.speed);
   routes.error = static_cast<float>(setting.fleet.navigation_error);
-  routes.draws = segments.empty() ? 0 : segments.back().draw + 1;
+  routes.draws = segments.empty() ? 0 : (segments.back().draw / 4 + 1) * 4;
   add_vehicles(lines, segments, setting.fleet.speed, search);
   if (segments.empty() || (!setting.objects_move() && search.scenario.sensor.sideways &&
                            add_lanes(ground, segments, search)))
