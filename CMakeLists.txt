@@ -27,9 +27,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+set(sortie_include_folders ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 include(cmake/Cuda.cmake)
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Kernels.cmake)
 include(cmake/Page.cmake)
 
 add_subdirectory(kernels)

@@ -13,7 +13,18 @@ endif()
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sortie)
 install(TARGETS sortie_library EXPORT sortie INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/ TYPE INCLUDE)
-install(EXPORT sortie NAMESPACE sortie:: FILE sortie-config.cmake DESTINATION ${package_folder})
+install(EXPORT sortie NAMESPACE sortie:: FILE sortie-targets.cmake DESTINATION ${package_folder})
+
+# What a program with a mission of the user's own is built from.
+install(TARGETS sortie_cli sortie_host sortie_kernels DESTINATION lib/sortie)
+if(SORTIE_WITH_CUDA)
+  install(FILES $<TARGET_FILE:CUDA::cudart_static> DESTINATION lib/sortie)
+endif()
+install(DIRECTORY host kernels DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sortie/engine FILES_MATCHING PATTERN *.hpp)
+configure_package_config_file(cmake/sortie-config.cmake.in sortie-config.cmake INSTALL_DESTINATION ${package_folder}
+  PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+install(FILES ${PROJECT_BINARY_DIR}/sortie-config.cmake cmake/Cuda.cmake cmake/Dependencies.cmake cmake/Kernels.cmake
+  cmake/Options.cmake cmake/OwnMission.cmake cmake/nvcc.options DESTINATION ${package_folder})
 write_basic_package_version_file(sortie-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/sortie-config-version.cmake DESTINATION ${package_folder})
 

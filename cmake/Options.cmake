@@ -7,7 +7,7 @@ file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/nvcc.options nvcc_options)
 separate_arguments(nvcc_options)
 
 add_library(sortie_options INTERFACE)
-target_include_directories(sortie_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(sortie_options INTERFACE ${sortie_include_folders})
 target_compile_options(sortie_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra>"
   "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")

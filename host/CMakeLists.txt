@@ -12,7 +12,7 @@ endforeach()
 file(CONFIGURE OUTPUT generated/bundled_studies.inc CONTENT "@literals@" @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(apps/api|apps/cli|cluster/mpi)/[^/]*$|/no_cuda.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(apps/api|apps/cli|apps/main|cluster/mpi)/[^/]*$|/no_cuda.cpp$")
 add_library(sortie_host STATIC ${sources})
 if(SORTIE_WITH_CUDA)
   target_sources(sortie_host PRIVATE backend/cuda_gpu.cu)
@@ -43,8 +43,10 @@ set_target_properties(sortie_library PROPERTIES OUTPUT_NAME sortie EXPORT_NAME s
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 file(GLOB sources CONFIGURE_DEPENDS apps/cli/*.cpp)
-add_executable(sortie ${sources})
-target_link_libraries(sortie PRIVATE sortie_host sortie_own_runtime CLI11::CLI11)
+add_library(sortie_cli STATIC ${sources})
+target_link_libraries(sortie_cli PUBLIC sortie_host PRIVATE CLI11::CLI11)
+add_executable(sortie apps/main/main.cpp)
+target_link_libraries(sortie PRIVATE sortie_cli sortie_own_runtime)
 
 # The program loads it only under mpirun.
 if(MPI_CXX_FOUND)
@@ -57,4 +59,4 @@ set_target_properties(sortie PROPERTIES BUILD_RPATH $ORIGIN)
 
 sortie_compile_by_folder(sortie_host)
 sortie_compile_by_folder(sortie_api)
-sortie_compile_by_folder(sortie)
+sortie_compile_by_folder(sortie_cli)

@@ -4,6 +4,7 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -13,10 +14,17 @@
 #include <memory>
 #include <system_error>
 
-#include "sortie/sortie.hpp"
+#include "host/apps/api/requests.hpp"
+#include "host/apps/report/report_folders.hpp"
+#include "host/campaign/merge.hpp"
+#include "host/campaign/replay.hpp"
+#include "host/config/json_text.hpp"
+#include "host/study/bundled.hpp"
+#include "python/bindings.hpp"
 
 namespace nb = nanobind;
 using namespace sortie;
+using python::released;
 
 namespace {
 
@@ -27,7 +35,9 @@ void check_signals() {
 }
 
 /// An exception from Python waits until the work so far is saved and reported.
-Results run_study(const std::string& study, bool is_json, RunRequest request, nb::handle progress) {
+std::vector<std::string> fly_study(const std::string& study, bool is_json, RunRequest request,
+                                   nb::handle progress, const nb::dict& adapters) {
+  const Planners planners = python::planners_from(adapters);
   std::exception_ptr interruption;
   request.progress = [&](std::uint64_t flown, std::uint64_t left) {
     const nb::gil_scoped_acquire gil;
@@ -39,26 +49,36 @@ Results run_study(const std::string& study, bool is_json, RunRequest request, nb
     }
     return !interruption;
   };
-  const nb::gil_scoped_release released;
-  Results results = is_json ? run_json(study, request) : run(study, request);
+  const Results results = released(
+      [&] { return fly_requested(requested_study(study, is_json, request, planners), request); });
   if (interruption) std::rethrow_exception(interruption);
-  return results;
+  return results.warnings;
+}
+
+std::filesystem::path replay_page(const std::filesystem::path& folder,
+                                  const std::string& which_case, std::uint64_t mission,
+                                  const nb::dict& adapters) {
+  const Planners planners = python::planners_from(adapters);
+  return released([&] { return replay_mission(folder, which_case, mission, planners).page; });
+}
+
+std::map<std::string, std::string> study_texts() {
+  std::map<std::string, std::string> texts;
+  for (const BundledStudy& study : bundled_studies())
+    texts[std::string(study.name)] = parse_json(study.text).dump();
+  return texts;
 }
 
 template <class Points>
 void fit_points(const Points& points, FitRequest request) {
   request.between_stages = check_signals;
-  const nb::gil_scoped_release released;
-  fit(points, request);
+  released([&] { fit(points, request); });
 }
 
 /// The array takes over the values' memory.
 auto read_records(const std::filesystem::path& folder) {
-  auto records = std::make_unique<Records>();
-  {
-    const nb::gil_scoped_release released;
-    *records = Results{.folder = folder}.records();
-  }
+  auto records =
+      std::make_unique<Records>(released([&] { return Results{.folder = folder}.records(); }));
   Records& held = *records;
   const nb::capsule owner(records.release(),
                           [](void* own) noexcept { delete static_cast<Records*>(own); });
@@ -114,12 +134,22 @@ NB_MODULE(_core, core) {
       .def_rw("overwrite", &FitRequest::overwrite);
 
   core.def("version", version);
+  core.def("run", fly_study, nb::arg("study"), nb::arg("is_json"), nb::arg("request"),
+           nb::arg("progress").none(), nb::arg("planners"));
+  core.def("replay", replay_page);
+  core.def("studies", study_texts);
+  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  core.def("report", report_folders, without_gil);
   core.def(
-      "run",
-      [](const std::string& study, bool is_json, const RunRequest& request, nb::handle progress) {
-        return run_study(study, is_json, request, progress).warnings;
-      },
-      nb::arg("study"), nb::arg("is_json"), nb::arg("request"), nb::arg("progress").none());
+      "merge",
+      [](const std::vector<std::filesystem::path>& folders, const std::filesystem::path& out,
+         bool overwrite) { merge_shards(folders, out, overwrite); },
+      without_gil);
+  core.def(
+      "answer",
+      [](const std::filesystem::path& folder) { return Results{.folder = folder}.answer(); },
+      without_gil);
+  python::bind_environment(core);
   core.def("fit_file", fit_points<std::filesystem::path>);
   core.def("fit_positions", fit_points<std::vector<Position>>);
   core.def("records", read_records);

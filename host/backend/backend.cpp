@@ -1,5 +1,7 @@
 #include "host/backend/backend.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <mutex>
 #include <ranges>
@@ -131,7 +133,7 @@ Demand::Demand(const Study& study)
     : kind(study.kind()),
       cases(study.design().cases()),
       groups(form_groups(study.design()).size()),
-      missions(study.missions()),
+      missions(study.only_round().missions()),
       at_once(std::min(missions, study.stop() ? study.stop()->min_missions : kMostMissions)) {}
 
 void BackendOptions::check_name() const {

@@ -1,5 +1,7 @@
 #include "host/backend/cpu.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <fstream>
@@ -22,19 +24,24 @@ struct StopWatcher final : cpu::Watcher {
   const Job& job;
 };
 
+std::uint64_t least_batch(const Plan& plan) {
+  return plan.fly_on_host ? Plan::kHostBatch : plan.missions_per_item();
+}
+
 class CpuWorker final : public Worker {
  public:
   explicit CpuWorker(cpu::Isa isa) : isa_(isa) {}
 
   [[nodiscard]] WorkerTraits traits(const Plan& plan) const override {
-    return {.name = "a CPU thread", .pace = 0.1, .least_missions = plan.missions_per_item()};
+    return {.name = "a CPU thread", .pace = 0.1, .least_missions = least_batch(plan)};
   }
 
   JobResult fly(const Job& job) override {
     JobResult result(job);
     const Plan& first = *job.cases.front().plan;
-    const std::uint64_t at_once =
+    std::uint64_t at_once =
         first.missions_per_item() * first.items_for(kBatchBytes / first.outcome_bytes() + 1);
+    for (const Job::Case& each : job.cases) at_once = std::max(at_once, least_batch(*each.plan));
     for (std::size_t part = 0; part < job.parts.size(); ++part) {
       for (const MissionRange& range : job.parts[part]) {
         for (std::uint64_t next = range.first; next < range.end(); next += at_once)
@@ -70,16 +77,16 @@ class CpuWorker final : public Worker {
     metrics.resize(missions.count * plan.metrics());
     curves_.resize(plan.curve_words(missions.count));
     StopWatcher watcher(job);
-    plan.kernel.launch(isa_,
-                       {.key = PhiloxKey(job.seed),
-                        .first_mission = missions.first,
-                        .missions = static_cast<std::uint32_t>(missions.count),
-                        .tables = plan.tables.bytes().data(),
-                        .shared_tables = plan.shared.bytes().data(),
-                        .metrics = metrics.data(),
-                        .curves = curves_.data(),
-                        .stopwatch = &stopwatch},
-                       workspace_.get(), &watcher);
+    const Batch batch{.key = PhiloxKey(job.seed),
+                      .first_mission = missions.first,
+                      .missions = static_cast<std::uint32_t>(missions.count),
+                      .tables = plan.tables.bytes().data(),
+                      .shared_tables = plan.shared.bytes().data(),
+                      .metrics = metrics.data(),
+                      .curves = curves_.data(),
+                      .stopwatch = &stopwatch};
+    plan.fly_on_host ? plan.fly_on_host(isa_, batch, watcher)
+                     : plan.kernel.launch(isa_, batch, workspace_.get(), &watcher);
   }
 
   // Outcomes are tallied while still in the cache.

@@ -71,36 +71,16 @@ class Flight {
   void fly_group(const LaunchGroup& group, const BatchLayout& batch) {
     std::vector<AnyKernel> kernels;
     cuda::Launch launch{.key = PhiloxKey(job_.seed),
-                        .runs = memory_.runs,
                         .run_count = static_cast<int>(batch.runs.size()),
                         .items_each = batch.items,
-                        .items = static_cast<std::uint32_t>(batch.items * group.cases.size()),
-                        .counters = memory_.counters,
-                        .slots = memory_.slots,
-                        .workspaces = memory_.workspaces,
-                        .workspace_bytes = group.shape.workspace_bytes,
-                        .nanoseconds = kLaunchTime.count()};
+                        .items = static_cast<std::uint32_t>(batch.items * group.cases.size())};
     for (const std::size_t place : group.cases) {
       const Plan& plan = *job_.cases[place].plan;
-      launch.cases.at(kernels.size()) = {
-          .tables = memory_.tables.at(plan.tables.bytes().data()).data(),
-          .shared_tables = memory_.tables.at(plan.shared.bytes().data()).data(),
-          .metrics = metrics_of(place),
-          .curves = memory_.curves + place * plan_.batch.curve_words()};
+      launch.cases.at(kernels.size()) = memory_.case_of(
+          plan, metrics_of(place), memory_.curves + place * plan_.batch.curve_words());
       kernels.push_back(plan.kernel);
     }
-
-    gpu_.clear(memory_.slots, memory_.slot_bytes);
-    cuda::LaunchCounters counters;
-    while (std::cmp_less(counters.finished, launch.items)) {
-      job_.abandon_if_told();
-      // Idle teams ask once in every launch, which must not run the counter up without end.
-      counters.taken = std::min(counters.taken, as_signed(launch.items));
-      gpu_.copy(memory_.counters, &counters, sizeof counters);
-      gpu_.launch(kernels, group.shape, launch);
-      gpu_.copy(&counters, memory_.counters, sizeof counters);
-    }
-    counters.stopwatch.report(&result_.stopwatch);
+    fly_to_the_end(gpu_, kernels, group.shape, launch, memory_, job_).report(&result_.stopwatch);
   }
 
   std::uint64_t keep_rows(std::uint64_t count) {
@@ -167,6 +147,8 @@ class GpuWorker final : public Worker {
   void load(const KernelType& type) {
     constexpr std::chrono::seconds kPatience(2);  // Native code loads far sooner.
     if (stack_bytes_.contains(&type)) return;
+    if (type.on_cuda.load == nullptr)
+      throw std::runtime_error("this mission was built without the CUDA toolkit");
     auto loading = std::async(std::launch::async, [&] { return gpu_->load(type); });
     if (loading.wait_for(kPatience) == std::future_status::timeout && warn_) {
       warn_(fmt::format(
@@ -200,6 +182,28 @@ class GpuWorker final : public Worker {
 };
 
 }  // namespace
+
+Stopwatch fly_to_the_end(Gpu& gpu, std::span<const AnyKernel> kernels,
+                         const cuda::LaunchShape& shape, cuda::Launch launch,
+                         const LaunchMemory& memory, const Job& job) {
+  launch.runs = memory.runs;
+  launch.counters = memory.counters;
+  launch.slots = memory.slots;
+  launch.workspaces = memory.workspaces;
+  launch.workspace_bytes = shape.workspace_bytes;
+  launch.nanoseconds = kLaunchTime.count();
+  gpu.clear(memory.slots, memory.slot_bytes);
+  cuda::LaunchCounters counters;
+  while (std::cmp_less(counters.finished, launch.items)) {
+    job.abandon_if_told();
+    // Idle teams ask once in every launch, which must not run the counter up without end.
+    counters.taken = std::min(counters.taken, as_signed(launch.items));
+    gpu.copy(memory.counters, &counters, sizeof counters);
+    gpu.launch(kernels, shape, launch);
+    gpu.copy(&counters, memory.counters, sizeof counters);
+  }
+  return counters.stopwatch;
+}
 
 std::unique_ptr<Worker> gpu_worker(std::shared_ptr<Gpu> gpu, const GpuLimits& limits,
                                    GpuShare share, Warn warn) {

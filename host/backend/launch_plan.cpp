@@ -144,6 +144,14 @@ LaunchMemory::LaunchMemory(Arena& arena, const Job& job, const LaunchPlan& launc
   }
 }
 
+cuda::Launch::Case LaunchMemory::case_of(const Plan& plan, double* own_metrics,
+                                         CurveSample* own_curves) const {
+  return {.tables = tables.at(plan.tables.bytes().data()).data(),
+          .shared_tables = tables.at(plan.shared.bytes().data()).data(),
+          .metrics = own_metrics,
+          .curves = own_curves};
+}
+
 std::size_t LaunchMemory::bytes_for(const Job& job, const LaunchPlan& launch) {
   Arena arena;
   [[maybe_unused]] const LaunchMemory measured(arena, job, launch);

@@ -32,6 +32,9 @@ struct LaunchMemory {
   LaunchMemory(Arena& arena, const Job& job, const LaunchPlan& launch);
   static std::size_t bytes_for(const Job& job, const LaunchPlan& launch);
 
+  [[nodiscard]] cuda::Launch::Case case_of(const Plan& plan, double* own_metrics,
+                                           CurveSample* own_curves) const;
+
   cuda::LaunchCounters* counters;
   cuda::Run* runs;
   std::size_t slot_bytes;

@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "host/backend/self_check.hpp"
+#include "host/base/error.hpp"
 #include "host/base/timer.hpp"
 
 namespace sortie {
@@ -118,7 +119,11 @@ class Crew {
       return executor.fly(assignment.task, [this] { return abandoning_.load(); });
     } catch (const Abandoned&) {
       return std::nullopt;
+    } catch (const PlannerFailed&) {
+      throw;
     } catch (const std::exception& error) {
+      // Only a GPU refuses what another executor may take.
+      if (dynamic_cast<const InputError*>(&error) != nullptr && !executor.traits().is_gpu) throw;
       const bool is_wrong = dynamic_cast<const SelfCheckError*>(&error) != nullptr;
       const std::scoped_lock lock(mutex_);
       if (++failed_ == executors_.size() ||

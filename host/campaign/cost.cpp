@@ -12,6 +12,13 @@ namespace {
 
 constexpr double kSamplingSeconds = 0.5;
 
+/// A `solve` seldom flies more than four times its largest trial.
+double missions_of_a_case(const Study& study) {
+  const std::optional<Solve>& solve = study.questions().solve;
+  return solve ? 4 * static_cast<double>(solve->most_missions(study.missions()))
+               : static_cast<double>(study.only_round().missions());
+}
+
 struct Sample {
   double missions = 0;  // None, if the first was too long to time.
   double seconds = 0, row_bytes = 0, sum_bytes = 0;
@@ -20,7 +27,13 @@ struct Sample {
 Sample sample_case(const Study& study, Executor& executor, std::size_t index,
                    const ShouldStop& is_late) {
   Sample sample;
-  for (Task task{.parts = {{{.first = 0, .count = 1}}}, .cases = {index}, .records = true};;) {
+  Round round = study.only_round();
+  if (study.questions().solve) round.solved_value = study.questions().solve->high;
+  for (Task task{.round = round,
+                 .parts = {{{.first = 0, .count = 1}}},
+                 .cases = {index},
+                 .records = true};
+       ;) {
     const Timer timer;
     Outcome outcome;
     try {
@@ -30,16 +43,16 @@ Sample sample_case(const Study& study, Executor& executor, std::size_t index,
     }
     std::uint64_t& count = task.parts.front().front().count;
     const PartOutcome& flown = outcome.parts.front();
-    sample.missions = static_cast<double>(count);
+    sample.missions = static_cast<double>(count * round.missions_each);
     sample.seconds = timer.seconds();
     ByteWriter sums;
     flown.sums.front().write(sums);
     sample.sum_bytes = static_cast<double>(sums.take().size());
     if (std::exchange(task.records, false))  // Mission 0 has the shortest number of all.
-      sample.row_bytes = static_cast<double>(flown.records.front().size() +
+      sample.row_bytes = static_cast<double>(flown.records.front().size() / round.missions_each +
                                              std::to_string(study.missions() / 2).size() - 1);
-    if (sample.seconds >= executor.traits().pace / 4 || count == study.missions()) return sample;
-    count = std::min(std::max(4 * count, executor.traits().least_missions), study.missions());
+    if (sample.seconds >= executor.traits().pace / 4 || count == round.units) return sample;
+    count = std::min(std::max(4 * count, executor.traits().least_missions), round.units);
   }
 }
 
@@ -79,8 +92,8 @@ void add_gpus(CostForecast& forecast, const Study& study, Shard shard, Executor&
     if (sample.missions == 0) return;
     seconds_each += sample.seconds / sample.missions / static_cast<double>(samples.size());
   }
-  const double missions = static_cast<double>(study.design().cases()) *
-                          static_cast<double>(study.missions()) / static_cast<double>(shard.count);
+  const double missions = static_cast<double>(study.design().cases()) * missions_of_a_case(study) /
+                          static_cast<double>(shard.count);
   forecast.seconds = 1 / (1 / forecast.seconds + shares / (missions * seconds_each));
 }
 
@@ -134,7 +147,7 @@ CostForecast forecast_cost(const Study& study, const ExecutorPool& pool, Shard s
   const double cases_per_sample =
       static_cast<double>(study.design().cases()) / static_cast<double>(samples.size());
   const double missions =
-      cases_per_sample * static_cast<double>(study.missions()) / static_cast<double>(shard.count);
+      cases_per_sample * missions_of_a_case(study) / static_cast<double>(shard.count);
   // Other ranks are taken to be like this one.
   const Platform& platform = pool.platform;
   const double ranks =
@@ -142,7 +155,7 @@ CostForecast forecast_cost(const Study& study, const ExecutorPool& pool, Shard s
   const double executors =
       ranks *
       static_cast<double>(platform.cpu_threads > 0 ? platform.cpu_threads : platform.gpu_shares);
-  const auto stages = static_cast<double>(stage_of(study, study.missions() - 1) + 1);
+  const auto stages = static_cast<double>(stage_of(study, study.only_round().units - 1) + 1);
   CostForecast forecast;
   double sum_bytes = 0;
   double flown = 0;

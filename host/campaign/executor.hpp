@@ -11,13 +11,17 @@
 
 namespace sortie {
 
-/// Some missions, for the cases of a group that are still flying.
+/// Some of a round's units, for the cases of a group that are still flying.
 struct Task {
+  Round round;
   std::vector<Missions> parts;  // One for each stage that they reach into.
   std::vector<std::size_t> cases;
   /// To pair them with. It is flown even if it is none of them.
   std::optional<std::size_t> baseline{};
   bool records = false;
+
+  /// Its cases, after the baseline if that is none of them.
+  [[nodiscard]] std::vector<std::size_t> flown_cases() const;
 };
 
 /// What one part of a task gave.
@@ -43,7 +47,11 @@ class Executor {
 
 using Executors = std::vector<std::unique_ptr<Executor>>;
 
+/// By case. Any may be null.
+using ReadyPlans = std::vector<std::shared_ptr<const Plan>>;
+
 /// The study must outlive them. `largest` is its plan that needs most memory.
-Executors local_executors(const Study& study, Workers workers, const Plan& largest);
+Executors local_executors(const Study& study, Workers workers, const Plan& largest,
+                          ReadyPlans ready = {});
 
 }  // namespace sortie

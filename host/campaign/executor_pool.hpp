@@ -28,6 +28,6 @@ struct ExecutorPool {
 /// Checks every case, and then chooses this process's back end. Throws InputError for the first
 /// case whose keys contradict each other, or for a key with no effect. The study must outlive the
 /// pool.
-ExecutorPool local_pool(const Study& study, const BackendOptions& options);
+ExecutorPool local_pool(const Study& study, BackendOptions options);
 
 }  // namespace sortie

@@ -1,5 +1,7 @@
 #include "host/campaign/merge.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -31,6 +33,8 @@ class Merger {
   void add(const Checkpoint& shard, const fs::path& folder) {
     reading(folder.string(), [&] { admit(shard.identity, folder); });
     for (std::size_t group = 0; group < groups_.size(); ++group) {
+      const bool is_solved = study_.questions().solve.has_value();
+      if (is_solved && !shard.identity.shard.solves(group)) continue;
       GroupSums total = GroupSums::unpack(sums_[group], groups_[group]);
       const GroupSums part = GroupSums::unpack(shard.groups[group], groups_[group]);
       if (!part.finished(study_)) {
@@ -44,6 +48,7 @@ class Merger {
         for (std::size_t stage = 0; stage < stages.size(); ++stage)
           total.cases[place].add(stage, stages[stage]);
       }
+      total.solving = part.solving;
       sums_[group] = total.pack();
     }
   }
@@ -54,9 +59,9 @@ class Merger {
     Estimator estimator;
     for (std::size_t group = 0; group < groups_.size(); ++group) {
       GroupSums total = GroupSums::unpack(sums_[group], groups_[group]);
-      total.frontier = study_.missions();
+      total.frontier = total.round(study_).units;
       for (std::size_t place = 0; place < total.cases.size(); ++place) {
-        for (std::size_t stage = 0; stage_end(study_, stage) <= study_.missions(); ++stage)
+        for (std::size_t stage = 0; stage_end(study_, stage) <= total.frontier; ++stage)
           total.cases[place].test_stop(study_, groups_[group][place], stage, estimator);
       }
       sums_[group] = total.pack();
@@ -113,7 +118,7 @@ class Merger {
 
 }  // namespace
 
-Summary merge_shards(const std::vector<fs::path>& folders, const fs::path& out, bool overwrite) {
+Json merge_shards(const std::vector<fs::path>& folders, const fs::path& out, bool overwrite) {
   std::optional<Merger> merger;
   Publication publication{.keeps_run = true, .threads = own_share().cores};
   for (const fs::path& folder : folders) {
@@ -133,7 +138,7 @@ Summary merge_shards(const std::vector<fs::path>& folders, const fs::path& out, 
   const Checkpoint merged = merger.value().finish();
 
   const ResultsFolder folder(out, publication.records.files);
-  folder.check_campaign_files(merged.identity.records);
+  folder.check_campaign_files(merger->study(), merged.identity.records);
   // What the folder holds may be replaced only by more of the same.
   if (!overwrite &&
       folder.starting_point(merged.identity).identity.records != merged.identity.records) {
@@ -144,7 +149,7 @@ Summary merge_shards(const std::vector<fs::path>& folders, const fs::path& out, 
   publication.run = overwrite ? Json() : read_run(out);
   publication.before_replacing = [&] {
     const CheckpointWriter written(folder / kCheckpointFile, merged);
-    if (overwrite) folder.remove_own(std::array{kRunJson, kMissionsCsv});
+    if (overwrite) folder.remove_own(std::array{kRunJson, kMissionsCsv, kSamplesCsv});
   };
   return publish_results(folder, merger->study(), merged, publication);
 }

@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <vector>
 
-#include "host/results/summary.hpp"
+#include "host/base/json.hpp"
 
 namespace sortie {
 
 /// Joins the folders of all of a campaign's shards into `out`, which then is as one run would have
-/// left it. Throws InputError for a gap, an overlap or a stranger.
-Summary merge_shards(const std::vector<std::filesystem::path>& folders,
-                     const std::filesystem::path& out, bool overwrite);
+/// left it. Throws InputError for a gap, an overlap or a stranger. Returns the answer.
+Json merge_shards(const std::vector<std::filesystem::path>& folders,
+                  const std::filesystem::path& out, bool overwrite);
 
 }  // namespace sortie

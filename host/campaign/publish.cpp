@@ -10,8 +10,8 @@
 
 namespace sortie {
 
-Summary publish_results(const ResultsFolder& folder, const Study& study, Checkpoint checkpoint,
-                        const Publication& publication) {
+Json publish_results(const ResultsFolder& folder, const Study& study, Checkpoint checkpoint,
+                     const Publication& publication) {
   PendingFile summary_json(folder / kSummaryJson);
   PendingFile summary_csv(folder / kSummaryCsv);
   PendingFile curves_csv(folder / kCurvesCsv);
@@ -22,14 +22,17 @@ Summary publish_results(const ResultsFolder& folder, const Study& study, Checkpo
   sinks.summary_json = into(summary_json);
   sinks.summary_csv = into(summary_csv);
   sinks.curves_csv = into(curves_csv);
-  const bool has_records = checkpoint.identity.records;
-  Summary summary = write_summary(study, std::move(checkpoint), sinks, publication.threads);
-  write_page(report, "study", data.finish(folder.path(), publication.run));
-
   std::list<PendingFile> others;
+  if (study.is_sampled()) sinks.samples_csv = into(others.emplace_back(folder / kSamplesCsv));
+  const bool has_records = checkpoint.identity.records;
+  const std::vector<RecordCount> records =
+      write_summary(study, std::move(checkpoint), sinks, publication.threads);
+  const Json page = data.finish(folder.path(), publication.run);
+  write_page(report, "study", page);
+
   if (has_records) {
     reading((folder / kMissionsCsv).string(), [&] {
-      gather_records(study.kind(), summary.records, publication.records,
+      gather_records(study.kind(), records, publication.records,
                      others.emplace_back(folder / kMissionsCsv));
     });
   }
@@ -43,7 +46,7 @@ Summary publish_results(const ResultsFolder& folder, const Study& study, Checkpo
   if (publication.before_replacing) publication.before_replacing();
   std::ranges::for_each(files, &PendingFile::publish);
   folder.remove_own(std::array{kSpoolFolder});
-  return summary;
+  return page.at("answer");
 }
 
 }  // namespace sortie

@@ -16,8 +16,8 @@ struct Publication {
   unsigned threads = 1;
 };
 
-/// Writes a folder's results files from its checkpoint.
-Summary publish_results(const ResultsFolder& folder, const Study& study, Checkpoint checkpoint,
-                        const Publication& publication);
+/// Writes a folder's results files from its checkpoint, and returns the study's answer.
+Json publish_results(const ResultsFolder& folder, const Study& study, Checkpoint checkpoint,
+                     const Publication& publication);
 
 }  // namespace sortie

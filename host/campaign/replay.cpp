@@ -7,6 +7,7 @@
 
 #include "host/backend/cpu.hpp"
 #include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
 #include "host/io/geo/layer_files.hpp"
 #include "host/io/raster/raster.hpp"
 #include "host/report/page.hpp"
@@ -47,26 +48,52 @@ std::map<std::string, std::string> track_files(Layer tracks, const std::string& 
           {stem + ".kml", as_kml(tracks)}};
 }
 
+std::size_t case_called(const Study& study, const std::string& text) {
+  const std::size_t cases = study.design().cases();
+  const Json number = parse_typed_value(text);
+  if (number.is_number_unsigned() && number < cases) return number;
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < cases; ++index) {
+    if (names.emplace_back(study.case_at(index).name) == text) return index;
+  }
+  const std::string advice =
+      fmt::format("give an index from 0 to {}, or a name such as \"{}\"", cases - 1, names.back());
+  throw InputError("--case is {}; {}", text,
+                   number.is_number() ? advice : suggestion_for(text, names, advice));
+}
+
+/// The round that a case's results are of.
+Round round_flown(const Study& study, const Checkpoint& checkpoint, std::size_t case_index) {
+  if (!study.questions().solve) return study.only_round();
+  const auto solving = GroupSums::unpack(checkpoint.groups.at(case_index), {case_index}).solving;
+  if (!solving || !solving->solution)
+    throw InputError("case {} has no solution yet; finish the run, or merge its shards",
+                     case_index);
+  return solving->round;
+}
+
 }  // namespace
 
-Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_index,
-                      std::uint64_t mission) {
-  const Identity identity = read_results(folder).identity;
-  const Study study = identity.open();
+Replay replay_mission(const std::filesystem::path& folder, const std::string& which_case,
+                      std::uint64_t mission, const Planners& planners) {
+  const Checkpoint checkpoint = read_results(folder);
+  const Identity& identity = checkpoint.identity;
+  Study study = identity.open();
+  study.attach(planners);
   if (identity.model_version != study.kind().model_version) {
     throw InputError(
         "{}: its model_version is {}, and this Sortie would fly other missions; use the version "
         "that wrote it",
         folder.string(), identity.model_version);
   }
-  if (case_index >= study.design().cases())
-    throw InputError("--case is {}; give an index from 0 to {}", case_index,
-                     study.design().cases() - 1);
-  if (mission >= study.missions())
-    throw InputError("--mission is {}; give a number from 0 to {}", mission, study.missions() - 1);
+  const std::size_t case_index = case_called(study, which_case);
+  const Round round = round_flown(study, checkpoint, case_index);
+  if (mission >= round.missions())
+    throw InputError("--mission is {}; give a number from 0 to {}", mission, round.missions() - 1);
 
-  const Case each = study.case_at(case_index);
-  Replay replay{.metrics = metrics_of(study, study.plan_for(case_index), mission),
+  const Json changes = study.changes_for(round, mission);
+  const Case each = study.case_at(case_index, changes);
+  Replay replay{.metrics = metrics_of(study, study.plan_for(case_index, changes), mission),
                 .page = folder / fmt::format("replay-{}-{}.html", case_index, mission)};
   check_replaceable(replay.page);
   Json record{{"format", kFormat},        {"model_version", identity.model_version},
@@ -76,7 +103,10 @@ Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_in
               {"mission", mission},       {"scenario", each.scenario.nested()},
               {"metrics", replay.metrics}};
   record["trace"] =
-      study.kind().trace({.scenario = each.scenario, .seed = study.seed(), .mission = mission});
+      study.kind().trace == nullptr
+          ? Json::object()
+          : study.kind().trace(
+                {.scenario = each.scenario, .seed = study.seed(), .mission = mission});
   std::list<PendingFile> files;
   const auto add_file = [&](const std::string& name, const std::string& text) {
     files.emplace_back(folder / name).write(text);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "host/base/json.hpp"
+#include "host/model/planner.hpp"
 
 namespace sortie {
 
@@ -16,8 +16,8 @@ struct Replay {
 };
 
 /// Flies one mission of a results folder again, alone, and writes its trace, page, tracks and map
-/// there.
-Replay replay_mission(const std::filesystem::path& folder, std::uint64_t case_index,
-                      std::uint64_t mission);
+/// there. `which_case` is a case's index or its name.
+Replay replay_mission(const std::filesystem::path& folder, const std::string& which_case,
+                      std::uint64_t mission, const Planners& planners = {});
 
 }  // namespace sortie

@@ -45,13 +45,13 @@ std::filesystem::path folder_for(const Study& study, const RunOptions& options) 
 
 RunResult run_study(const Study& study, ExecutorPool pool, const RunOptions& options) {
   const ResultsFolder folder(folder_for(study, options), study.input_paths());
-  folder.check_campaign_files(options.records);
+  folder.check_campaign_files(study, options.records);
   if (options.overwrite) folder.clear();
   Checkpoint checkpoint =
       folder.starting_point(Identity::of(study, options.shard, options.records));
   const RecordSources records{.files = {folder / kMissionsCsv}, .spool = folder / kSpoolFolder};
   if (checkpoint.identity.records) {
-    folder.check_campaign_files(/*records=*/true);
+    folder.check_campaign_files(study, /*records=*/true);
     reading((folder / kMissionsCsv).string(),
             [&] { check_records(record_counts(study, checkpoint.groups), records); });
   }
@@ -73,16 +73,23 @@ RunResult run_study(const Study& study, ExecutorPool pool, const RunOptions& opt
     writer.append(groups);
   };
   if (options.on_start) options.on_start();
-  const RunStats stats = fly_campaign(campaign, pool.executors, checkpoint.groups);
+  RunStats stats;
+  try {
+    stats = fly_campaign(campaign, pool.executors, checkpoint.groups);
+  } catch (const PlannerFailed&) {
+    publish_results(folder, study, std::move(checkpoint), {.records = records, .keeps_run = true});
+    throw;
+  }
+  writer.compact(checkpoint);
 
   const Json run = describe_run(pool, stats);
   pool.executors.clear();  // The report flies a mission, in a world of its own.
   return {.folder = folder.path(),
-          .summary = publish_results(folder, study, std::move(checkpoint),
-                                     {.records = records,
-                                      .run = run.is_null() ? read_run(folder.path()) : run,
-                                      .keeps_run = run.is_null(),
-                                      .threads = options.threads}),
+          .answer = publish_results(folder, study, std::move(checkpoint),
+                                    {.records = records,
+                                     .run = run.is_null() ? read_run(folder.path()) : run,
+                                     .keeps_run = run.is_null(),
+                                     .threads = options.threads}),
           .run = run,
           .finished = stats.finished};
 }

@@ -23,8 +23,8 @@ struct RunOptions {
 
 struct RunResult {
   std::filesystem::path folder;
-  Summary summary;
-  Json run;  // Null if nothing was flown.
+  Json answer;  // As host/report/answer/answer.hpp describes it.
+  Json run;     // Null if nothing was flown.
   bool finished = false;
 };
 

@@ -8,27 +8,38 @@
 namespace sortie {
 namespace {
 
-// Where records need them in memory.
-constexpr std::uint64_t kMostRowsInATask = 1 << 17;
 constexpr std::size_t kMostEarlyPerExecutor = 4;
+constexpr std::uint64_t kFastestGrowth = 16;  // Of a task, since a few missions may not be typical.
+
+/// Records are held in memory until their task ends.
+std::uint64_t most_with_records(const Task& task) {
+  constexpr std::uint64_t kMostRows = 1 << 17;
+  return std::max<std::uint64_t>(kMostRows / task.cases.size() / task.round.missions_each, 1);
+}
+
+std::size_t trials_of(const GroupSums& sums) {
+  return sums.solving ? sums.solving->trials.size() : 0;
+}
 
 }  // namespace
 
 Scheduler::Scheduler(const Study& study, Shard shard, std::vector<WorkerTraits> executors,
                      PackedGroups& groups, WriteRecords records)
     : study_(study),
-      shard_(shard),
+      shard_(study.questions().solve ? Shard() : shard),
       executors_(std::move(executors)),
       groups_(form_groups(study.design())),
       packed_(groups),
       records_(std::move(records)),
       last_group_(executors_.size(), groups_.size()),
-      ends_(study.design().cases(), study.missions()) {
+      last_wanted_(executors_.size()),
+      ends_(study.design().cases(), UINT64_MAX) {
   packed_.resize(groups_.size());
   for (std::size_t group = 0; group < groups_.size(); ++group) {
+    if (study.questions().solve && !shard.solves(group)) continue;
     GroupSums sums = GroupSums::unpack(packed_[group], groups_[group]);
-    const std::uint64_t saved =
-        std::exchange(sums.frontier, std::max(sums.frontier, next_own(sums.frontier)));
+    const std::uint64_t saved = std::exchange(
+        sums.frontier, std::max(sums.frontier, next_own(sums.frontier, sums.round(study))));
     if (sums.frontier != saved) {
       packed_[group] = sums.pack();
       changed_.insert(group);
@@ -39,12 +50,13 @@ Scheduler::Scheduler(const Study& study, Shard shard, std::vector<WorkerTraits> 
   }
 }
 
-std::uint64_t Scheduler::next_own(std::uint64_t mission) const {
-  return std::min(shard_.next_own(mission), study_.missions());
+std::uint64_t Scheduler::next_own(std::uint64_t mission, const Round& round) const {
+  return std::min(shard_.next_own(mission), round.units);
 }
 
 std::uint64_t Scheduler::left_in(const GroupSums& sums) const {
-  return (study_.missions() - sums.frontier) *
+  const Round round = sums.round(study_);
+  return (round.units - sums.frontier) * round.missions_each *
          std::ranges::count(sums.cases, false, &CaseSums::stopped);
 }
 
@@ -58,11 +70,12 @@ void Scheduler::note_stops(std::size_t group, const GroupSums& sums) {
 std::uint64_t Scheduler::least_for(std::size_t executor, const Task& task) const {
   const std::uint64_t least =
       (executors_[executor].least_missions + task.cases.size() - 1) / task.cases.size();
-  return task.records ? std::min(least, kMostRowsInATask / task.cases.size()) : least;
+  return task.records ? std::min(least, most_with_records(task)) : least;
 }
 
-/// This shard's missions from `first` up to `end`, by stage.
-std::vector<Missions> Scheduler::own_missions(std::uint64_t first, std::uint64_t end) const {
+/// This shard's missions from `first` on, by stage.
+std::vector<Missions> Scheduler::own_missions(std::uint64_t first, const Round& round) const {
+  const std::uint64_t end = round.units;
   std::vector<Missions> parts;
   for (std::uint64_t part_end = 0; first < end;) {
     if (first >= part_end) {
@@ -71,7 +84,7 @@ std::vector<Missions> Scheduler::own_missions(std::uint64_t first, std::uint64_t
     }
     const std::uint64_t range_end = std::min({part_end, shard_.block_end(first), end});
     parts.back().push_back({.first = first, .count = range_end - first});
-    first = next_own(range_end);
+    first = next_own(range_end, round);
   }
   return parts;
 }
@@ -100,6 +113,7 @@ std::optional<Scheduler::Assignment> Scheduler::piece_of_a_task(std::size_t exec
           std::min(open.wanted[executor], count_of(untaken.parts) / executors_.size());
       return Assignment{.group = group,
                         .task = relay.take_piece(std::max(count, least_for(executor, untaken))),
+                        .trial = trials_of(open.sums),
                         .piece_of = first};
     }
   }
@@ -123,9 +137,22 @@ std::optional<Scheduler::Assignment> Scheduler::new_task(std::size_t executor) {
   const std::size_t group = unfinished_.extract(unfinished_.begin()).value();
   OpenGroup& open = open_[group];
   open.sums = GroupSums::unpack(packed_[group], groups_[group]);
-  open.assigned = open.sums.frontier;
-  open.wanted.resize(executors_.size(), 1);
+  if (study_.questions().solve && !open.sums.solving) {
+    left_ -= left_in(open.sums);
+    open.sums.solving = Solving::begin(study_);
+    left_ += left_in(open.sums);
+  }
+  begin_round(open);
+  // Its cases are likely to be as quick as the last group's.
+  open.wanted[executor] = std::max<std::uint64_t>(last_wanted_[executor] / kFastestGrowth, 1);
   return next_task(group, open, executor);
+}
+
+void Scheduler::begin_round(OpenGroup& open) {
+  open.round = open.sums.round(study_);
+  open.assigned = open.sums.frontier;
+  open.wanted.assign(executors_.size(), 1);
+  open.in_the_air.clear();
 }
 
 std::optional<Scheduler::Assignment> Scheduler::next_task(std::size_t group, OpenGroup& open,
@@ -135,11 +162,14 @@ std::optional<Scheduler::Assignment> Scheduler::next_task(std::size_t group, Ope
   const std::uint64_t first = open.assigned;
   const std::uint64_t surely_needed =
       study_.stop() && shard_.count == 1
-          ? std::min(stage_end(study_, stage_of(study_, open.sums.frontier)), study_.missions())
-          : study_.missions();
+          ? std::min(stage_end(study_, stage_of(study_, open.sums.frontier)), open.round.units)
+          : open.round.units;
   if (first >= surely_needed) return std::nullopt;
 
-  Task task{.parts = {}, .cases = {}, .records = static_cast<bool>(records_)};
+  Task task{.round = open.round,
+            .parts = {},
+            .cases = {},
+            .records = records_ && open.round.aim == Round::Aim::kResults};
   std::ranges::copy_if(groups_[group], std::back_inserter(task.cases),
                        [&](std::size_t index) { return ends_[index] > first; });
   const std::size_t baseline = study_.design().baseline_of(task.cases.back());
@@ -149,22 +179,22 @@ std::optional<Scheduler::Assignment> Scheduler::next_task(std::size_t group, Ope
   const std::uint64_t needed = (surely_needed - first) / shard_.count;
   std::uint64_t count =
       std::min(open.wanted[executor], unfinished_.empty() ? needed / executors_.size() : needed);
-  if (task.records) count = std::min(count, kMostRowsInATask / task.cases.size());
+  if (task.records) count = std::min(count, most_with_records(task));
   const std::uint64_t least = least_for(executor, task);
   count = std::max(count, least);
-  std::vector<Missions> rest = own_missions(first, study_.missions());
+  std::vector<Missions> rest = own_missions(first, open.round);
   if (count_of(rest) < count + least / 2) count += least / 2;  // So few would not be worth a task.
   task.parts = take_first(rest, count);
 
-  open.assigned = next_own(task.parts.back().back().end());
+  open.assigned = next_own(task.parts.back().back().end(), open.round);
   open.in_the_air.try_emplace(first, task, executors_[executor].is_gpu);
   last_group_[executor] = group;
-  return Assignment{.group = group, .task = std::move(task)};
+  return Assignment{.group = group, .task = std::move(task), .trial = trials_of(open.sums)};
 }
 
 Relay* Scheduler::relay_of(const Assignment& assignment) {
   const auto open = open_.find(assignment.group);
-  if (open == open_.end()) return nullptr;
+  if (open == open_.end() || trials_of(open->second.sums) != assignment.trial) return nullptr;
   const auto relay = open->second.in_the_air.find(assignment.whole_task());
   return relay == open->second.in_the_air.end() ? nullptr : &relay->second;
 }
@@ -178,13 +208,12 @@ void Scheduler::give_back(const Assignment& assignment) {
 
 void Scheduler::complete(std::size_t executor, const Assignment& assignment, Outcome outcome,
                          double share_of_pace) {
-  constexpr double kFastestGrowth = 16;  // A few missions may not be typical.
   Relay* const relay = relay_of(assignment);
   if (relay == nullptr) return;  // Others were quicker, or the group has stopped.
   const Task& task = assignment.task;
   OpenGroup& open = open_.at(assignment.group);
-  open.wanted[executor] = static_cast<std::uint64_t>(static_cast<double>(count_of(task.parts)) /
-                                                     std::max(share_of_pace, 1 / kFastestGrowth));
+  last_wanted_[executor] = open.wanted[executor] = static_cast<std::uint64_t>(
+      static_cast<double>(count_of(task.parts)) / std::max(share_of_pace, 1.0 / kFastestGrowth));
 
   std::vector<FlownPart> parts;
   for (auto [missions, part] : std::views::zip(task.parts, outcome.parts))
@@ -204,7 +233,9 @@ void Scheduler::advance_frontier(std::size_t group, OpenGroup& open) {
     if (!next) return;
     --early_;
     left_ -= left_in(open.sums);
-    take_in(group, open.sums, next.mapped());
+    take_in(group, open, next.mapped());
+    if (open.sums.solving && !open.sums.solving->solution && open.sums.has_ended_round(study_))
+      move_solve_on(group, open);
     left_ += left_in(open.sums);
   }
   early_ -= open.early.size();
@@ -212,7 +243,18 @@ void Scheduler::advance_frontier(std::size_t group, OpenGroup& open) {
   open_.erase(group);
 }
 
-void Scheduler::take_in(std::size_t group, GroupSums& sums, FlownPart& part) {
+void Scheduler::move_solve_on(std::size_t group, OpenGroup& open) {
+  GroupSums& sums = open.sums;
+  if (!sums.solving.value().move_on(study_, groups_[group].front(), sums.cases.front().total(),
+                                    static_cast<bool>(records_)))
+    return;
+  sums.frontier = 0;
+  sums.cases.front() = {};
+  begin_round(open);
+}
+
+void Scheduler::take_in(std::size_t group, OpenGroup& open, FlownPart& part) {
+  GroupSums& sums = open.sums;
   const std::uint64_t first = part.missions.front().first;
   const std::uint64_t end = part.missions.back().end();
   assert(first == sums.frontier && part.outcome.sums.size() == part.cases.size());
@@ -225,20 +267,22 @@ void Scheduler::take_in(std::size_t group, GroupSums& sums, FlownPart& part) {
 
   // Records go first: if they cannot be written, the sums must not claim them.
   for (const std::size_t place : flying) {
-    if (records_) records_(part.cases[place], part.outcome.records.at(place));
+    if (!part.outcome.records.empty()) records_(part.cases[place], part.outcome.records.at(place));
   }
   const std::size_t stage = stage_of(study_, first);
   for (const std::size_t place : flying) {
     CaseSums& each =
         sums.cases[std::ranges::find(groups_[group], part.cases[place]) - groups_[group].begin()];
-    if (!is_paired) part.outcome.sums[place].differences.clear();
-    each.add(stage, part.outcome.sums[place]);
+    Sums& flown = part.outcome.sums[place];
+    if (!is_paired) flown.differences.clear();
+    if (!is_paired && flown.sampled) flown.sampled->differences.clear();
+    each.add(stage, std::move(flown));
     if (shard_.count == 1 && end == stage_end(study_, stage))
       each.test_stop(study_, part.cases[place], stage, estimator_);
   }
-  sums.frontier = next_own(end);
+  sums.frontier = next_own(end, open.round);
   note_stops(group, sums);
-  const std::uint64_t flown = count_of(part.missions) * flying.size();
+  const std::uint64_t flown = count_of(part.missions) * flying.size() * open.round.missions_each;
   flown_ += flown;
   if (part.on_gpu) flown_on_gpus_ += flown;
   changed_.insert(group);

@@ -17,12 +17,13 @@ using WriteRecords = std::function<void(std::size_t case_index, const std::strin
 
 /// Decides who flies what, and takes outcomes into the sums in the missions' order, so that all
 /// that is ever saved is a group's missions up to its frontier. Its caller provides the threads and
-/// the lock.
+/// the lock. Under `uncertain`, what it deals out as missions are sample points.
 class Scheduler {
  public:
   struct Assignment {
     std::size_t group = 0;
     Task task;
+    std::size_t trial = 0;  // Of its group's `solve`.
     /// The first mission of the task that this one is a piece of, if it is.
     std::optional<std::uint64_t> piece_of{};
 
@@ -56,6 +57,7 @@ class Scheduler {
  private:
   struct OpenGroup {
     GroupSums sums;
+    Round round;
     std::uint64_t assigned = 0;         // The next mission to hand out.
     std::vector<std::uint64_t> wanted;  // How many missions suit each executor's pace.
     // Both are by first mission.
@@ -63,10 +65,10 @@ class Scheduler {
     std::map<std::uint64_t, FlownPart> early{};  // Ahead of the frontier.
   };
 
-  [[nodiscard]] std::uint64_t next_own(std::uint64_t mission) const;
+  [[nodiscard]] std::uint64_t next_own(std::uint64_t mission, const Round& round) const;
   [[nodiscard]] std::uint64_t left_in(const GroupSums& sums) const;
   [[nodiscard]] std::uint64_t least_for(std::size_t executor, const Task& task) const;
-  [[nodiscard]] std::vector<Missions> own_missions(std::uint64_t first, std::uint64_t end) const;
+  [[nodiscard]] std::vector<Missions> own_missions(std::uint64_t first, const Round& round) const;
   void note_stops(std::size_t group, const GroupSums& sums);
   std::optional<Assignment> new_task(std::size_t executor);
   std::optional<Assignment> next_task(std::size_t group, OpenGroup& open, std::size_t executor);
@@ -75,7 +77,9 @@ class Scheduler {
   /// Null if the task is no longer in the air.
   Relay* relay_of(const Assignment& assignment);
   void advance_frontier(std::size_t group, OpenGroup& open);
-  void take_in(std::size_t group, GroupSums& sums, FlownPart& part);
+  void take_in(std::size_t group, OpenGroup& open, FlownPart& part);
+  void begin_round(OpenGroup& open);
+  void move_solve_on(std::size_t group, OpenGroup& open);
 
   const Study& study_;
   Shard shard_;
@@ -87,9 +91,11 @@ class Scheduler {
 
   std::set<std::size_t> unfinished_;  // And not yet open.
   std::map<std::size_t, OpenGroup> open_;
-  std::vector<std::size_t> last_group_;  // Of each executor.
+  // Of each executor.
+  std::vector<std::size_t> last_group_;
+  std::vector<std::uint64_t> last_wanted_;
   std::set<std::size_t> changed_;
-  std::vector<std::uint64_t> ends_;  // Of each case: where it stopped, or the cap.
+  std::vector<std::uint64_t> ends_;  // Of each case: where it stopped, if it has.
   std::uint64_t flown_ = 0, flown_on_gpus_ = 0, left_ = 0;
   std::size_t early_ = 0;
   bool any_given_back_ = false;

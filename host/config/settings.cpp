@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "host/base/error.hpp"
@@ -36,15 +37,41 @@ Json without_units(const Key& key, const Json& value) {
              : in_unit(value, key.unit, key.name);
 }
 
+InputError unknown_key(std::string_view name, const std::vector<std::string>& known) {
+  return InputError("{:.100} is not a known key; {}", name,
+                    suggestion_for(name, known, "`sortie keys` lists them"));
+}
+
 }  // namespace
 
-std::string nearest_name(std::string_view typed, const std::vector<std::string>& candidates) {
+std::string suggestion_for(std::string_view typed, const std::vector<std::string>& candidates,
+                           std::string_view otherwise) {
   typed = typed.substr(0, 100);
-  // The last part counts again, so that a key in the wrong section is still recognised.
-  return std::ranges::min(candidates, {}, [&](const std::string& name) {
-    return edit_distance(typed, name) + 2 * edit_distance(last_part(typed), last_part(name));
-  });
+  const std::string_view word = last_part(typed);
+  // It is misspelt, cut short, run on, or in the wrong section.
+  const auto is_near = [&](const std::string& name) {
+    constexpr std::size_t kShortestWord = 4;
+    const std::string_view own = last_part(name);
+    return edit_distance(typed, name) <=
+               2 - static_cast<std::size_t>(typed.size() < kShortestWord) ||
+           edit_distance(word, own) <= word.size() / 4 ||
+           (std::min(word.size(), own.size()) >= kShortestWord &&
+            (own.contains(word) || word.contains(own)));
+  };
+  auto near = candidates | std::views::filter(is_near);
+  if (near.empty()) return std::string(otherwise);
+  return fmt::format("did you mean {}?", std::ranges::min(near, {}, [&](const std::string& name) {
+                       return edit_distance(typed, name) + 2 * edit_distance(word, last_part(name));
+                     }));
 }
+
+const Key& key_named(std::span<const Key> keys, const std::string& name) {
+  const auto found = std::ranges::find(keys, name, &Key::name);
+  if (found != keys.end()) return *found;
+  throw unknown_key(name, {std::from_range, keys | std::views::transform(&Key::name)});
+}
+
+const Planner* Settings::planner() const { return finder_ ? (*finder_)(*this) : nullptr; }
 
 Settings::Settings(std::span<const Key> keys) : keys_(keys), stated_(keys.size()) {
   for (const Key& key : keys)
@@ -87,8 +114,7 @@ void Settings::set(const std::string& name, const Json& value, Json& given) {
       known.push_back(key.name);
       if (value.is_object()) known.push_back(key.name.substr(0, key.name.rfind('.')));
     }
-    throw InputError("{:.100} is not a known key; did you mean {}?", name,
-                     nearest_name(name, known));
+    throw unknown_key(name, known);
   }
   const auto is_optional = [&](std::size_t member) { return keys_[member].fallback.is_null(); };
   if (value.is_null() && std::ranges::all_of(members, is_optional)) {

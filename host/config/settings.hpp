@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +11,8 @@
 #include "host/config/source.hpp"
 
 namespace sortie {
+
+struct Planner;
 
 /// A checked value for each of some keys, which must outlive it. All start at their defaults.
 class Settings {
@@ -53,6 +57,11 @@ class Settings {
   }
   void attach(InputFiles files) { files_ = std::move(files); }
 
+  /// The user's own planner that `policy.name` names, or null.
+  [[nodiscard]] const Planner* planner() const;
+  using PlannerFinder = std::function<const Planner*(const Settings&)>;
+  void attach(std::shared_ptr<const PlannerFinder> finder) { finder_ = std::move(finder); }
+
   /// The same values, for those of `keys` that these have too.
   [[nodiscard]] Settings as(std::span<const Key> keys) const;
 
@@ -68,9 +77,14 @@ class Settings {
   std::vector<Json> values_;
   std::vector<bool> stated_;
   InputFiles files_;
+  std::shared_ptr<const PlannerFinder> finder_;
 };
 
-/// The candidate that `typed` was most likely meant to be.
-std::string nearest_name(std::string_view typed, const std::vector<std::string>& candidates);
+/// "did you mean ...?", if some candidate is near to what was typed, and `otherwise` if none is.
+std::string suggestion_for(std::string_view typed, const std::vector<std::string>& candidates,
+                           std::string_view otherwise);
+
+/// Throws InputError if there is none of that name.
+const Key& key_named(std::span<const Key> keys, const std::string& name);
 
 }  // namespace sortie

@@ -59,24 +59,36 @@ std::optional<Unit> simple_unit(std::string_view typed) {
   return found == kUnits.end() ? std::nullopt : std::optional(found->unit);
 }
 
-Json quantity_in(const std::string& text, const Unit& wanted, std::string_view key) {
-  constexpr std::array kAdvice{
-      R"(a length such as "50 m", in m, km, cm, mm, in, ft, usft, yd, mi or NM)",
-      R"(a time such as "8 h", in s, ms, min, h or d)",
-      R"(a speed such as "3 kn", in kn, mph, or a length over a time, such as m/s or km/h)",
-      R"(an angle such as "30 deg", in deg or rad)"};
+struct Quantity {
+  long double number = 0;
+  std::string unit;  // As it was typed, and so perhaps unknown.
+};
+
+/// Nothing unless the text begins with a number.
+std::optional<Quantity> quantity_of(const std::string& text) {
   static const std::regex fixed_space("\u00A0|\u202F");
   const std::string spaced = boost::trim_copy(std::regex_replace(text, fixed_space, " "));
   const char* const last = spaced.data() + spaced.size();
   long double number = 0;
   const auto [end, error] = std::from_chars(spaced.data(), last, number);
   if (error != std::errc() || std::isalpha(static_cast<unsigned char>(spaced.front())) != 0)
-    return text;
-  const std::optional<Unit> unit = unit_named({end, last});
+    return std::nullopt;
+  return Quantity{.number = number, .unit = boost::trim_copy(std::string(end, last))};
+}
+
+Json quantity_in(const std::string& text, const Unit& wanted, std::string_view key) {
+  constexpr std::array kAdvice{
+      R"(a length such as "50 m", in m, km, cm, mm, in, ft, usft, yd, mi or NM)",
+      R"(a time such as "8 h", in s, ms, min, h or d)",
+      R"(a speed such as "3 kn", in kn, mph, or a length over a time, such as m/s or km/h)",
+      R"(an angle such as "30 deg", in deg or rad)"};
+  const std::optional<Quantity> quantity = quantity_of(text);
+  if (!quantity) return text;
+  const std::optional<Unit> unit = unit_named(quantity->unit);
   if (!unit || unit->dimension != wanted.dimension)
     throw InputError("{} is \"{:.60}\"; give a plain number, or {}, with a decimal point if any",
                      key, text, kAdvice.at(static_cast<std::size_t>(wanted.dimension)));
-  return static_cast<double>(number * unit->size / wanted.size);
+  return static_cast<double>(quantity->number * unit->size / wanted.size);
 }
 
 }  // namespace
@@ -89,6 +101,14 @@ std::optional<Unit> unit_named(std::string_view name) {
   if (!length || !time || length->dimension != kLength || time->dimension != kTime)
     return std::nullopt;
   return Unit{kSpeed, length->size / time->size};
+}
+
+std::optional<std::string> unit_typed_in(const Json& value) {
+  for (const Json& leaf : value.flatten()) {
+    const auto quantity = leaf.is_string() ? quantity_of(leaf.get<std::string>()) : std::nullopt;
+    if (quantity && unit_named(quantity->unit)) return quantity->unit;
+  }
+  return std::nullopt;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the JSON, which is limited.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "host/base/json.hpp"
@@ -20,6 +21,9 @@ struct Unit {
 
 /// By its symbol or its name, in any case. A length over a time, such as "km/h", is a speed.
 std::optional<Unit> unit_named(std::string_view name);
+
+/// The name of the unit in the first quantity of a value, at any depth, as it was typed.
+std::optional<std::string> unit_typed_in(const Json& value);
 
 /// Replaces each quantity in a value, at any depth, by its number in the unit of that name. Throws
 /// InputError, naming `key`, for a number whose unit is unknown, or measures something else. All

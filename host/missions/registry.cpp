@@ -1,6 +1,6 @@
 // Every kind of mission, in the order in which the manual lists them.
 
-#include <array>
+#include <vector>
 
 #include "host/missions/area/kind.hpp"
 #include "host/missions/cell/kind.hpp"
@@ -10,10 +10,18 @@
 
 namespace sortie {
 
-std::span<const MissionKind* const> mission_kinds() {
-  static const std::array kinds{&search_kind(), &cell_kind(), &minefield_kind(), &guided_kind(),
-                                &area_kind()};
+namespace {
+
+std::vector<const MissionKind*>& registered_kinds() {
+  static std::vector kinds{&search_kind(), &cell_kind(), &minefield_kind(), &guided_kind(),
+                           &area_kind()};
   return kinds;
 }
+
+}  // namespace
+
+std::span<const MissionKind* const> mission_kinds() { return registered_kinds(); }
+
+void add_mission_kind(const MissionKind& kind) { registered_kinds().push_back(&kind); }
 
 }  // namespace sortie

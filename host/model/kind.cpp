@@ -1,5 +1,7 @@
 #include "host/model/kind.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "host/base/error.hpp"
@@ -16,8 +18,7 @@ MetricRanges::MetricRanges(const std::vector<MetricInfo>& metrics) : ranges_(met
   }
 }
 
-MetricRanges MissionKind::ranges_in(const Settings& scenario,
-                                    std::span<const Extremes> sample) const {
+MetricRanges MissionKind::ranges_in(const Settings& scenario) const {
   MetricRanges ranges(metrics);
   try {
     if (narrow_ranges != nullptr) narrow_ranges(scenario, ranges);
@@ -25,11 +26,17 @@ MetricRanges MissionKind::ranges_in(const Settings& scenario,
     // Stored results may rest on a file that is now refused. The widest ranges hold for them too.
     ranges = MetricRanges(metrics);
   }
-  for (const MetricInfo& each : metrics) {
-    if (unseen_effort != nullptr && each.censoring != Censoring::kNone)
-      ranges.set_event(each, std::max(ranges[each].event, unseen_effort(each, ranges, sample)));
-  }
   return ranges;
+}
+
+void MissionKind::allow_for_unseen_effort(MetricRanges& ranges,
+                                          std::span<const Extremes> sample) const {
+  for (const MetricInfo& each : metrics) {
+    if (unseen_effort == nullptr || each.censoring == Censoring::kNone) continue;
+    MetricRange range = ranges[each];
+    range.event = std::max(range.event, unseen_effort(each, ranges, sample));
+    ranges.set(each, range);
+  }
 }
 
 const MetricInfo* MissionKind::metric(std::string_view metric_name) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -75,9 +76,7 @@ class MetricRanges {
     range.low = low;
     range.high = high;
   }
-  void set_event(const MetricInfo& metric, double event) {
-    ranges_.at(metric.column).event = event;
-  }
+  void set(const MetricInfo& metric, MetricRange range) { ranges_.at(metric.column) = range; }
 
  private:
   std::vector<MetricRange> ranges_;  // By column.
@@ -122,10 +121,10 @@ struct MissionKind {
   int model_version = 1;
   std::vector<Key> keys;
   std::vector<MetricInfo> metrics;
-  std::vector<MetricInfo> curves;
+  std::vector<MetricInfo> curves{};
 
-  std::vector<Headline> headline;  // The metrics that say most about a case.
-  std::optional<Claim> claim{};    // Its calibration is tested in every case.
+  std::vector<Headline> headline{};  // The metrics that say most about a case.
+  std::optional<Claim> claim{};      // Its calibration is tested in every case.
 
   // Stored results need these two, so they take every scenario that a release has flown.
   void (*narrow_ranges)(const Settings& scenario, MetricRanges& ranges) = nullptr;
@@ -137,9 +136,9 @@ struct MissionKind {
                           std::span<const Extremes> sample) = nullptr;
 
   /// Throws InputError where keys contradict each other.
-  Plan (*prepare)(const Settings& scenario);
-  /// What happened in one mission, for a replay.
-  Json (*trace)(const TraceRequest& request);
+  Plan (*prepare)(const Settings& scenario) = nullptr;
+  /// What happened in one mission, for a replay. It may be null.
+  Json (*trace)(const TraceRequest& request) = nullptr;
   /// The vehicles' tracks in that trace, with a line for each. It may be null.
   Layer (*tracks)(const Settings& scenario, const Json& trace) = nullptr;
   /// A map of where an object that was not found would be, for a replay to write. It may be null.
@@ -149,15 +148,25 @@ struct MissionKind {
   /// A report draws one mission of the first variant, unless that is mostly a dull baseline.
   bool shows_last_variant = false;
 
+  /// What an answer calls a metric, where its name is not plain enough.
+  std::map<std::string, std::string> phrases{};
+  /// What it does not model, for a report to list.
+  std::vector<std::string> leaves_out{};
+  /// When it calls a user's own planner, which `policy.name` chooses.
+  enum class Planning : std::uint8_t { kNever, kBeforeFlight, kAtEveryStep };
+  Planning planning = Planning::kNever;
+
+  [[nodiscard]] MetricRanges ranges_in(const Settings& scenario) const;
   /// `sample` has the extremes of each metric in the missions so far.
-  [[nodiscard]] MetricRanges ranges_in(const Settings& scenario,
-                                       std::span<const Extremes> sample) const;
+  void allow_for_unseen_effort(MetricRanges& ranges, std::span<const Extremes> sample) const;
   /// Null if it has no metric of that name.
   [[nodiscard]] const MetricInfo* metric(std::string_view metric_name) const;
 };
 
-/// host/missions/registry.cpp lists them.
+/// Those that host/missions/registry.cpp lists, and then any that a user's program has added.
 std::span<const MissionKind* const> mission_kinds();
+/// Before any study is read. The kind must last as long as the program.
+void add_mission_kind(const MissionKind& kind);
 const MissionKind& mission_kind(std::string_view name);
 
 }  // namespace sortie

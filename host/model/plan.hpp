@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -46,6 +47,10 @@ struct Plan {
   AnyKernel kernel;
   Tables tables{};
   SharedTables shared{};
+  /// If it is set, it flies a batch in place of the kernel, on the CPU alone. It calls a planner at
+  /// every step, so batches should have kHostBatch missions.
+  std::function<void(cpu::Isa, const Batch&, cpu::Watcher&)> fly_on_host{};
+  static constexpr std::size_t kHostBatch = 256;
 
   [[nodiscard]] Needs needs() const { return kernel.needs(); }
   [[nodiscard]] bool is_large() const { return kernel.type().is_large; }

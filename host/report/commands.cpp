@@ -26,7 +26,9 @@ std::string shell_word(const std::string& text) {
 std::string repeating_command(const Study& study) {
   constexpr const char* kOfFile = "sortie run study.json";
   const auto bundled = std::ranges::find(bundled_studies(), study.name(), &BundledStudy::name);
-  if (bundled == bundled_studies().end() || !study.files().empty()) return kOfFile;
+  if (bundled == bundled_studies().end() || !study.files().empty() ||
+      study.resolved().contains("planners"))
+    return kOfFile;
   Study original(parse_json(bundled->text));
   if (&original.kind() != &study.kind()) return kOfFile;
 
@@ -39,6 +41,7 @@ std::string repeating_command(const Study& study) {
   for (const Key& key : study.kind().keys) {
     const Json& value = scenario[key.name];
     if (value == original_scenario[key.name] || original.design().always_sets(key.name)) continue;
+    if (original.questions().leave_open(key.name)) return kOfFile;
     const std::string assignment = key.name + "=" + plain_text(value);
     original.set_in_scenario(assignment);
     command += " --set " + shell_word(assignment);

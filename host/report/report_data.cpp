@@ -13,6 +13,7 @@ namespace sortie {
 namespace {
 
 constexpr std::size_t kMostDetailedCases = 48;
+constexpr std::size_t kUsualQuantiles = 4;  // Any that the study asks for come after them.
 
 // Each row holds these fields of summary.json, without their names.
 constexpr std::array kFigureFields{"mean", "n",  "ci95", "ci_method", "reliable", "censored",
@@ -43,14 +44,15 @@ void add_point(Json& band, double x, const MeanEstimate& estimate, int digits) {
 }
 
 /// A case's convergence, histograms and curves, each by name.
-Json details_of(const Study& study, std::size_t index, const std::vector<MetricInfo>& metrics,
-                const CaseSums& sums) {
+Json details_of(const Study& study, const Settings& scenario,
+                const std::vector<MetricInfo>& metrics, const CaseSums& sums) {
   Estimator estimator;
   Json convergence = Json::object();
   Sums so_far;
   for (const Sums& stage : sums.stages) {
     if (stage.tally.missions == 0) continue;
     so_far.merge(stage);
+    if (stage.sampled) continue;  // These intervals would lack the error of the inputs.
     for (const MetricInfo& metric : metrics) {
       if (const auto estimate =
               estimator.of_metric(so_far.tally.metrics[metric.column], metric.scale))
@@ -71,7 +73,7 @@ Json details_of(const Study& study, std::size_t index, const std::vector<MetricI
                                {"counts", counts}};
   }
   Json curves = Json::object();
-  for_each_curve_point(study, index, so_far.tally, estimator,
+  for_each_curve_point(study, scenario, so_far.tally, estimator,
                        [&](const MetricInfo& curve, double x, const MeanEstimate& estimate) {
                          add_point(curves[curve.name], x, estimate, 4);
                        });
@@ -88,12 +90,13 @@ Json describe_keys(const Study& study) {
     if (!is_default && scenario[key.name] == untouched[key.name] &&
         !study.design().always_sets(key.name))
       continue;
-    keys.push_back({{"name", key.name},
-                    {"unit", key.unit},
-                    {"help", key.help},
-                    {"value", scenario[key.name]},
-                    {"varied", study.design().always_sets(key.name)},
-                    {"is_default", is_default}});
+    keys.push_back(
+        {{"name", key.name},
+         {"unit", key.unit},
+         {"help", key.help},
+         {"value", scenario[key.name]},
+         {"varied", study.design().always_sets(key.name) || study.questions().leave_open(key.name)},
+         {"is_default", is_default}});
   }
   return keys;
 }
@@ -106,13 +109,10 @@ Json illustration_of(const MissionKind& kind, const Settings& scenario) try {
 }
 
 /// Mission 0 of one case, for the papers' figures.
-Json example_of(const Study& study, bool is_finished) {
+Json example_of(const Study& study, std::size_t index, const Settings& scenario, bool is_finished) {
   const MissionKind& kind = study.kind();
-  const std::size_t index =
-      kind.shows_last_variant ? study.design().variant_spans().back().first : 0;
-  const auto [name, parameters, scenario] = study.case_at(index);
   Json example{{"case", index},
-               {"name", name},
+               {"name", study.case_at(index).name},
                {"scenario", scenario.nested()},
                {"illustration", illustration_of(kind, scenario)},
                {"trace", nullptr}};
@@ -120,6 +120,7 @@ Json example_of(const Study& study, bool is_finished) {
     example["why_no_trace"] = reason;
     return example;
   };
+  if (kind.trace == nullptr) return example;
   if (study.model_version() != kind.model_version)
     return without_trace("No mission is drawn, since these were flown by an earlier model.");
   // A run that was told to stop must not go on to fly.
@@ -129,7 +130,9 @@ Json example_of(const Study& study, bool is_finished) {
         kind.trace({.scenario = scenario, .seed = study.seed(), .mission = 0, .sketch = true});
   } catch (const InputError& error) {
     return without_trace(
-        fmt::format("No mission is drawn, since this version would not fly it: {}.", error.what()));
+        fmt::format("No mission is drawn, since it cannot be flown here: {}.", error.what()));
+  } catch (const PlannerFailed&) {
+    return without_trace("No mission is drawn, since its planner failed.");
   } catch (const TooLongToSketch&) {
     return without_trace("A mission is too long to draw here; sortie replay plays one.");
   }
@@ -157,8 +160,9 @@ ReportData::ReportData(const Study& study, const Identity& identity, std::size_t
             {"shard", identity.shard.count == 1 ? Json() : Json(identity.shard.text())}},
       alone_(studies == 1),
       lean_(study.design().cases() * studies > kMostWholeCases),
-      cases_(
-          std::min(study.design().cases(), std::max<std::size_t>(kMostShownCases / studies, 1))) {
+      cases_(std::min(study.design().cases(), std::max<std::size_t>(kMostShownCases / studies, 1))),
+      answer_(study),
+      example_(study.kind().shows_last_variant ? study.design().variant_spans().back().first : 0) {
   const std::vector<std::string> headline = study.headline_metrics();
   std::ranges::copy_if(study.kind().metrics, std::back_inserter(metrics_),
                        [&](const MetricInfo& metric) {
@@ -171,7 +175,10 @@ SummarySinks ReportData::sinks() {
           .each_comparison = std::bind_front(&ReportData::add_comparison, this)};
 }
 
-void ReportData::add_case(std::size_t index, const Json& each, const CaseSums& sums) {
+void ReportData::add_case(std::size_t index, const Json& each, const CaseSums& sums,
+                          const Settings& scenario) {
+  answer_.add_case(index, each);
+  if (index == example_) example_scenario_ = scenario;
   if (index >= cases_.size()) return;
   Json& shown = cases_[index];
   for (const char* field : {"name", "missions", "stop_reason"}) shown[field] = each.at(field);
@@ -179,21 +186,27 @@ void ReportData::add_case(std::size_t index, const Json& each, const CaseSums& s
   for (const Json& judged : each.at("requirements"))
     shown["verdicts"].push_back(
         {judged.at("verdict"), shortened(judged.at("bound")), judged.value("reason", Json())});
+  for (const char* field : {"spread", "sensitivity"}) {
+    if (!lean_ && each.contains(field)) shown[field] = each[field];
+  }
   shown["calibration"] = each.value("calibration", Json());
   for (const MetricInfo& metric : metrics_) {
     const Json& figures = each.at("metrics").at(metric.name);
     shown["figures"].push_back(row_of(figures, kFigureFields));
     if (lean_) continue;
     Json& quantiles = shown["quantiles"].emplace_back(Json::array());
-    for (const Json& quantile : figures.at("quantiles"))
-      quantiles.push_back(row_of(quantile, kQuantileFields));
+    for (const Json& quantile : figures.at("quantiles")) {
+      if (quantiles.size() < kUsualQuantiles)
+        quantiles.push_back(row_of(quantile, kQuantileFields));
+    }
     shown["worst"].push_back(each.at("worst").value(metric.name, Json::array()));
   }
   const std::size_t every = (cases_.size() + kMostDetailedCases - 1) / kMostDetailedCases;
-  if (alone_ && index % every == 0) shown["details"] = details_of(study_, index, metrics_, sums);
+  if (alone_ && index % every == 0) shown["details"] = details_of(study_, scenario, metrics_, sums);
 }
 
 void ReportData::add_comparison(const Json& comparison) {
+  answer_.add_comparison(comparison);
   const auto index = comparison.at("case").get<std::size_t>();
   const auto& metric = comparison.at("metric").get_ref<const std::string&>();
   if (alone_ && index < cases_.size() &&
@@ -216,6 +229,8 @@ Json ReportData::finish(const std::filesystem::path& folder, const Json& run) {
             {"run", run},
             {"case_count", study_.design().cases()},
             {"lean", lean_},
+            {"answer", answer_.finish()},
+            {"leaves_out", study_.kind().leaves_out},
             {"headline", study_.headline_metrics()},
             {"keys", describe_keys(study_)},
             {"metrics", describe_metrics(metrics_)},
@@ -228,7 +243,8 @@ Json ReportData::finish(const std::filesystem::path& folder, const Json& run) {
   for (const auto& variant : resolved.at("variants").items())
     json["variants"].push_back(variant.key());
   json.update(head_);
-  if (alone_) json["example"] = example_of(study_, is_finished);
+  if (alone_)
+    json["example"] = example_of(study_, example_, example_scenario_.value(), is_finished);
   json["cases"] = Json::array();
   std::ranges::move(cases_, std::back_inserter(json["cases"]));
   return json;

@@ -3,8 +3,10 @@
 // What a report holds of one study. page/results.js reads it.
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
+#include "host/report/answer/answer.hpp"
 #include "host/results/summary.hpp"
 
 namespace sortie {
@@ -24,7 +26,8 @@ class ReportData {
   Json finish(const std::filesystem::path& folder, const Json& run);
 
  private:
-  void add_case(std::size_t index, const Json& each, const CaseSums& sums);
+  void add_case(std::size_t index, const Json& each, const CaseSums& sums,
+                const Settings& scenario);
   void add_comparison(const Json& comparison);
 
   const Study& study_;
@@ -33,6 +36,9 @@ class ReportData {
   bool lean_;  // It has so many cases that there is room only for the headline metrics.
   std::vector<MetricInfo> metrics_;
   std::vector<Json> cases_;
+  Answer answer_;
+  std::size_t example_;  // The case of which one mission is drawn.
+  std::optional<Settings> example_scenario_;
 };
 
 }  // namespace sortie

@@ -7,30 +7,13 @@
 #include <optional>
 
 #include "host/base/rounding.hpp"
+#include "host/stats/input_error.hpp"
+#include "host/stats/sobol_indices.hpp"
 
 namespace sortie {
 namespace {
 
 Json or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
-
-/// How many missions have 0 for a metric, if the kind has one of that name.
-std::uint64_t zeros_of(const std::string& name, const MissionKind& kind, const Tally& tally) {
-  const MetricInfo* metric = kind.metric(name);
-  if (metric == nullptr || tally.missions == 0) return 0;
-  return tally.metrics[metric->column].sums_of(0).count;
-}
-
-/// A censored mission has the top of a metric's range only if the cap on that very metric ended it.
-Censored split_at_cap(std::uint64_t censored, const Distribution& values, double cap) {
-  constexpr double kRounding = 1e-9;
-  std::uint64_t at_cap = 0;
-  if (censored > 0) {
-    for (const BinSummary& bin : values.bins())
-      at_cap += bin.most >= cap * (1 - kRounding) ? bin.count : 0;
-  }
-  at_cap = std::min(at_cap, censored);
-  return {.at_cap = at_cap, .below_cap = censored - at_cap};
-}
 
 Json describe(const Quantile& quantile) {
   Json json{{"value", quantile.value}, {"ci95", {or_null(quantile.low), or_null(quantile.high)}}};
@@ -109,60 +92,89 @@ Json worst_missions(const MetricInfo& metric, const Extremes& extremes) {
   return missions;
 }
 
-}  // namespace
-
-std::uint64_t censored_in(const MetricInfo& metric, const MissionKind& kind, const Tally& tally) {
-  if (metric.censoring == Censoring::kNone) return 0;
-  return zeros_of(metric.condition.empty() ? "completed" : metric.condition, kind, tally);
+Json describe(const Study& study, const MetricInfo& metric, const Evidence& evidence) {
+  const std::optional<Estimate>& estimate = evidence.estimate();
+  if (!estimate) return describe_absent();
+  const Evidence::Sample& sample = evidence.sample();
+  Json json = describe(*estimate, metric, sample.range, sample.censored.missions);
+  for (const auto [asked, level] : study.asked_statistics()) {
+    if (asked == &metric && level)
+      json["quantiles"][fmt::format("{}", *level)] = describe(evidence.quantile(*level));
+  }
+  return json;
 }
 
-Json summarize_case(const Study& study, const Case& each, const Tally& tally,
-                    std::string_view stop_reason, Estimator& estimator) {
+Json describe_spread(const Evidence& evidence) {
+  if (!evidence.estimate()) return nullptr;
+  const Evidence::Sample& sample = evidence.sample();
+  const auto [low, middle, high] =
+      spread_over_inputs(sample.sampled->means, sample.column, evidence.estimate().value());
+  return {{"0.05", low}, {"0.5", middle}, {"0.95", high}};
+}
+
+Json describe_sensitivity(const Study& study, const SampledSums& sums) {
+  const auto indices = sobol_indices(sums.halves);
+  Json list = Json::array();
+  for (std::size_t input = 0; const UncertainInput& each : study.questions().inputs) {
+    const auto index = [&](SobolIndex SobolIndices::* which) -> Json {
+      if (!indices) return {{"value", nullptr}, {"ci95", nullptr}};
+      const auto [value, ci95] = indices->at(input).*which;
+      return {{"value", value}, {"ci95", {ci95.low, ci95.high}}};
+    };
+    list.push_back({{"key", each.key().name},
+                    {"first_order", index(&SobolIndices::first_order)},
+                    {"total", index(&SobolIndices::total)}});
+    ++input;
+  }
+  return list;
+}
+
+}  // namespace
+
+Json summarize_case(const Study& study, const Case& each, const Sums& total,
+                    std::string_view stop_reason, const Json& answers, Estimator& estimator) {
   const MissionKind& kind = study.kind();
-  const MetricRanges ranges = tally.missions == 0 ? MetricRanges(kind.metrics)
-                                                  : kind.ranges_in(each.scenario, tally.extremes);
-  std::vector<std::optional<Estimate>> estimates(tally.metrics.size());
+  const Tally& tally = total.tally;
+  const CaseEvidence all(study, each.scenario, total, estimator);
   Json metrics;
+  Json spread;
   Json worst = Json::object();
   for (const MetricInfo& metric : kind.metrics) {
-    const Distribution& values = tally.metrics[metric.column];
-    const std::uint64_t censored = censored_in(metric, kind, tally);
-    const auto& estimate = estimates[metric.column] = estimator.of_metric(
-        values, metric.scale, split_at_cap(censored, values, ranges[metric].high));
-    metrics[metric.name] =
-        estimate ? describe(*estimate, metric, ranges[metric], censored) : describe_absent();
+    const Evidence evidence = all.on(metric);
+    metrics[metric.name] = describe(study, metric, evidence);
+    if (total.sampled) spread[metric.name] = describe_spread(evidence);
     if (metric.worse != Worse::kNeither)
       worst[metric.name] = worst_missions(metric, tally.extremes[metric.column]);
   }
   Json requirements = Json::array();
-  for (const Requirement& requirement : study.requirements()) {
-    const MetricInfo& metric = *requirement.metric;
-    requirements.push_back(requirement.judge({.values = tally.metrics[metric.column],
-                                              .estimate = estimates[metric.column],
-                                              .range = ranges[metric],
-                                              .censored = censored_in(metric, kind, tally),
-                                              .may_stop_early = study.stop().has_value()}));
-  }
+  for (const Requirement& requirement : study.requirements())
+    requirements.push_back(requirement.describe(all.on(*requirement.metric),
+                                                all.tail_for(requirement), tally.missions));
 
   Json json{{"name", each.name},
             {"parameters", each.parameters},
             {"missions", tally.missions},
-            {"stop_reason", stop_reason},
-            {"censored", zeros_of("completed", kind, tally)}};
+            {"stop_reason", stop_reason}};
+  json.update(answers);
+  json["censored"] = zeros_of("completed", kind, tally);
   if (kind.claim)
     json["calibration"] = calibration_of(*kind.claim, metrics, study.design().cases());
   json["worst"] = std::move(worst);
   json["metrics"] = std::move(metrics);
   json["requirements"] = std::move(requirements);
+  if (!total.sampled) return json;
+  json["points"] = total.sampled->means.size();
+  json["spread"] = std::move(spread);
+  if (study.questions().sensitivity_metric != nullptr)
+    json["sensitivity"] = describe_sensitivity(study, *total.sampled);
   return json;
 }
 
-void for_each_curve_point(const Study& study, std::size_t case_index, const Tally& tally,
+void for_each_curve_point(const Study& study, const Settings& scenario, const Tally& tally,
                           Estimator& estimator, const VisitCurvePoint& visit) {
   if (tally.curves.empty()) return;
   const std::vector<MetricInfo>& curves = study.kind().curves;
-  const CurveAxes axes =
-      study.kind().curve_axes(study.case_at(case_index).scenario, study.model_version());
+  const CurveAxes axes = study.kind().curve_axes(scenario, study.model_version());
   const auto x_of = [&](const MetricInfo& curve, std::size_t point) {
     return to_digits(static_cast<double>(axes.points[point]) * axes.units.at(curve.column), 13);
   };

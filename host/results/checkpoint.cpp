@@ -57,7 +57,8 @@ Checkpoint Checkpoint::unpack(std::string_view body) {
                                        .shard = Shard::parse(head.at("shard").get<std::string>()),
                                        .records = head.at("records").get<bool>(),
                                        .model_version = head.at("model_version").get<int>(),
-                                       .files = read_files(bytes)},
+                                       .files = read_files(bytes),
+                                       .typed_units = head.value("units", Json::object())},
                           .groups = {}};
     checkpoint.groups.resize(form_groups(Study(checkpoint.identity.study).design()).size());
     while (!bytes.at_end()) {
@@ -86,6 +87,7 @@ void CheckpointWriter::replace(const Checkpoint& checkpoint) {
   bytes.text(Json{{"model_version", identity.model_version},
                   {"shard", identity.shard.text()},
                   {"records", identity.records},
+                  {"units", identity.typed_units},
                   {"study", identity.study}}
                  .dump());
   write_files(bytes, identity.files);
@@ -121,6 +123,10 @@ void CheckpointWriter::append(const std::map<std::size_t, std::string>& groups) 
   next.write_head(file);
   file.sync();
   *this = std::move(next);
+}
+
+void CheckpointWriter::compact(const Checkpoint& checkpoint) {
+  if (outdated_ > length_ / 4 && published_->is_at(path_)) replace(checkpoint);
 }
 
 void CheckpointWriter::write_entry(File& file, std::size_t group, const std::string& sums) {

@@ -23,11 +23,17 @@ struct Identity {
   bool records = false;
   int model_version = 0;
   InputFiles files{};
+  Json typed_units = Json::object();  // For answers alone.
 
   static Identity of(const Study& study, Shard shard = {}, bool records = false) {
-    return {study.resolved(), shard, records, study.model_version(), study.files()};
+    return {study.resolved(),      shard,         records,
+            study.model_version(), study.files(), study.typed_units()};
   }
-  [[nodiscard]] Study open() const { return Study(study, files, model_version); }
+  [[nodiscard]] Study open() const {
+    Study opened(study, files, model_version);
+    opened.set_typed_units(typed_units);
+    return opened;
+  }
 };
 
 struct Checkpoint {
@@ -47,6 +53,8 @@ class CheckpointWriter {
   CheckpointWriter(std::filesystem::path path, const Checkpoint& checkpoint);
 
   void append(const std::map<std::size_t, std::string>& groups);
+  /// Writes the file anew if much of it is outdated. It must hold `checkpoint` already.
+  void compact(const Checkpoint& checkpoint);
 
  private:
   void replace(const Checkpoint& checkpoint);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "host/results/case_evidence.hpp"
+
 namespace sortie {
 
 std::size_t stage_of(const Study& study, std::uint64_t mission) {
@@ -10,6 +12,8 @@ std::size_t stage_of(const Study& study, std::uint64_t mission) {
 }
 
 std::uint64_t stage_end(const Study& study, std::size_t stage) {
+  if (study.is_sampled())
+    return (study.stop() ? study.round_of(0, Round::Aim::kResults).units : kMostPoints) << stage;
   if (study.stop()) return study.stop()->min_missions << stage;
   // Each stage takes memory. Checkpoints of format 1 depend on these numbers.
   constexpr std::size_t kFewCases = 100;
@@ -18,24 +22,22 @@ std::uint64_t stage_end(const Study& study, std::size_t stage) {
   return (study.design().cases() <= kFewCases ? kFirstOfFew : kFirstOfMany) << stage;
 }
 
-void CaseSums::add(std::size_t stage, const Sums& sums) {
+void CaseSums::add(std::size_t stage, Sums sums) {
   stages.resize(std::max(stages.size(), stage + 1));
-  stages[stage].merge(sums);
+  if (stages[stage].tally.missions == 0) {
+    stages[stage] = std::move(sums);
+  } else {
+    stages[stage].merge(sums);
+  }
 }
 
 void CaseSums::test_stop(const Study& study, std::size_t index, std::size_t stage,
                          Estimator& estimator) {
   if (stopped || !study.stop()) return;
   const StopRule& rule = study.stop().value();
-  Distribution values;
-  std::vector<Extremes> extremes(study.kind().metrics.size());
-  for (std::size_t earlier = 0; earlier <= stage; ++earlier) {
-    const Tally& tally = stages.at(earlier).tally;
-    values.merge(tally.metrics.at(rule.metric->column));
-    add_each(extremes, tally.extremes);
-  }
-  const MetricRanges ranges = study.kind().ranges_in(study.case_at(index).scenario, extremes);
-  stopped = rule.passes(values, ranges[*rule.metric], estimator);
+  const Sums so_far = total(stage + 1);
+  const CaseEvidence evidence(study, study.case_at(index).scenario, so_far, estimator);
+  stopped = rule.passes(evidence.on(*rule.metric));
   if (stopped) stages.resize(stage + 1);
 }
 
@@ -47,26 +49,31 @@ Sums CaseSums::total(std::size_t count) const {
 }
 
 void CaseSums::write(ByteWriter& bytes) const {
-  bytes.number(stopped ? 1 : 0);
+  bytes.flag(stopped);
   bytes.number(stages.size());
   for (const Sums& stage : stages) stage.write(bytes);
 }
 
 CaseSums CaseSums::read(ByteReader& bytes) {
-  CaseSums sums{.stages = {}, .stopped = bytes.number() != 0};
+  CaseSums sums{.stages = {}, .stopped = bytes.flag()};
   sums.stages.resize(bytes.size());
   for (Sums& stage : sums.stages) stage = Sums::read(bytes);
   return sums;
 }
 
+bool GroupSums::has_ended_round(const Study& study) const {
+  return frontier >= round(study).units || std::ranges::all_of(cases, &CaseSums::stopped);
+}
+
 bool GroupSums::finished(const Study& study) const {
-  return frontier >= study.missions() || std::ranges::all_of(cases, &CaseSums::stopped);
+  return (!study.questions().solve || (solving && solving->solution)) && has_ended_round(study);
 }
 
 std::string GroupSums::pack() const {
   ByteWriter bytes;
   bytes.number(frontier);
   for (const CaseSums& each : cases) each.write(bytes);
+  if (solving) solving->write(bytes);
   return bytes.take();
 }
 
@@ -76,6 +83,7 @@ GroupSums GroupSums::unpack(std::string_view bytes, const ComparisonGroup& group
   ByteReader reader(bytes);
   sums.frontier = reader.number();
   for (CaseSums& each : sums.cases) each = CaseSums::read(reader);
+  if (!reader.at_end()) sums.solving = Solving::read(reader);
   return sums;
 }
 

@@ -1,23 +1,31 @@
 #include "host/results/comparisons.hpp"
 
+#include "host/stats/input_error.hpp"
+
 namespace sortie {
 
 std::vector<Difference> estimate_differences(const Study& study, std::size_t case_index,
-                                             const std::vector<Distribution>& differences,
-                                             Estimator& estimator) {
+                                             const Sums& paired, Estimator& estimator) {
   std::vector<Difference> entries;
   if (study.design().baseline_of(case_index) == case_index) return entries;
   for (const MetricInfo& metric : study.kind().metrics) {
     Difference& entry =
         entries.emplace_back(Difference{.case_index = case_index, .metric = &metric});
-    const auto estimate = differences.empty()
-                              ? std::nullopt
-                              : estimator.of_metric(differences[metric.column], Scale::kSigned);
+    const auto estimate =
+        paired.differences.empty()
+            ? std::nullopt
+            : estimator.of_metric(paired.differences[metric.column], Scale::kSigned);
     if (!estimate) continue;
     entry.estimate = *estimate;
     entry.reliable = estimate->reliable;
-    if (estimate->se && estimate->events > 0)
-      entry.p_value = t_p_value(estimate->mean / *estimate->se, estimate->n);
+    entry.independent = estimate->n;
+    if (paired.sampled) {
+      const InputSamplingError error(paired.sampled->differences, metric.column, estimate->mean);
+      error.widen(entry.estimate, {});
+      entry.independent = error.replicates();
+    }
+    if (entry.estimate.se && estimate->events > 0 && entry.independent > 1)
+      entry.p_value = t_p_value(estimate->mean / *entry.estimate.se, entry.independent);
   }
   return entries;
 }

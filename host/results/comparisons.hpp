@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "host/stats/sums.hpp"
 #include "host/study/study.hpp"
 
 namespace sortie {
@@ -13,6 +14,7 @@ struct Difference {
   std::size_t case_index;
   const MetricInfo* metric;
   MeanEstimate estimate{};
+  std::uint64_t independent = 0;  // Missions or, under `uncertain`, replicates.
   bool reliable = false;
   std::optional<double> p_value{};  // None where nothing ever differed, which is no test.
   bool case_censored = false, baseline_censored = false;  // In any of those missions.
@@ -24,10 +26,9 @@ struct Difference {
   }
 };
 
-/// None for a baseline. `differences` is by metric, or empty if no mission was paired.
+/// None for a baseline. `paired` are the sums of the missions that both flew.
 std::vector<Difference> estimate_differences(const Study& study, std::size_t case_index,
-                                             const std::vector<Distribution>& differences,
-                                             Estimator& estimator);
+                                             const Sums& paired, Estimator& estimator);
 
 /// The differences of a whole study, which are judged as one family.
 class Comparisons {

@@ -17,8 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 
 // The checkpoint is last, so that a folder that is only partly cleared still says what it was.
-constexpr std::array kResultFiles{kSummaryJson, kSummaryCsv,  kCurvesCsv,   kRunJson,
-                                  kReportHtml,  kMissionsCsv, kSpoolFolder, kCheckpointFile};
+constexpr std::array kResultFiles{kSummaryJson, kSummaryCsv,  kCurvesCsv,
+                                  kSamplesCsv,  kRunJson,     kReportHtml,
+                                  kMissionsCsv, kSpoolFolder, kCheckpointFile};
 
 /// Names the deepest key that differs.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a study.
@@ -47,6 +48,11 @@ std::string key_naming(const std::string& path, const Json& study) {
   return "";
 }
 
+bool can_be_extended(const Study& earlier, const Study& later) {
+  return !later.questions().solve &&
+         earlier.only_round().missions_each == later.only_round().missions_each;
+}
+
 }  // namespace
 
 std::optional<std::string> difference_between(const Identity& other, const Identity& identity) {
@@ -62,7 +68,15 @@ std::optional<std::string> difference_between(const Identity& other, const Ident
   }
   Json study = other.open().resolved();  // With the defaults of any keys that are newer than it.
   study["missions"] = identity.study.at("missions");
-  return differing_key("", study, identity.study);
+  Json ours = identity.study;
+  for (const char* key : {"rank", "headline"}) {  // No sum depends on these.
+    study.erase(key);
+    ours.erase(key);
+  }
+  // A key that only one has, such as `solve`, is named as null in the other.
+  for (const auto& [key, value] : ours.items()) study.emplace(key, nullptr);
+  for (const auto& [key, value] : study.items()) ours.emplace(key, nullptr);
+  return differing_key("", study, ours);
 }
 
 Checkpoint read_results(const fs::path& folder) {
@@ -127,8 +141,16 @@ Checkpoint ResultsFolder::starting_point(const Identity& identity) const {
     throw refusal(fmt::format("for which missions is {}, more than {}",
                               earlier.study.at("missions").dump(), missions.dump()));
   }
+  if (earlier.study.at("missions") != missions &&
+      !can_be_extended(earlier.open(), identity.open())) {
+    throw refusal(fmt::format(
+        "for which missions is {}, and `uncertain` and `solve` share out their missions by that "
+        "number, so they cannot be extended",
+        earlier.study.at("missions").dump()));
+  }
   if (identity.records && !earlier.records) throw refusal("flown without --records");
   earlier.study = identity.study;
+  earlier.typed_units = identity.typed_units;
   return checkpoint;
 }
 
@@ -136,8 +158,9 @@ void ResultsFolder::check_writable(std::string_view file) const {
   check_replaceable(path_ / file, inputs_);
 }
 
-void ResultsFolder::check_campaign_files(bool records) const {
+void ResultsFolder::check_campaign_files(const Study& study, bool records) const {
   for (const std::string_view file : kResultFiles) {
+    if (file == kSamplesCsv && !study.is_sampled()) continue;
     if (records || (file != kMissionsCsv && file != kSpoolFolder)) check_writable(file);
   }
 }

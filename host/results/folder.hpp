@@ -15,6 +15,7 @@ inline constexpr std::string_view kCheckpointFile = "checkpoint.bin";
 inline constexpr std::string_view kSummaryJson = "summary.json";
 inline constexpr std::string_view kSummaryCsv = "summary.csv";
 inline constexpr std::string_view kCurvesCsv = "curves.csv";
+inline constexpr std::string_view kSamplesCsv = "samples.csv";
 inline constexpr std::string_view kRunJson = "run.json";
 inline constexpr std::string_view kReportHtml = "report.html";
 inline constexpr std::string_view kMissionsCsv = "missions.csv";
@@ -23,7 +24,8 @@ inline constexpr std::string_view kSpoolFolder = "missions.spool";
 /// results/<name>, with anything that does not belong in a folder's name replaced.
 std::filesystem::path default_folder(std::string_view study_name);
 
-/// How `other` differs from `identity` in anything but its shard and its number of missions, as in
+/// How `other` differs from `identity` in anything but its shard, its number of missions and how
+/// it is presented, as in
 /// "seed is 2, not 1".
 std::optional<std::string> difference_between(const Identity& other, const Identity& identity);
 
@@ -56,7 +58,7 @@ class ResultsFolder {
   /// Throws InputError unless Sortie may write this file.
   void check_writable(std::string_view file) const;
   /// The same for all that a campaign writes.
-  void check_campaign_files(bool records) const;
+  void check_campaign_files(const Study& study, bool records) const;
 
   /// Removes those that Sortie wrote, in their order.
   void remove_own(std::span<const std::string_view> files) const;

@@ -34,6 +34,7 @@ constexpr std::array kSignatures{
     Signature{kCheckpointFile, "sortie checkpoint "},
     Signature{kSummaryCsv, "case,name,", "metric,n,mean,sd,se,low,high,reliable\n"},
     Signature{kCurvesCsv, "case,metric,x,n,mean,low,high\n"},
+    Signature{kSamplesCsv, "case,point,matrix,"},
     Signature{kRunJson, "{\n  \"version\": ", "\n  \"hardware\": "},
     Signature{"*.json", "{\n  \"format\": 1,\n  \"model_version\": "},  // A summary, fit or replay.
     Signature{"*.json", "{\n  \"format\": 1,\n  \"doctor\": "},

@@ -16,6 +16,9 @@ struct Shard {
   [[nodiscard]] std::string text() const;
   bool operator==(const Shard&) const = default;
 
+  /// A `solve` cannot be split, so a shard takes the whole of every `count`th case.
+  [[nodiscard]] bool solves(std::uint64_t case_index) const { return case_index % count == index; }
+
   /// The first of its missions from `mission` on.
   [[nodiscard]] std::uint64_t next_own(std::uint64_t mission) const;
   /// The end of the block that holds `mission`.

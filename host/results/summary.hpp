@@ -16,29 +16,21 @@ using TextSink = std::function<void(std::string_view)>;
 
 /// Where the results go. Each may be left out.
 struct SummarySinks {
-  TextSink summary_json{}, summary_csv{}, curves_csv{};
+  TextSink summary_json{}, summary_csv{}, curves_csv{}, samples_csv{};
   /// Each of the `cases` of summary.json, with its sums: in any order, and on several threads at
   /// once.
-  std::function<void(std::size_t index, const Json& each, const CaseSums& sums)> each_case{};
+  std::function<void(std::size_t index, const Json& each, const CaseSums& sums,
+                     const Settings& scenario)>
+      each_case{};
   /// And then each of its `comparisons`.
   std::function<void(const Json& comparison)> each_comparison{};
-};
-
-/// What is kept in memory of the results.
-struct Summary {
-  static constexpr std::size_t kCases = 24;
-
-  Json json;  // As summary.json, up to that many cases.
-  std::vector<std::string> headline;
-  std::vector<RecordCount> records;  // Of every case.
-
-  [[nodiscard]] std::size_t cases() const { return records.size(); }
 };
 
 /// The rows that the sums of each case stand for.
 std::vector<RecordCount> record_counts(const Study& study, const PackedGroups& groups);
 
-Summary write_summary(const Study& study, Checkpoint checkpoint, const SummarySinks& sinks,
-                      unsigned threads);
+/// Returns those counts too.
+std::vector<RecordCount> write_summary(const Study& study, Checkpoint checkpoint,
+                                       const SummarySinks& sinks, unsigned threads);
 
 }  // namespace sortie

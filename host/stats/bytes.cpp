@@ -1,15 +1,12 @@
 #include "host/stats/bytes.hpp"
 
+#include <bit>
+
 namespace sortie {
-namespace {
 
-/// Most doubles here are round, so their bytes are reversed to put the zeros on top.
-std::uint64_t reversed_bits(double value) {
-  return __builtin_bswap64(same_bits<std::uint64_t>(value));
-}
-double from_reversed_bits(std::uint64_t bits) { return same_bits<double>(__builtin_bswap64(bits)); }
-
-}  // namespace
+// Many doubles here are round, so their bytes are reversed to put the zeros on top.
+void ByteWriter::real(double value) { number(std::byteswap(same_bits<std::uint64_t>(value))); }
+double ByteReader::real() { return same_bits<double>(std::byteswap(number())); }
 
 void ByteWriter::distribution(const Distribution& distribution) {
   number(distribution.sums().size());
@@ -47,7 +44,7 @@ void ByteWriter::tally(const Tally& tally) {
   for (const Extremes& extremes : tally.extremes) {
     for (const Podium* podium : {&extremes.highest, &extremes.lowest}) {
       for (const Ranked& place : podium->places) {
-        number(reversed_bits(place.score));
+        real(place.score);
         number(place.mission);
       }
     }
@@ -67,8 +64,7 @@ Tally ByteReader::tally() {
   for (Distribution& metric : tally.metrics) metric = distribution();
   for (Extremes& extremes : tally.extremes) {
     for (Podium* podium : {&extremes.highest, &extremes.lowest}) {
-      for (Ranked& place : podium->places)
-        place = {.score = from_reversed_bits(number()), .mission = number()};
+      for (Ranked& place : podium->places) place = {.score = real(), .mission = number()};
     }
   }
   for (CurveSums& sums : tally.curves) {

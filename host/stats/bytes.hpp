@@ -23,6 +23,8 @@ class ByteWriter {
     number(text.size());
     bytes_ += text;
   }
+  void flag(bool value) { number(value ? 1 : 0); }
+  void real(double value);
   void distribution(const Distribution& distribution);
   void tally(const Tally& tally);
 
@@ -61,6 +63,8 @@ class ByteReader {
     const std::size_t length = size();
     return std::exchange(bytes_, bytes_.substr(length)).substr(0, length);
   }
+  bool flag() { return number() != 0; }
+  double real();
   Distribution distribution();
   Tally tally();
 

@@ -34,6 +34,19 @@ BinSummary summarize(Bin bin, const BinSums& sums) {
 
 }  // namespace
 
+std::uint64_t count_of(const std::vector<BinSummary>& bins) {
+  std::uint64_t count = 0;
+  for (const BinSummary& bin : bins) count += bin.count;
+  return count;
+}
+
+double mean_of(const std::vector<BinSummary>& bins) {
+  double sum = 0;
+  for (const BinSummary& bin : bins) sum += static_cast<double>(bin.count) * bin.mean;
+  return std::clamp(sum / static_cast<double>(count_of(bins)), bins.front().least,
+                    bins.back().most);
+}
+
 Interval Distribution::add_column(std::span<const double> rows, std::size_t width,
                                   std::size_t column) {
   assert(!rows.empty() && rows.size() <= kRowsAtOnce * width);

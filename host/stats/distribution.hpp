@@ -17,6 +17,10 @@ struct BinSummary {
   double scatter = 0;  // The sum of squared deviations from `mean`.
 };
 
+std::uint64_t count_of(const std::vector<BinSummary>& bins);
+/// There must be a bin, and they must ascend.
+double mean_of(const std::vector<BinSummary>& bins);
+
 /// Everything kept of a metric: a histogram whose bins hold exact sums. Its memory follows the
 /// spread of the values, not their number, and it is the same whatever the order in which they
 /// came.

@@ -8,9 +8,7 @@
 namespace sortie {
 namespace {
 
-constexpr std::array<std::uint64_t, 4> kQuantilePercents{5, 50, 95, 99};
-
-double level_of(std::uint64_t percent) { return static_cast<double>(percent) / 100; }
+constexpr std::array kQuantileLevels{0.05, 0.5, 0.95, 0.99};
 
 struct Shape {
   double skewness = 0, excess_kurtosis = 0;
@@ -43,25 +41,6 @@ const BinSummary& bin_at_rank(const std::vector<BinSummary>& bins, std::uint64_t
       bins, [&](const BinSummary& bin) { return (passed += bin.count) >= rank; });
 }
 
-/// A censored mission's true value is above its recorded one. Those below the cap may hold any
-/// rank, so each may move every order statistic up by one place.
-Quantile quantile_of(const std::vector<BinSummary>& bins, std::uint64_t n, std::uint64_t percent,
-                     Ranks interval, Censored censored) {
-  const std::uint64_t rank = (percent * n + 99) / 100;
-  const std::uint64_t known = n - censored.at_cap;  // The ranks above this are over the cap.
-  Quantile quantile{.level = level_of(percent),
-                    .value = rank > known ? bins.back().most : bin_at_rank(bins, rank).mean};
-  if (interval.low >= 1) quantile.low = bin_at_rank(bins, interval.low).least;
-  // A shift within the quantile's own sampling error only widens its interval.
-  const std::uint64_t shifted = rank + censored.below_cap;
-  quantile.censored = shifted > known || bin_at_rank(bins, shifted).least >
-                                             bin_at_rank(bins, std::min(interval.high, n)).most;
-  if (const std::uint64_t high = interval.high + censored.below_cap;
-      high <= known && !quantile.censored)
-    quantile.high = bin_at_rank(bins, high).most;
-  return quantile;
-}
-
 /// By the estimate's own method, given the critical values for its n.
 std::optional<Interval> interval_for(const MeanEstimate& estimate, Scale scale, double t,
                                      Interval no_events) {
@@ -81,14 +60,36 @@ std::optional<Interval> interval_for(const MeanEstimate& estimate, Scale scale, 
 
 }  // namespace
 
+// A censored mission's true value is above its recorded one. Those below the cap may hold any
+// rank, so each may move every order statistic up by one place.
+Quantile quantile_of(const std::vector<BinSummary>& bins, double level, Ranks interval,
+                     Censored censored) {
+  constexpr std::uint64_t kParts = 1'000'000'000'000;  // In whole numbers, so that ⌈qn⌉ is exact.
+  const std::uint64_t n = count_of(bins);
+  const auto rank = static_cast<std::uint64_t>(
+      (Uint128{n} * std::llround(level * static_cast<double>(kParts)) + kParts - 1) / kParts);
+  const std::uint64_t known = n - censored.at_cap;  // The ranks above this are over the cap.
+  Quantile quantile{
+      .level = level,
+      .value = rank > known ? bin_at_rank(bins, rank).most : bin_at_rank(bins, rank).mean,
+      .is_low_at_cap = interval.low > known};
+  if (interval.low >= 1) quantile.low = bin_at_rank(bins, interval.low).least;
+  // A shift within the quantile's own sampling error only widens its interval.
+  const std::uint64_t shifted = rank + censored.below_cap;
+  quantile.censored = shifted > known || bin_at_rank(bins, shifted).least >
+                                             bin_at_rank(bins, std::min(interval.high, n)).most;
+  if (const std::uint64_t high = interval.high + censored.below_cap;
+      high <= known && !quantile.censored)
+    quantile.high = bin_at_rank(bins, high).most;
+  return quantile;
+}
+
 const Estimator::CriticalValues& Estimator::critical_values(std::uint64_t n) {
   const auto [entry, is_new] = known_.try_emplace(n);
   CriticalValues& values = entry->second;
   if (is_new) {
     values = {.t = n > 1 ? t_multiplier(n) : 0, .no_events = clopper_pearson(0, n)};
-    for (const std::uint64_t percent : kQuantilePercents) {
-      values.ranks.push_back(quantile_ranks(level_of(percent), n));
-    }
+    for (const double level : kQuantileLevels) values.ranks.push_back(quantile_ranks(level, n));
   }
   return values;
 }
@@ -110,14 +111,9 @@ std::optional<Estimate> Estimator::of_metric(const Distribution& distribution, S
                                              Censored censored) {
   const std::vector<BinSummary> bins = distribution.bins();
   if (bins.empty()) return std::nullopt;
-  std::uint64_t n = 0;
-  double sum = 0;
-  for (const BinSummary& bin : bins) {
-    n += bin.count;
-    sum += static_cast<double>(bin.count) * bin.mean;
-  }
+  const std::uint64_t n = count_of(bins);
   const auto count = static_cast<double>(n);
-  const double mean = std::clamp(sum / count, bins.front().least, bins.back().most);
+  const double mean = mean_of(bins);
   double scatter = 0;
   for (const BinSummary& bin : bins) {
     scatter += bin.scatter + static_cast<double>(bin.count) * (bin.mean - mean) * (bin.mean - mean);
@@ -134,7 +130,7 @@ std::optional<Estimate> Estimator::of_metric(const Distribution& distribution, S
   }
   const std::vector<Ranks>& ranks = critical_values(n).ranks;
   for (std::size_t i = 0; i < ranks.size(); ++i)
-    estimate.quantiles.push_back(quantile_of(bins, n, kQuantilePercents[i], ranks[i], censored));
+    estimate.quantiles.push_back(quantile_of(bins, kQuantileLevels[i], ranks[i], censored));
   return estimate;
 }
 

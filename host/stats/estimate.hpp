@@ -33,13 +33,20 @@ struct Quantile {
   double level = 0;
   double value = 0;
   std::optional<double> low{}, high{};
-  bool censored = false;  // Then all that is known is that it is `value` or more.
+  bool censored = false;       // Then all that is known is that it is `value` or more.
+  bool is_low_at_cap = false;  // Then it is surely above `low`, since those missions hit the cap.
 };
 
-/// How many missions were cut short, with this metric at its cap and below it.
+/// How many missions were cut short. So many of the highest values are at a cap or past one, and so
+/// many missions were cut short below theirs.
 struct Censored {
   std::uint64_t at_cap = 0, below_cap = 0;
+  std::uint64_t missions = at_cap + below_cap;
 };
+
+/// `interval` holds the ranks that enclose it. The bins must ascend.
+Quantile quantile_of(const std::vector<BinSummary>& bins, double level, Ranks interval,
+                     Censored censored);
 
 struct Estimate : MeanEstimate {
   double least = 0, most = 0;

@@ -24,12 +24,12 @@ double p_value_of(double chance) {
 }
 
 /// The highest rank r for which P(Bin(n, level) < r) is at most the tail's share.
-std::uint64_t lower_rank(double level, std::uint64_t n) {
+std::uint64_t lower_rank(double level, std::uint64_t n, double tail) {
   const auto ranks = std::views::iota(std::int64_t{1}, static_cast<std::int64_t>(n) + 1);
   return std::ranges::distance(
       ranks.begin(), std::ranges::partition_point(ranks, [&](std::int64_t rank) {
         return boost::math::ibetac(static_cast<double>(rank), static_cast<double>(n - rank + 1),
-                                   level) <= kTail;
+                                   level) <= tail;
       }));
 }
 
@@ -73,9 +73,9 @@ double poisson_p_value(double events, double mean) {
   return p_value_of(2 * std::min({as_few, as_many, 0.5}));
 }
 
-Ranks quantile_ranks(double level, std::uint64_t n) {
+Ranks quantile_ranks(double level, std::uint64_t n, double tail) {
   assert(level > 0 && level < 1);
-  return {.low = lower_rank(level, n), .high = n + 1 - lower_rank(1 - level, n)};
+  return {.low = lower_rank(level, n, tail), .high = n + 1 - lower_rank(1 - level, n, tail)};
 }
 
 std::vector<double> holm_adjusted(const std::vector<double>& p_values) {

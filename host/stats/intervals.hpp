@@ -32,7 +32,7 @@ double poisson_p_value(double events, double mean);
 struct Ranks {
   std::uint64_t low = 0, high = 0;
 };
-Ranks quantile_ranks(double level, std::uint64_t n);
+Ranks quantile_ranks(double level, std::uint64_t n, double tail = kTail);
 
 /// Holm's step-down adjustment of p-values, which holds whatever their dependence.
 std::vector<double> holm_adjusted(const std::vector<double>& p_values);

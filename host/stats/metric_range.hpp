@@ -12,6 +12,7 @@ struct MetricRange {
   /// What one event that a sample may lack, such as a miss, could add to the metric.
   double event = 0;
 
+  bool operator==(const MetricRange&) const = default;
   [[nodiscard]] bool is_constant() const { return low == high; }
 };
 

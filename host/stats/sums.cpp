@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace sortie {
+namespace {
+
+/// Added to the number of differences, it says that SampledSums follow them.
+constexpr std::uint64_t kSampledFlag = 1 << 12;
+
+}  // namespace
 
 void Sums::add_differences(std::span<const double> rows, std::span<const double> baseline_rows) {
   const std::size_t width = differences.size();
@@ -25,18 +31,22 @@ void Sums::merge(const Sums& other) {
   differences.resize(std::max(differences.size(), other.differences.size()));
   for (std::size_t column = 0; column < other.differences.size(); ++column)
     differences[column].merge(other.differences[column]);
+  if (other.sampled) (sampled ? *sampled : sampled.emplace()).merge(*other.sampled);
 }
 
 void Sums::write(ByteWriter& bytes) const {
   bytes.tally(tally);
-  bytes.number(differences.size());
+  bytes.number(differences.size() + (sampled ? kSampledFlag : 0));
   for (const Distribution& distribution : differences) bytes.distribution(distribution);
+  if (sampled) sampled->write(bytes);
 }
 
 Sums Sums::read(ByteReader& bytes) {
   Sums sums{.tally = bytes.tally()};
-  sums.differences.resize(bytes.size());
+  const std::uint64_t flagged_count = bytes.number();
+  sums.differences.resize(flagged_count % kSampledFlag);
   for (Distribution& distribution : sums.differences) distribution = bytes.distribution();
+  if (flagged_count >= kSampledFlag) sums.sampled = SampledSums::read(bytes);
   return sums;
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "host/stats/bytes.hpp"
+#include "host/stats/sampled.hpp"
 
 namespace sortie {
 
@@ -11,6 +12,7 @@ namespace sortie {
 struct Sums {
   Tally tally{0, 0};
   std::vector<Distribution> differences{};  // From the baseline, by metric; none if not paired.
+  std::optional<SampledSums> sampled{};
 
   /// Both arrays have a row of metrics for each mission.
   void add_differences(std::span<const double> rows, std::span<const double> baseline_rows);

@@ -22,9 +22,8 @@ const BundledStudy& bundled_study(std::string_view name, std::string_view preamb
     if (study.name == name) return study;
     names.emplace_back(study.name);
   }
-  throw InputError(
-      "{}no bundled study is named {}; the nearest is {}, and `sortie studies` lists them all",
-      preamble, name, nearest_name(name, names));
+  throw InputError("{}no bundled study is named {}; {}", preamble, name,
+                   suggestion_for(name, names, "`sortie studies` lists them"));
 }
 
 }  // namespace sortie

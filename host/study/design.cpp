@@ -1,6 +1,7 @@
 #include "host/study/design.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cassert>
@@ -33,6 +34,10 @@ Case Design::case_at(std::size_t index, const Settings& base) const {
   }
   each.name = fmt::format("{}", fmt::join(labels, ", "));
   return each;
+}
+
+std::optional<double> Design::cost_of(std::size_t index) const {
+  return factors_.empty() ? std::nullopt : level_of(index, 0).cost;
 }
 
 std::vector<Design::Span> Design::variant_spans() const {

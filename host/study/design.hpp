@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,8 +23,9 @@ struct Case {
 };
 
 struct Level {
-  std::string label;  // Its part of a case's name.
-  Json values;        // What it changes in the scenario, by dotted key.
+  std::string label;             // Its part of a case's name.
+  Json values;                   // What it changes in the scenario, by dotted key.
+  std::optional<double> cost{};  // Of a variant, to rank by.
 };
 
 struct Factor {
@@ -44,6 +46,11 @@ class Design {
   /// The case that this one is compared with. A baseline is its own.
   [[nodiscard]] std::size_t baseline_of(std::size_t index) const { return baselines_.at(index); }
 
+  /// What its variant states.
+  [[nodiscard]] std::optional<double> cost_of(std::size_t index) const;
+  [[nodiscard]] const std::vector<Factor>& factors() const { return factors_; }
+  [[nodiscard]] const Level& level_of(std::size_t index, std::size_t factor) const;
+
   struct Span {
     std::size_t first, last;
   };
@@ -61,8 +68,6 @@ class Design {
   [[nodiscard]] const Json& resolved() const { return resolved_; }
 
  private:
-  [[nodiscard]] const Level& level_of(std::size_t index, std::size_t factor) const;
-
   std::vector<Factor> factors_;
   std::vector<std::uint32_t> levels_;  // Row by row.
   std::vector<std::size_t> baselines_;

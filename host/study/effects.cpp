@@ -26,6 +26,11 @@ void add_given(const Study& study, const Key& key, std::vector<Given>& all) {
                      return design.sets(key.name, index) && scenario.has(key.name);
                    }});
   }
+  if (study.questions().leave_open(key.name)) {
+    all.push_back({&key, key.name + " is uncertain or solved for, but",
+                   [](std::size_t /*index*/, const Settings& /*scenario*/) { return true; }});
+    return;
+  }
   if (study.was_assigned(key.name) && !common.is_null()) {
     all.push_back({&key, fmt::format("--set: {} is given, but", key.name),
                    [&](std::size_t index, const Settings& scenario) {
@@ -45,16 +50,32 @@ void add_given(const Study& study, const Key& key, std::vector<Given>& all) {
   }
 }
 
+/// A case's scenario, and the same with each uncertain or solved key at each of its extremes.
+std::vector<Settings> scenarios_of(const Study& study, std::size_t index) {
+  Settings usual = study.design().case_at(index, study.scenario()).scenario;
+  std::vector<std::pair<std::string, Json>> changes;
+  for (const Key& key : study.kind().keys) {
+    for (const Json& value : study.questions().values_of(key.name)) {
+      changes.emplace_back(key.name, value);
+      usual.set(key.name, value);
+    }
+  }
+  std::vector scenarios{usual};
+  for (const auto& [key, value] : changes) scenarios.emplace_back(usual).set(key, value);
+  return scenarios;
+}
+
 }  // namespace
 
 void check_effects(const Study& study) {
   std::vector<Given> unused;
   for (const Key& key : study.kind().keys) add_given(study, key, unused);
   for (std::size_t index = 0; index < study.design().cases() && !unused.empty(); ++index) {
-    const Settings scenario = study.design().case_at(index, study.scenario()).scenario;
-    std::erase_if(unused, [&](const Given& given) {
-      return given.is_taken_by(index, scenario) && given.key->has_effect_on(scenario);
-    });
+    for (const Settings& scenario : scenarios_of(study, index)) {
+      std::erase_if(unused, [&](const Given& given) {
+        return given.is_taken_by(index, scenario) && given.key->has_effect_on(scenario);
+      });
+    }
   }
   if (unused.empty()) return;
 

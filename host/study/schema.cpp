@@ -60,9 +60,15 @@ Json section_schema(std::span<const Key> keys, Json (*of_key)(const Key&),
           {"additionalProperties", false}};
 }
 
-Json goal_schema(const std::vector<Key>& keys) {
+Json goal_schema(const std::vector<Key>& keys, const std::vector<std::string>& required) {
   Json schema = section_schema(keys, schema_of);
-  schema["required"] = Json::array({"metric"});
+  schema["required"] = required;
+  return schema;
+}
+
+Json optional_goal_schema(const std::vector<Key>& keys, const std::vector<std::string>& required) {
+  Json schema = goal_schema(keys, required);
+  schema["type"] = Json::array({"object", "null"});
   return schema;
 }
 
@@ -70,13 +76,19 @@ Json goal_schema(const std::vector<Key>& keys) {
 Json parts_of(const MissionKind& kind) {
   const Domain metrics = metric_names(kind);
   const Json scenario{{"$ref", "#/definitions/" + kind.name}};
-  Json stop = goal_schema(stop_keys(metrics));
-  stop["type"] = Json::array({"object", "null"});
+  Json variant = section_schema(kind.keys, schema_of);
+  variant["properties"].emplace("cost", Json{{"type", "number"}, {"description", "To rank by"}});
   return {{"scenario", scenario},
-          {"variants", {{"additionalProperties", scenario}}},
+          {"variants", {{"additionalProperties", variant}}},
           {"sweep", section_schema(kind.keys, swept_schema_of)},
-          {"stop", stop},
-          {"require", {{"items", goal_schema(requirement_keys(metrics))}}}};
+          {"uncertain", section_schema(kind.keys, uncertain_schema)},
+          {"sampling", optional_goal_schema(sampling_keys(), {})},
+          {"sensitivity", optional_goal_schema(sensitivity_keys(metrics), {"metric"})},
+          {"solve", optional_goal_schema(solve_keys(), {"key", "between"})},
+          {"rank", optional_goal_schema(rank_keys(), {"by"})},
+          {"headline", {{"items", metrics.schema}}},
+          {"stop", optional_goal_schema(stop_keys(metrics), {"metric"})},
+          {"require", {{"items", goal_schema(requirement_keys(metrics), {"metric"})}}}};
 }
 
 }  // namespace

@@ -14,12 +14,19 @@ class Sweep {
  public:
   explicit Sweep(std::span<const Key> keys) : keys_(keys) {}
 
-  void add_variant(const std::string& name, const Json& changes) {
+  void add_variant(const std::string& name, Json changes) {
     if (!changes.is_object()) {
       throw InputError("it is {}; give an object of the keys that it changes",
                        quoted_briefly(changes));
     }
-    variants_.push_back({.label = name, .values = Settings(keys_).set("", changes)});
+    std::optional<double> cost;
+    if (changes.contains("cost") && !std::ranges::contains(keys_, "cost", &Key::name)) {
+      if (!changes["cost"].is_number())
+        throw InputError("cost is {}; give a plain number", quoted_briefly(changes["cost"]));
+      cost = changes["cost"].get<double>();
+      changes.erase("cost");
+    }
+    variants_.push_back({.label = name, .values = Settings(keys_).set("", changes), .cost = cost});
   }
 
   /// `values` is the list for `key`, or an object of lists for the keys below it.
@@ -110,7 +117,10 @@ class Sweep {
     Json json{{"variants", Json::object()},
               {"sweep", Json::object()},
               {"compare", baseline_ ? Json::object() : Json(false)}};
-    for (const Level& variant : variants_) json["variants"][variant.label] = variant.values;
+    for (const Level& variant : variants_) {
+      Json& values = json["variants"][variant.label] = variant.values;
+      if (variant.cost) values["cost"] = *variant.cost;
+    }
     for (const Factor& axis : axes_) {
       Json& values = json["sweep"][axis.key];
       for (const Level& level : axis.levels) values.push_back(level.values.at(axis.key));

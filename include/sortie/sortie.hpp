@@ -68,6 +68,8 @@ struct Results {
   bool finished = true;
   std::vector<std::string> warnings{};  // Such as of a GPU that failed.
 
+  /// What `sortie run` prints: the question, its answer in plain words, and one table.
+  [[nodiscard]] std::string answer() const;
   [[nodiscard]] std::vector<CaseResults> cases() const;
   [[nodiscard]] Records records() const;
 };

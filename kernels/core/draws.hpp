@@ -41,7 +41,12 @@ enum class Purpose : std::uint8_t {
   kLeeway,
   kJibe,
   kNavigation,
-  kPasses
+  kPasses,
+  // Of a study: its sample points, and the seeds of its trials.
+  kScrambling = 48,
+  kTrialSeed,
+  // For missions of the user's own, up to 255.
+  kFirstOfUser = 128
 };
 
 /// One mission's source of randomness.

@@ -65,9 +65,17 @@ class Folder:
             raise RuntimeError(f"{self.folder} was written again since; open it anew")
         return self.folder / name
 
+    def __fspath__(self) -> str:
+        return str(self._file(""))
+
     def __repr__(self) -> str:
         return f"sortie.{type(self).__name__}({str(self.folder)!r})"
 
     def _repr_html_(self) -> str:
-        page = html.escape(self.report.read_text(encoding="utf-8"))
-        return f'<iframe srcdoc="{page}" style="width:100%;height:800px;border:0"></iframe>'
+        return framed(self.report)
+
+
+def framed(page: Path) -> str:
+    """A page as a notebook shows it."""
+    text = html.escape(page.read_text(encoding="utf-8"))
+    return f'<iframe srcdoc="{text}" style="width:100%;height:800px;border:0"></iframe>'

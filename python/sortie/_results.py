@@ -1,10 +1,13 @@
+import csv
+import json
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sortie import _core
-from sortie._folder import Folder
+from sortie._folder import Folder, StrPath, framed
 from sortie._values import Table, table_of
 
 
@@ -15,6 +18,17 @@ class Results(Folder):
     """
 
     _SUMMARY = "summary.json"
+
+    def __init__(self, folder: StrPath) -> None:
+        super().__init__(folder)
+        self.adapters: dict[str, Any] = {}  # Of the planners that flew, for a replay.
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"adapters": {}}
+
+    def __str__(self) -> str:
+        """The answer and the table that `sortie run` prints."""
+        return _core.answer(self._file("")).rstrip()
 
     @property
     def finished(self) -> bool:
@@ -54,12 +68,40 @@ class Results(Folder):
         )
 
     @cached_property
+    def samples(self) -> Table:
+        """samples.csv, of a study with uncertain inputs."""
+        with self._file("samples.csv").open(encoding="utf-8", newline="") as file:
+            names, *rows = csv.reader(file)
+        return table_of(names, [[_cell(text) for text in row] for row in rows])
+
+    @cached_property
     def records(self) -> Table:
         """A row for each mission, of a run with `records=True`. A metric that it lacks is NaN."""
         names, values = _core.records(self._file(""))
         values.view(np.int64)[:, :2] = values[:, :2].astype(np.int64)  # The case and the mission.
         columns = [(name, "i8" if index < 2 else "f8") for index, name in enumerate(names)]
         return values.reshape(-1).view(np.dtype(columns))
+
+
+class Replay:
+    """One mission, flown again: its `page`, its `metrics` and its `trace`."""
+
+    def __init__(self, page: Path, results: StrPath) -> None:
+        self._keep_alive = results
+        self.page = page
+        record = json.loads(page.with_suffix(".json").read_bytes())
+        self.metrics: dict[str, float | None] = record["metrics"]
+        self.trace: dict[str, Any] = record["trace"]
+
+    def _repr_html_(self) -> str:
+        return framed(self.page)
+
+
+def _cell(text: str) -> object:
+    try:
+        return json.loads(text or "null")
+    except ValueError:
+        return text
 
 
 def _pick(estimate: dict[str, Any], names: list[str]) -> list[Any]:

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from sortie import _core
 from sortie._folder import Scratch, StrPath
 from sortie._gis import geojson_of, raster_files
+from sortie._planner import Planner, adapters_for
+from sortie._progress import ProgressBar, is_watched
 from sortie._results import Results
 from sortie._values import as_json, assignments
 
@@ -27,33 +29,49 @@ def run(
     threads: int | None = None,
     isa: Literal["avx512", "avx2", "portable"] | None = None,
     devices: Sequence[int] = (),
-    progress: Callable[[int, int], object] | None = None,
+    progress: Callable[[int, int], object] | bool | None = None,
+    planners: Mapping[str, Planner] | None = None,
 ) -> Results:
     """Flies a study: a dict, a JSON file, or the name of a bundled one.
 
     The options are those of `sortie run`. Without `out` the results are temporary. With it, a run
-    that was stopped is carried on. `progress(flown, left)` is called about 20 times a second.
+    that was stopped is carried on. `progress(flown, left)` is called about 20 times a second; by
+    default, a terminal or a notebook shows a bar. `planners` holds those of your own, each of which
+    `policy.name` may then choose.
     """
     folder = out or Scratch()
-    request = _core.RunRequest()
+    text, is_json, request = request_for(study, set or {})
     request.out = Path(folder)
     request.missions = _whole("missions", missions)
     request.seed = _whole("seed", seed)
-    request.set = assignments(_with_files_named(set or {}, request))
     request.records = records
     request.overwrite = overwrite
     request.shard = shard
     request.max_seconds = max_seconds
     request.processors = _core.Processors(backend, isa or "", threads, devices)
-    is_json = isinstance(study, Mapping)
-    text = (
-        as_json(_with_files_named(study, request))
-        if isinstance(study, Mapping)
-        else os.fspath(study)
-    )
-    for warning in _core.run(text, is_json, request, progress):
-        warnings.warn(warning, RuntimeWarning, stacklevel=2)
-    return Results(folder)
+    adapters = adapters_for(planners)
+    bar = ProgressBar()
+    shows_bar = progress is True or (progress is None and is_watched())
+    watcher = progress if callable(progress) else bar if shows_bar else None
+    try:
+        for warning in _core.run(text, is_json, request, watcher, adapters):
+            warnings.warn(warning, RuntimeWarning, stacklevel=2)
+    finally:
+        bar.erase()
+    results = Results(folder)
+    results.adapters = adapters
+    return results
+
+
+def request_for(
+    study: StrPath | Mapping[str, Any], changes: Mapping[str, Any]
+) -> tuple[str, bool, _core.RunRequest]:
+    """A study's text or its name, whether it is the text, and a request that holds its files."""
+    request = _core.RunRequest()
+    request.set = assignments(_with_files_named(changes, request))
+    if isinstance(study, Mapping):
+        return as_json(_with_files_named(study, request)), True, request
+    return os.fspath(study), False, request
 
 
 def _whole(name: str, number: float | None) -> int | None:

@@ -10,7 +10,7 @@
 #include "kernels/missions/draws/kernel.hpp"
 #include "kernels/missions/guided/mission.hpp"
 #include "kernels/missions/minefield/mission.hpp"
-#include "kernels/missions/search/fleet/fleet.hpp"
+#include "kernels/missions/search/fleet/steered_body.hpp"
 #include "tests/emulator/emulated_block.hpp"
 
 namespace sortie::testing {
@@ -66,6 +66,7 @@ void EmulatedGpu::launch(std::span<const AnyKernel> kernels, const cuda::LaunchS
     }
   };
   visit_as_one_of<cell::Kernel, DrawKernel, search::Kernel<CoarseBelief>, search::Kernel<LogOdds>,
+                  search::SteeredKernel<CoarseBelief>, search::SteeredKernel<LogOdds>,
                   minefield::Kernel, guided::Kernel, area::Kernel>(kernels.front(), launch_as);
   Arena::remove_guards(arguments.workspaces, shape.teams() * shape.workspace_bytes);
 }

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from pathlib import Path
@@ -55,3 +56,18 @@ def test_the_shell_completes(prefix, shell, typed, offered):
         _sortie || true
         echo "${{COMPREPLY[*]}}" """
     assert shell(script).strip() == offered
+
+
+def test_a_mission_of_ones_own_builds_and_has_the_queues_known_wait(prefix, shell):
+    example = prefix / "share/doc/sortie/examples/mission"
+    shell(f"cmake -G Ninja -S {example} -B b -DCMAKE_PREFIX_PATH={prefix} && cmake --build b")
+    assert "must be at most" in shell(f"b/sortie run {example}/faster-charger.json")
+
+    # In the long run, an M/M/1 queue that is busy half of the time has a wait of one service.
+    Path("long.json").write_text(
+        '{"mission": "dock", "missions": 300, "scenario": {"vehicles": 10000, "charge_time": "15 min"}}'
+    )
+    shell("b/sortie run long.json --out best && b/sortie run long.json --isa portable --out plain")
+    assert Path("best/summary.json").read_text() == Path("plain/summary.json").read_text()
+    wait = json.loads(Path("best/summary.json").read_text())["cases"][0]["metrics"]["mean_wait"]
+    assert wait["mean"] == pytest.approx(900, abs=4 * wait["se"])

@@ -53,15 +53,16 @@ class UsedFolder : public ::testing::Test {
 };
 
 TEST_F(UsedFolder, TheSameStudyIsNotFlownAgain) {
-  const RunResult first = run("{}", 500);
-  const RunResult second = run(R"({"cost": 0.05})", 500);
-  EXPECT_TRUE(second.run.is_null());
-  EXPECT_EQ(second.summary.json, first.summary.json);
+  run("{}", 500);
+  const std::string first = folder.read("summary.json");
+  EXPECT_TRUE(run(R"({"cost": 0.05})", 500).run.is_null());
+  EXPECT_EQ(folder.read("summary.json"), first);
 }
 
 TEST_F(UsedFolder, MoreMissionsExtendItAndItsRecords) {
   run("{}", 500, {.records = true});
-  EXPECT_EQ(run("{}", 700).summary.json["cases"][0]["missions"], 700);
+  run("{}", 700);
+  EXPECT_EQ(Json::parse(folder.read("summary.json"))["cases"][0]["missions"], 700);
   EXPECT_EQ(std::ranges::count(folder.read("missions.csv"), '\n'), 701);
 }
 

@@ -7,8 +7,12 @@
 #include <cmath>
 #include <fstream>
 
+#include "host/backend/allowance.hpp"
 #include "host/base/error.hpp"
+#include "host/report/answer/answer.hpp"
+#include "host/report/answer/terminal.hpp"
 #include "host/results/folder.hpp"
+#include "host/results/summary.hpp"
 #include "sortie/sortie.hpp"
 
 namespace sortie {
@@ -41,6 +45,18 @@ bool append_row(std::string_view row, std::size_t columns, std::vector<double>& 
 }
 
 }  // namespace
+
+std::string Results::answer() const {
+  Checkpoint checkpoint = read_results(folder);
+  const Study study = checkpoint.identity.open();
+  Answer answer(study);
+  write_summary(study, std::move(checkpoint),
+                {.each_case = [&](std::size_t index, const Json& each, const CaseSums&,
+                                  const Settings&) { answer.add_case(index, each); },
+                 .each_comparison = std::bind_front(&Answer::add_comparison, &answer)},
+                own_share().cores);
+  return answer_text(answer.finish());
+}
 
 std::vector<CaseResults> Results::cases() const {
   std::vector<CaseResults> all;

@@ -1,6 +1,7 @@
 #include <mutex>
 
 #include "host/apps/api/processors.hpp"
+#include "host/apps/api/requests.hpp"
 #include "host/base/error.hpp"
 #include "host/base/version.hpp"
 #include "host/campaign/run_study.hpp"
@@ -17,11 +18,20 @@ InputFiles files_of(const RunRequest& request) {
   return files;
 }
 
-Results fly(Study study, const InputFiles& files, const RunRequest& request) {
+}  // namespace
+
+Study requested_study(const std::string& source, bool is_json, const RunRequest& request,
+                      const Planners& planners) {
+  const InputFiles files = files_of(request);
+  Study study = is_json ? Study::open(parse_json(source), "", files, planners)
+                        : Study::load(source, files, planners);
   if (request.missions) study.set("missions", *request.missions);
   if (request.seed) study.set("seed", *request.seed);
   for (const std::string& assignment : request.set) study.set_in_scenario(assignment, files);
+  return study;
+}
 
+Results fly_requested(const Study& study, const RunRequest& request) {
   const Deadline deadline(request.max_seconds);
   BackendOptions backend = options_for(request.processors);
   backend.should_stop = [&] { return deadline.has_passed(); };
@@ -47,18 +57,14 @@ Results fly(Study study, const InputFiles& files, const RunRequest& request) {
   return {.folder = result.folder, .finished = result.finished, .warnings = warnings};
 }
 
-}  // namespace
-
 std::string_view version() { return kVersion; }
 
 Results run(const std::string& study, const RunRequest& request) {
-  const InputFiles files = files_of(request);
-  return fly(Study::load(study, files), files, request);
+  return fly_requested(requested_study(study, /*is_json=*/false, request), request);
 }
 
 Results run_json(std::string_view study, const RunRequest& request) {
-  const InputFiles files = files_of(request);
-  return fly(Study::open(parse_json(study), "", files), files, request);
+  return fly_requested(requested_study(std::string(study), /*is_json=*/true, request), request);
 }
 
 }  // namespace sortie

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/apps/cli/commands.hpp"
-#include "host/apps/cli/text.hpp"
+#include "host/report/answer/text.hpp"
 #include "host/results/folder.hpp"
 
 namespace sortie::cli {
@@ -27,7 +27,7 @@ std::string spread_text(const Json& rate) {
 void print_backend(const Json& backend) {
   const char* unit = backend.at("name") == "cuda" ? "GPU" : "thread";
   fmt::print("{}, {} of {}: {} draws a second\n\n", backend.at("name").get<std::string>(),
-             count_of(backend.at("units"), unit), backend.at("hardware").get<std::string>(),
+             counted(backend.at("units"), unit), backend.at("hardware").get<std::string>(),
              median_text(backend.at("draws_per_second")));
   std::vector<Row> rows{{"a second", "missions", "spread", "cell updates", "of draws",
                          "likelihoods", "start-up", "workspace"}};
@@ -42,7 +42,7 @@ void print_backend(const Json& backend) {
                     size_text(each.at("workspace_bytes"))});
   }
   for (const Json& each : backend.at("scaling"))
-    rows.push_back({"search, small, on " + count_of(each.at("units"), unit),
+    rows.push_back({"search, small, on " + counted(each.at("units"), unit),
                     median_text(each.at("missions_per_second")),
                     spread_text(each.at("missions_per_second")), "", "", "", "", ""});
   fmt::print("{}\n", aligned(rows, "<>>>>>>>"));

@@ -95,9 +95,8 @@ void add_replay(CLI::App& app, ReplayArguments& arguments) {
   CLI::App& command =
       *app.add_subcommand("replay", "Fly one mission again alone, and write a page that plays it");
   command.add_option("folder", arguments.folder, "A results folder")->type_name("DIR")->required();
-  command.add_option("--case", arguments.case_index, "The case's index (default: 0)")
-      ->type_name("C")
-      ->check(CLI::Range(0.0, static_cast<double>(kMostMissions)).description(""));
+  command.add_option("--case", arguments.which_case, "The case's index or its name (default: 0)")
+      ->type_name("C");
   command.add_option("--mission", arguments.mission, "The mission's number, from 0")
       ->type_name("M")
       ->check(CLI::Range(0.0, static_cast<double>(kMostMissions)).description(""))
@@ -231,9 +230,9 @@ CommandLine::CommandLine()
   app.add_subcommand("studies", "List the bundled studies, or print one to edit")
       ->callback([this] { studies(name_); })
       ->add_option("name", name_, "The study to print");
-  app.add_subcommand("keys", "List the keys and metrics of every kind of mission, or of one")
+  app.add_subcommand("keys", "List the keys and metrics of each kind of mission, or explain one")
       ->callback([this] { keys(name_); })
-      ->add_option("mission", name_, "The kind of mission");
+      ->add_option("name", name_, "A kind of mission, a key, a section of keys or a metric");
   add_fit(app, fit_);
   add_risk(app, risk_);
   add_bench(app, bench_);

@@ -38,7 +38,7 @@ struct MergeArguments {
 
 struct ReplayArguments {
   std::filesystem::path folder;
-  std::uint64_t case_index = 0;
+  std::string which_case = "0";
   std::uint64_t mission = 0;
 };
 
@@ -70,7 +70,8 @@ void report(const ReportArguments& arguments);
 void fit_points(const FitArguments& arguments);
 void replay(const ReplayArguments& arguments);
 void studies(const std::string& name);
-void keys(const std::string& mission);
+/// `subject` is a kind of mission, a key or a metric, or empty for all.
+void keys(const std::string& subject);
 void risk(const RiskArguments& arguments);
 void benchmark(bench::BenchOptions options);
 /// With a `report`, it also times the machine, and writes all that it finds there.

@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "host/apps/cli/commands.hpp"
-#include "host/apps/cli/text.hpp"
 #include "host/backend/cpu.hpp"
 #include "host/backend/gpu_worker.hpp"
 #include "host/backend/self_check.hpp"
@@ -13,6 +12,7 @@
 #include "host/base/timer.hpp"
 #include "host/base/version.hpp"
 #include "host/config/json_text.hpp"
+#include "host/report/answer/text.hpp"
 #include "host/results/file.hpp"
 #include "host/results/json_layout.hpp"
 
@@ -128,7 +128,7 @@ void doctor(const std::optional<std::filesystem::path>& report) {
   std::optional<PendingFile> file;
   if (report) file.emplace(*report);  // A path that cannot be used is refused before the long work.
   fmt::print("sortie {}, on {} with {}\n\n", kVersion, processor_name(),
-             count_of(own_share().cores, "core"));
+             counted(own_share().cores, "core"));
   Json checks = check_cpu();
   check_gpus(checks);
   std::vector<Row> rows;

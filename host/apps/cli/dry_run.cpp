@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "host/apps/cli/text.hpp"
 #include "host/campaign/cost.hpp"
+#include "host/report/answer/text.hpp"
 
 namespace sortie::cli {
 
@@ -23,7 +23,8 @@ void print_dry_run(const Study& study, const ExecutorPool& pool, Shard shard, bo
 
   const CostForecast cost = forecast_cost(study, pool, shard);
   if (cost.is_timed) {
-    fmt::print("It would take {}about {}, in about {} of memory.\n", study.stop() ? "at most " : "",
+    fmt::print("It would take {}about {}, in about {} of memory.\n",
+               study.stop() || study.questions().solve ? "at most " : "",
                duration_text(cost.seconds), size_text(cost.memory_bytes));
   } else {
     fmt::print(

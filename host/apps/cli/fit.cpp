@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "host/apps/cli/commands.hpp"
-#include "host/apps/cli/terminal_summary.hpp"
-#include "host/apps/cli/text.hpp"
 #include "host/apps/fit/run_fit.hpp"
+#include "host/report/answer/terminal.hpp"
+#include "host/report/answer/text.hpp"
 
 namespace sortie::cli {
 namespace {

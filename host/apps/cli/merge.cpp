@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "host/apps/cli/commands.hpp"
-#include "host/apps/cli/terminal_summary.hpp"
+#include "host/report/answer/terminal.hpp"
 
 namespace sortie::cli {
 
 void merge(const MergeArguments& arguments) {
   fmt::print("{}\n",
-             terminal_summary(merge_shards(arguments.folders, arguments.out, arguments.overwrite)));
+             answer_text(merge_shards(arguments.folders, arguments.out, arguments.overwrite)));
   fmt::print("{}", whereabouts(arguments.out));
 }
 

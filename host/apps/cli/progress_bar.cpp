@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "host/apps/cli/text.hpp"
+#include "host/report/answer/text.hpp"
 
 namespace sortie::cli {
 namespace {

@@ -7,7 +7,7 @@
 namespace sortie::cli {
 
 void replay(const ReplayArguments& arguments) {
-  const Replay replayed = replay_mission(arguments.folder, arguments.case_index, arguments.mission);
+  const Replay replayed = replay_mission(arguments.folder, arguments.which_case, arguments.mission);
   fmt::print("{}\n", Json{{"metrics", replayed.metrics}}.dump(2));
   fmt::print(stderr, "Open {} to see it. Its trace is in the .json beside it.\n",
              replayed.page.string());

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "host/apps/cli/commands.hpp"
-#include "host/apps/cli/text.hpp"
 #include "host/base/error.hpp"
 #include "host/config/json_text.hpp"
 #include "host/missions/cell/rule.hpp"
+#include "host/report/answer/text.hpp"
 #include "host/report/page.hpp"
 
 namespace sortie::cli {

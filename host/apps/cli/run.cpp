@@ -4,13 +4,13 @@
 #include "host/apps/cli/dry_run.hpp"
 #include "host/apps/cli/progress_bar.hpp"
 #include "host/apps/cli/signals.hpp"
-#include "host/apps/cli/terminal_summary.hpp"
-#include "host/apps/cli/text.hpp"
 #include "host/base/error.hpp"
 #include "host/campaign/cluster/launcher.hpp"
 #include "host/campaign/cluster/ranks.hpp"
 #include "host/campaign/run_study.hpp"
 #include "host/config/json_text.hpp"
+#include "host/report/answer/terminal.hpp"
+#include "host/report/answer/text.hpp"
 
 namespace sortie::cli {
 namespace {
@@ -25,23 +25,32 @@ Study read_study(const RunArguments& arguments) {
   return study;
 }
 
+std::string extent_of(const Study& study) {
+  if (study.questions().solve) return "a search for " + study.questions().solve->key->name;
+  const Round round = study.only_round();
+  const std::string missions = counted(round.missions(), "mission");
+  return study.is_sampled()
+             ? fmt::format("{} at {}", missions, counted(round.units, "sample point"))
+             : missions;
+}
+
 std::string announcement(const Study& study, const ExecutorPool& pool, Shard shard) {
   const Platform& platform = pool.platform;
   std::string text = shard.count == 1 ? "" : fmt::format("shard {} of ", shard.text());
-  if (study.design().cases() > 1) text += count_of(study.design().cases(), "case") + " of ";
-  text += fmt::format("{}{} on {}: {}", study.stop() ? "up to " : "",
-                      count_of(study.missions(), "mission"), platform.name, platform.hardware);
+  if (study.design().cases() > 1) text += counted(study.design().cases(), "case") + " of ";
+  text += fmt::format("{}{} on {}: {}", study.stop() ? "up to " : "", extent_of(study),
+                      platform.name, platform.hardware);
   if (!platform.isa.empty())
     text += fmt::format(
         ", {}, {}", platform.isa,
-        count_of(pool.ranks > 1 ? pool.executors.size() : platform.cpu_threads, "thread"));
-  if (pool.ranks > 1) text += ", over " + count_of(pool.ranks, "rank");
+        counted(pool.ranks > 1 ? pool.executors.size() : platform.cpu_threads, "thread"));
+  if (pool.ranks > 1) text += ", over " + counted(pool.ranks, "rank");
   if (!platform.reason.empty()) text += fmt::format(" (not on a GPU: {})", platform.reason);
   return text;
 }
 
 void print_result(const RunResult& result) {
-  fmt::print("{}\n", terminal_summary(result.summary));
+  fmt::print("{}\n", answer_text(result.answer));
   if (!result.run.is_null()) {
     fmt::print("Flown in {}: {} a second.\n", duration_text(result.run.at("seconds").get<double>()),
                rate_of(result.run.at("missions_per_second").get<double>(), "mission"));

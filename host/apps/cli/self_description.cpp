@@ -1,6 +1,7 @@
 #include "host/apps/cli/self_description.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string.hpp>
 #include <set>

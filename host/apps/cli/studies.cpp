@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "host/apps/cli/commands.hpp"
-#include "host/apps/cli/text.hpp"
 #include "host/config/json_text.hpp"
+#include "host/report/answer/text.hpp"
 #include "host/study/bundled.hpp"
 
 namespace sortie::cli {

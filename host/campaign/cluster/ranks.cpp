@@ -1,5 +1,7 @@
 #include "host/campaign/cluster/ranks.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <atomic>
 #include <optional>

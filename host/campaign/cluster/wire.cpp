@@ -4,7 +4,8 @@ namespace sortie {
 
 std::string pack_task(const Task& task) {
   ByteWriter bytes;
-  bytes.number(task.records ? 1 : 0);
+  task.round.write(bytes);
+  bytes.flag(task.records);
   bytes.number(task.baseline ? *task.baseline + 1 : 0);
   bytes.number(task.parts.size());
   for (const Missions& part : task.parts) {
@@ -20,7 +21,7 @@ std::string pack_task(const Task& task) {
 
 Task unpack_task(std::string_view bytes) {
   ByteReader reader(bytes);
-  Task task{.parts = {}, .cases = {}, .records = reader.number() != 0};
+  Task task{.round = Round::read(reader), .parts = {}, .cases = {}, .records = reader.flag()};
   if (const std::size_t baseline = reader.number(); baseline > 0) task.baseline = baseline - 1;
   task.parts.resize(reader.size());
   for (Missions& part : task.parts) {

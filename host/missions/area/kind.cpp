@@ -23,8 +23,9 @@ std::vector<MetricInfo> metrics() {
       {kMissChance, "miss_chance", kFraction, "",
        "1 - `success`, worked out directly so that it keeps its digits when it is tiny"},
       {kSuccessBound, "success_bound", kFraction, "",
-       "With `optimized`: the most `success` that any route could have within the budget", kNone,
-       kNeither},
+       "With `optimized` or a planner of your own: the most `success` that any route could have "
+       "within the budget",
+       kNone, kNeither},
       {kObjects, "objects", kAmount, "objects", "How many there are to find", kNone, kNeither},
       {kFound, "found", kAmount, "objects", "Those that a pass detected", kNone, kNeither},
       {kMissed, "missed", kAmount, "objects", "Those that none did"},
@@ -83,7 +84,35 @@ const MissionKind& area_kind() {
       .tracks = area::tracks,
       .unfound_map = area::unfound_map,
       .illustrate = area::illustrate,
-      .shows_last_variant = true};
+      .shows_last_variant = true,
+      .phrases = {{"success", "chance of finding an object"},
+                  {"miss_chance", "chance of missing an object"},
+                  {"missed", "number of objects missed"},
+                  {"found", "number of objects found"},
+                  {"found_share", "share of the objects found"},
+                  {"any_missed", "chance of missing something"},
+                  {"all_found", "chance of finding everything"},
+                  {"seconds_to_find", "time to find an object"},
+                  {"seconds_to_all", "time to find everything"},
+                  {"seconds", "time that the search takes"},
+                  {"distance", "distance flown"},
+                  {"policy.name", "route"},
+                  {"policy.spacing", "track spacing"},
+                  {"sensor.sweep_width", "sweep width"},
+                  {"vehicle.max_seconds", "search time"},
+                  {"vehicle.max_distance", "search distance"},
+                  {"vehicle.navigation_error", "navigation error"},
+                  {"vehicle.delay", "delay before the search"},
+                  {"objects.prior.sigma", "error of the last known position"},
+                  {"objects.undetectable_fraction", "share of undetectable objects"}},
+      .leaves_out =
+          {"Routes are fixed beforehand: no vehicle reacts to a find, or to another vehicle.",
+           "The sensor is the same throughout, but for the terrain's factor. Light, weather and "
+           "fatigue do not change it.",
+           "Objects drift or stay still. They do not walk, hide or signal.",
+           "There is no endurance, refuelling or breakdown, and currents do not push the "
+           "vehicles."},
+      .planning = MissionKind::Planning::kBeforeFlight};
   return kind;
 }
 

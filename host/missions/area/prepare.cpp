@@ -16,9 +16,10 @@ struct Extent {
   double seconds, distance;
 };
 
-/// Where the curves end. For `optimized` it is the budget, so that stored results need no planner.
+/// Where the curves end. For planned routes it is the budget, so that stored results need no
+/// planner.
 Extent extent_of(const Settings& scenario) {
-  if (scenario["policy.name"] == "optimized") {
+  if (is_planned(scenario)) {
     const double each = budget_of(scenario, scenario.whole("vehicle.count"));
     return {.seconds = each / scenario.number("vehicle.speed"),
             .distance = each * scenario.whole("vehicle.count")};
@@ -101,10 +102,9 @@ void narrow_ranges(const Settings& scenario, MetricRanges& ranges) {
   if (scenario.number("sensor.false_contacts") == 0) ranges.set(kFalseContacts, 0, 0);
   const auto [seconds, distance] = extent_of(scenario);
   for (const Metric metric : {kSecondsToFind, kSecondsToAll}) ranges.set(metric, 0, seconds);
-  const bool is_planned = scenario["policy.name"] == "optimized";
-  ranges.set(kDistance, is_planned ? 0 : distance, distance);
+  ranges.set(kDistance, is_planned(scenario) ? 0 : distance, distance);
   if (scenario.number("sensor.inspection_seconds") == 0)
-    ranges.set(kSeconds, is_planned ? 0 : seconds, seconds);
+    ranges.set(kSeconds, is_planned(scenario) ? 0 : seconds, seconds);
 }
 
 CurveAxes curve_axes(const Settings& scenario, int /*model_version*/) {

@@ -5,6 +5,7 @@
 
 #include "host/base/cache.hpp"
 #include "host/base/error.hpp"
+#include "host/missions/area/own_planner.hpp"
 #include "host/missions/area/planner/density.hpp"
 #include "host/missions/area/planner/planner.hpp"
 #include "host/missions/area/routes/patterns.hpp"
@@ -54,6 +55,14 @@ Lines completed(Lines lines, int repeats, const Fleet& fleet, const KeepOuts& ke
   return lines;
 }
 
+Lines own_lines(const Settings& scenario, const Setting& setting, const KeepOuts& keep_outs) {
+  const std::vector<Polyline> routes = routes_by(*scenario.planner(), setting);
+  for (const Polyline& route : routes)
+    check_clear(route, "the planner's route", setting, keep_outs);
+  return completed({std::from_range, routes | std::views::transform(Line::through)}, 1,
+                   setting.fleet, keep_outs);
+}
+
 /// Planning takes seconds, so cases share a plan unless they differ in something that it rests on.
 std::pair<Lines, double> plan_and_bound(const Settings& scenario, const Setting& setting,
                                         const KeepOuts& keep_outs) {
@@ -65,12 +74,18 @@ std::pair<Lines, double> plan_and_bound(const Settings& scenario, const Setting&
                                      return !std::ranges::contains(kNotPlannedFor, key);
                                    }),
                     [&] {
-                      Lines lines = optimized(setting, keep_outs);
+                      Lines lines = scenario.planner() == nullptr
+                                        ? optimized(setting, keep_outs)
+                                        : own_lines(scenario, setting, keep_outs);
                       return std::pair(std::move(lines), success_bound(setting));
                     });
 }
 
 }  // namespace
+
+bool is_planned(const Settings& scenario) {
+  return scenario["policy.name"] == "optimized" || scenario.planner() != nullptr;
+}
 
 Search::Search(const Settings& scenario) : setting(scenario) {
   const Ground& ground = *setting.ground;
@@ -86,10 +101,11 @@ Search::Search(const Settings& scenario) : setting(scenario) {
         label_of(scenario, "objects.prior.particles"), ground.particles->times.back(),
         setting.fleet.delay + lasts);
   };
-  if (scenario["policy.name"] == "optimized") {
+  if (is_planned(scenario)) {
     if (std::isinf(setting.fleet.budget))
       throw InputError(
-          "policy.name optimized needs a budget; give vehicle.max_seconds or vehicle.max_distance");
+          "policy.name {} needs a budget; give vehicle.max_seconds or vehicle.max_distance",
+          scenario.word("policy.name"));
     check_particles(setting.fleet.budget / setting.fleet.speed);
     std::tie(lines, success_bound) = plan_and_bound(scenario, setting, keep_outs);
   } else {

@@ -6,6 +6,9 @@
 
 namespace sortie::area {
 
+/// Whether its routes come from `optimized` or from a user's own planner.
+bool is_planned(const Settings& scenario);
+
 /// A scenario with its routes.
 struct Search {
   /// Throws InputError where no route can be drawn.

@@ -87,11 +87,20 @@ const MissionKind& cell_kind() {
       .narrow_ranges = cell::narrow_ranges,
       .prepare = cell::prepare,
       .trace = cell::trace,
-      .illustrate = [](const Settings& scenario) {
-        return Json{{"risk", StoppingRule(scenario, "").is_walds()
-                                 ? Json()
-                                 : cell::describe_risk(scenario)}};
-      }};
+      .illustrate =
+          [](const Settings& scenario) {
+            return Json{{"risk", StoppingRule(scenario, "").is_walds()
+                                     ? Json()
+                                     : cell::describe_risk(scenario)}};
+          },
+      .phrases = {{"risk", "risk (errors, and the cost of the looks)"},
+                  {"error", "chance of a wrong answer"},
+                  {"miss", "chance of missing an object"},
+                  {"false_alarm", "chance of a false alarm"},
+                  {"cost", "cost of a look"}},
+      .leaves_out = {
+          "Each look errs independently of the last, with an accuracy that is known exactly.",
+          "There is no travel, and no other cell competes for the looks."}};
   return kind;
 }
 

@@ -110,7 +110,18 @@ const MissionKind& guided_kind() {
       .trace = guided::trace,
       .tracks = guided::tracks,
       .illustrate = guided::illustrate,
-      .shows_last_variant = true};
+      .shows_last_variant = true,
+      .phrases = {{"distance_to_50", "distance to find half of the mines"},
+                  {"distance_to_90", "distance to find 90% of the mines"},
+                  {"distance_to_95", "distance to find 95% of the mines"},
+                  {"misses", "number of mines missed"},
+                  {"any_missed", "chance of missing a mine"},
+                  {"distance", "distance flown"},
+                  {"seconds", "time that the search takes"}},
+      .leaves_out = {
+          "A field is one block of rows with one pattern, and any mines that lie at random.",
+          "Each look errs independently of the last, and the vehicle knows where it is.",
+          "A find takes no time to confirm or clear."}};
   return kind;
 }
 

@@ -81,7 +81,18 @@ const MissionKind& minefield_kind() {
       .narrow_ranges = minefield::narrow_ranges,
       .curve_axes = minefield::curve_axes,
       .prepare = minefield::prepare,
-      .trace = minefield::trace};
+      .trace = minefield::trace,
+      .phrases = {{"recovered", "chance of recovering the pattern"},
+                  {"area_to_95", "share of the area to search for 95% of the other mines"},
+                  {"coverage", "share of the other mines inside their 95% ellipses"},
+                  {"coverage_true_parameters",
+                   "share of the mines inside the true pattern's 95% ellipses"},
+                  {"reversed", "chance of taking the rows the wrong way round"}},
+      .leaves_out = {
+          "A field is one block of rows with one pattern. Real ones have panels, gaps and strays, "
+          "which `sortie fit` allows for.",
+          "Mines stay where they were laid, and each is detected with the same chance.",
+          "The map is an order of priority. It is never evidence that ground is clear."}};
   return kind;
 }
 

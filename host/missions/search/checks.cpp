@@ -1,5 +1,7 @@
 #include "host/missions/search/checks.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 
 #include "host/base/error.hpp"

@@ -1,5 +1,7 @@
 #include "host/missions/search/given_rows.hpp"
 
+#include <fmt/ranges.h>
+
 #include "host/base/error.hpp"
 #include "host/base/rounding.hpp"
 #include "host/config/json_text.hpp"

@@ -60,7 +60,11 @@ Json illustrate(const Settings& scenario) {
   const auto shared = Terrain::of(scenario);
   const Terrain& terrain = *shared;
   const SensorPair search(scenario, "search_sensor", terrain.cell_size);
-  return {{"search_sensor", describe_sensor(scenario, "search_sensor", terrain.cell_size)},
+  return {{"is_the_papers",
+           follows_the_paper(scenario, search, Task::kSearch) && terrain.cell_size == 1 &&
+               terrain.is_uniform() && scenario["policy.name"] == "entropy" &&
+               scenario["vehicle.count"] == 1 && scenario["decision.classify"] == true},
+          {"search_sensor", describe_sensor(scenario, "search_sensor", terrain.cell_size)},
           {"classify_sensor", scenario["decision.classify"] == true
                                   ? describe_sensor(scenario, "classify_sensor", terrain.cell_size)
                                   : Json()},

@@ -115,7 +115,31 @@ const MissionKind& search_kind() {
       .prepare = search::prepare,
       .trace = search::trace,
       .tracks = search::tracks,
-      .illustrate = search::illustrate};
+      .illustrate = search::illustrate,
+      .phrases = {{"misses", "number of objects missed"},
+                  {"expected_misses", "number of misses that the vehicle claims"},
+                  {"misclassified", "number of objects misclassified"},
+                  {"peak_misses", "peak number of objects wrongly dismissed"},
+                  {"peak_false_alarms", "peak number of false alarms"},
+                  {"any_missed", "chance of missing something"},
+                  {"completed", "chance of finishing"},
+                  {"seconds", "time that the search takes"},
+                  {"distance", "distance flown"},
+                  {"policy.name", "policy"},
+                  {"decision.classify", "classifying"},
+                  {"decision.gamma", "price of a look"},
+                  {"search_sensor.range", "sensor's range"},
+                  {"search_sensor.peak_accuracy", "sensor's accuracy"},
+                  {"vehicle.max_speed", "speed"},
+                  {"vehicle.max_seconds", "search time"},
+                  {"vehicle.max_distance", "search distance"}},
+      .leaves_out =
+          {"Each look errs independently of the last, so repeated looks always help, unless an "
+           "object is undetectable.",
+           "Objects stay still, and a cell holds at most one.",
+           "Vehicles know where they are, turn at once, and share all that they see.",
+           "The sensor depends on range alone, and not on the seabed, the aspect or the weather."},
+      .planning = MissionKind::Planning::kAtEveryStep};
   return kind;
 }
 

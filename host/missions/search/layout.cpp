@@ -23,8 +23,11 @@ Layout layout_for(const Params& params, Extent extent, BeliefUnits units) {
   const int gate_side = 2 * params.classify_sensor.gate.radius + 2;
   take(kWorldHeadBytes);
   take(tiles.area() * (units.is_coarse() ? sizeof(Tile<CoarseBelief>) : sizeof(Tile<LogOdds>)));
-  if (params.policy.traits.chooses_its_task)
+  if (params.policy.traits.is_steered) {
+    layout.orders = take(vehicles * sizeof(Order));
+  } else if (params.policy.traits.chooses_its_task) {
     layout.weights = take(sizeof(float) * 2 * kTileCells * tiles.area());
+  }
   layout.blocks = take(blocks * sizeof(std::int32_t));
   layout.queue_length =
       params.decision.classifies ? extent.clip({.right = gate_side, .top = gate_side}).area() : 0;

@@ -9,6 +9,7 @@
 #include "host/missions/search/lookahead.hpp"
 #include "host/missions/search/sweep_route.hpp"
 #include "host/missions/search/waypoints.hpp"
+#include "host/model/planner.hpp"
 
 namespace sortie::search {
 namespace {
@@ -67,10 +68,11 @@ std::shared_ptr<const Deployment> over_the_ground(const Settings& scenario, cons
   if (params.vehicle.start != kNoCell) rules.start = centre_of(params.vehicle.start);
   constexpr std::size_t kRemembered = 16;  // Routes over a large raster take much memory.
   static Cache<std::string, Deployment> known(kRemembered);
-  const std::string key = fmt::format(
-      "{} {} {} {} {} {} {} {} {} {} {}", terrain.key, params.policy.index, params.vehicle.count,
-      open_below, params.vehicle.start, rules.range, rules.sweep_width, rules.blind_radius,
-      rules.speed, rules.spacing.value_or(NAN), rules.heading_deg.value_or(NAN));
+  const std::string key =
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {}", terrain.key,
+                  traits.is_steered ? -1 : params.policy.index, params.vehicle.count, open_below,
+                  params.vehicle.start, rules.range, rules.sweep_width, rules.blind_radius,
+                  rules.speed, rules.spacing.value_or(NAN), rules.heading_deg.value_or(NAN));
   return known.get(key, [&] {
     Deployment deployment;
     for (const SearchArea& area :
@@ -86,9 +88,18 @@ std::shared_ptr<const Deployment> over_the_ground(const Settings& scenario, cons
 
 }  // namespace
 
-int policy_index(const Settings& scenario) {
-  return static_cast<int>(std::ranges::find(Policies::kNames, scenario.word("policy.name")) -
-                          Policies::kNames.begin());
+void choose_policy(const Settings& scenario, PolicyParams& policy) {
+  if (const Planner* planner = scenario.planner()) {
+    policy.index = Policies::kPapers;  // Which takes over once the search is done.
+    policy.traits = {.division = Division::kArea,
+                     .chooses_its_task = planner->description.value("classifies", false),
+                     .flies_to_its_end = planner->description.value("flies_to_its_end", false),
+                     .is_steered = true};
+    return;
+  }
+  policy.index = static_cast<int>(
+      std::ranges::find(Policies::kNames, scenario.word("policy.name")) - Policies::kNames.begin());
+  policy.traits = Policies::kTraits.at(policy.index);
 }
 
 void prepare_policy(const Settings& scenario, const Terrain& terrain,
@@ -100,7 +111,8 @@ void prepare_policy(const Settings& scenario, const Terrain& terrain,
                       ? params.vehicle.max_speed
                       : to_float(std::max(params.search_sensor.footprint.radius, 1));
   const Traits traits = policy.traits;
-  if (traits.chooses_its_task) plan_lookahead(scenario, sensors, params, tables);
+  if (traits.chooses_its_task && !traits.is_steered)
+    plan_lookahead(scenario, sensors, params, tables);
   const auto deployment = traits.route == RouteKind::kWaypoints
                               ? std::make_shared<const Deployment>(on_waypoints(scenario, terrain))
                               : over_the_ground(scenario, terrain, sensors[0].assumed, params);

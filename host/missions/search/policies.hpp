@@ -8,7 +8,8 @@
 
 namespace sortie::search {
 
-int policy_index(const Settings& scenario);
+/// Sets its index and its traits.
+void choose_policy(const Settings& scenario, PolicyParams& policy);
 
 /// Fills in the policy and the sectors, once the rest is ready.
 void prepare_policy(const Settings& scenario, const Terrain& terrain,

@@ -12,6 +12,7 @@
 #include "host/missions/search/layout.hpp"
 #include "host/missions/search/policies.hpp"
 #include "host/missions/search/sensors.hpp"
+#include "host/missions/search/steered.hpp"
 #include "host/missions/search/stencil.hpp"
 #include "kernels/missions/search/kernel.hpp"
 #include "kernels/missions/search/policies/all.hpp"
@@ -135,8 +136,7 @@ Plan prepare_with(const Settings& scenario, std::optional<BeliefUnits> chosen) {
   params.vehicle = prepare_vehicle(scenario, terrain, budget, sensors[0].assumed);
   add_stencil(params, terrain.extent, units, plan.tables);
   params.decision = prepare_decision(scenario, params, terrain.domain.cells(), units, plan.tables);
-  params.policy.index = policy_index(scenario);
-  params.policy.traits = Policies::kTraits.at(params.policy.index);
+  choose_policy(scenario, params.policy);
   params.world = prepare_world(scenario, terrain, params, units, plan.shared);
   params.patches = tabulate_patches(params, plan.tables);
   params.curves =
@@ -152,6 +152,8 @@ Plan prepare_with(const Settings& scenario, std::optional<BeliefUnits> chosen) {
   prepare_policy(scenario, terrain, sensors, params, plan.tables);
   plan.kernel = units.is_coarse() ? AnyKernel(Kernel<CoarseBelief>{params})
                                   : AnyKernel(Kernel<LogOdds>{params});
+  if (const Planner* planner = scenario.planner())
+    steer_by(*planner, first_centre_of(scenario), plan);
   return plan;
 }
 

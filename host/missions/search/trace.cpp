@@ -10,10 +10,11 @@
 
 #include "host/backend/traced_mission.hpp"
 #include "host/base/rounding.hpp"
+#include "host/base/timer.hpp"
 #include "host/missions/risk/belief.hpp"
 #include "host/missions/search/ground/terrain.hpp"
 #include "host/missions/search/prepare.hpp"
-#include "kernels/missions/search/kernel.hpp"
+#include "host/missions/search/steered.hpp"
 
 namespace sortie::search {
 namespace {
@@ -50,14 +51,14 @@ void add_row(Json& columns, const Json& row) {
 template <class Belief>
 class Recorder {
  public:
-  Recorder(const Params& params, const WorkItem& item, const Terrain& terrain, Detail detail,
+  Recorder(const Params& params, std::byte* workspace, const Terrain& terrain, Detail detail,
            std::int64_t last_step, int undeclared)
       : params_(params),
         terrain_(terrain),
         first_centre_(terrain.first_centre()),
         paths_(params.vehicle.count),
         extent_(params_.world.extent),
-        world_(params_.world, item.workspace),
+        world_(params_.world, workspace),
         detail_(detail),
         last_step_(last_step),
         undeclared_(undeclared),
@@ -226,24 +227,63 @@ class Recorder {
   Json steps_, frames_, followed_ = Json::object();
 };
 
+/// Flies one mission as often as is wanted, by a built-in policy or by a planner.
+class Flights {
+ public:
+  Flights(const Plan& plan, const TraceRequest& request) : request_(request) {
+    if (request.scenario.planner() == nullptr) {
+      traced_.emplace(plan, request);
+      return;
+    }
+    steered_ =
+        std::make_shared<SteeredMissions>(plan, first_centre_of(request.scenario),
+                                          SteeredMissions::Options{.shows_every_step = true});
+  }
+
+  /// Calls `see` after each step.
+  void fly(const std::function<void(const State&)>& see) {
+    if (traced_) {
+      traced_->fly<State>([&](const State& state) {
+        see(state);
+        return true;
+      });
+      return;
+    }
+    constexpr double kLongestSketch = 1;  // In seconds.
+    const Steering steering = request_.scenario.planner()->begin_batch();
+    const Timer timer;
+    steered_->begin(PhiloxKey(request_.seed), request_.mission);
+    steered_->fly(steering, [&] {
+      if (request_.sketch && timer.seconds() > kLongestSketch) throw TooLongToSketch();
+      see(*steered_->batch().arrays.states);
+    });
+  }
+
+  [[nodiscard]] std::byte* workspace() const {
+    return traced_ ? traced_->item().workspace : steered_->batch().arrays.workspaces;
+  }
+  [[nodiscard]] double metric(Metric which) const {
+    return (traced_ ? traced_->item().metrics
+                    : steered_->memory().metrics())[static_cast<int>(which)];
+  }
+
+ private:
+  const TraceRequest& request_;
+  std::optional<TracedMission> traced_;
+  std::shared_ptr<SteeredMissions> steered_;
+};
+
 template <class Belief>
 Json trace_on(const Plan& plan, const TraceRequest& request) {
-  TracedMission traced(plan, request);
+  Flights flights(plan, request);
   int found = 0;
-  traced.fly<State>([&](const State& state) {
-    found = state.effort.found;
-    return true;
-  });
-  const auto metric = [&](Metric which) { return traced.item().metrics[static_cast<int>(which)]; };
+  flights.fly([&](const State& state) { found = state.effort.found; });
   const auto terrain = Terrain::of(request.scenario);
-  Recorder<Belief> recorder(traced.kernel<Kernel<Belief>>().params, traced.item(), *terrain,
+  Recorder<Belief> recorder(plan.kernel.get<Kernel<Belief>>().params, flights.workspace(), *terrain,
                             request.sketch ? kSketch : kWhole,
-                            static_cast<std::int64_t>(metric(Metric::kSteps)),
-                            static_cast<int>(metric(Metric::kMisses)) + found);
-  traced.fly<State>([&](const State& state) {
-    recorder.see(state);
-    return true;
-  });
+                            static_cast<std::int64_t>(flights.metric(Metric::kSteps)),
+                            static_cast<int>(flights.metric(Metric::kMisses)) + found);
+  flights.fly([&](const State& state) { recorder.see(state); });
   return recorder.finish();
 }
 

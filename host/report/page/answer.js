@@ -1,33 +1,21 @@
-// What a study found: verdicts, headline estimates, and differences in words.
+// A study's answer, as host/report/answer words it, with its chart and its table.
 
 import {
-  aside,
-  banner,
-  card,
-  cards,
-  h,
-  paragraph,
-  section,
-  stacked,
-  subheading,
-  table,
-} from "./dom.js";
-import {
-  counted,
-  estimateCell,
-  interval,
-  intervalText,
-  listed,
-  meaning,
-  meanText,
-  number,
-  percent,
-  precise,
-  spaced,
-  titleOf,
-  warnings,
-  warningsNote,
-} from "./words.js";
+  axis,
+  band,
+  colours,
+  dots,
+  figure,
+  literal,
+  rule,
+  seriesMarker,
+  whiskers,
+} from "./chart.js";
+import { aside, banner, card, cards, h, section, table } from "./dom.js";
+import { foundFigure, histogram, ownCurveFigure } from "./spread.js";
+import { counted, intervalText, meaning, meanText, number, spaced, warnings } from "./words.js";
+
+const height = 270;
 
 export function caveats(results) {
   const unfinished = results.cases.filter((each) => each.stop_reason === "interrupted").length;
@@ -47,47 +35,101 @@ export function caveats(results) {
   ];
 }
 
-const verdictChip = (verdict, text = verdict) =>
-  h("span", { class: `verdict ${verdict.replace(" ", "-")}` }, text);
+const intervalsOf = ({ low, high }) => low.map((end, i) => end !== null && [end, high[i]]);
+const shortened = (text) => literal(text.length > 40 ? `${text.slice(0, 39)}…` : text);
 
-function demand(requirement) {
-  const side = "at_most" in requirement ? "at_most" : "at_least";
-  return `${spaced(requirement.metric)} ${spaced(side)} ${number(requirement[side], 8)}`;
+/** Rows of ranges or of bars, with the first on top. */
+function rowsChart({ form, series, y_title, limit }) {
+  const rows = [...series[0].x.keys()];
+  const traces = series.map((each, i) => ({
+    ...dots(each.name, each.y, rows, seriesMarker(i)),
+    ...(form === "bars" && { type: "bar", orientation: "h" }),
+    error_x: whiskers(each.y, intervalsOf(each), colours.black),
+    hoverinfo: "x",
+  }));
+  const ticks = { tickvals: rows, ticktext: series[0].x.map(shortened) };
+  return [
+    traces,
+    {
+      xaxis: axis(y_title, { rangemode: "tozero" }),
+      yaxis: axis(form === "bars" ? "input" : "case", {
+        ...ticks,
+        range: [rows.length - 0.5, -0.5],
+      }),
+      shapes: limit === undefined ? [] : [rule("x", limit, colours.black)],
+    },
+  ];
 }
 
-function verdictSentence(results, requirement, index) {
-  const lead = h(
-    "b",
-    {},
-    `Mean ${demand(requirement)}, with ${percent(requirement.confidence)} confidence: `,
+function linesChart({ form, series, x_title, y_title, limit }) {
+  const all = series.flatMap(({ x }) => x ?? []).sort((a, b) => a - b);
+  const isGeometric = all[0] > 0 && all.at(-1) > 30 * all[0];
+  const traces = series.flatMap(({ name, x = [], y = [], low, high }, i) =>
+    form === "trials"
+      ? dots(name, x, y, seriesMarker(i))
+      : band(name, { x, mean: y, low, high }, i),
   );
-  if (results.cases.length === 1) {
-    const [verdict, bound, reason] = results.cases[0].verdicts[index];
-    const detail = reason ? ` Why: ${reason}.` : ` Its one-sided bound is ${number(bound)}.`;
-    return paragraph(lead, verdictChip(verdict), detail);
+  const solutions = series.flatMap(({ solution }, i) =>
+    solution === undefined ? [] : rule("x", solution, seriesMarker(i).color),
+  );
+  const ticks = [...new Set(all)];
+  return [
+    traces,
+    {
+      xaxis: axis(x_title, {
+        type: isGeometric ? "log" : "linear",
+        ...(form === "lines" && ticks.length <= 10 && { tickvals: ticks }),
+        ...(form === "trials" && isGeometric && { dtick: "D2", minorloglabels: "complete" }),
+      }),
+      yaxis: axis(y_title),
+      shapes: [...solutions, ...(limit === undefined ? [] : [rule("y", limit, colours.black)])],
+    },
+  ];
+}
+
+function answerChart(results) {
+  const { chart, shown } = results.answer;
+  const metric = results.metric(shown[0]);
+  const [first] = results.detailed;
+  // Where the cases differ in how soon they find things, the curves say the most.
+  const axisOfCurve = { success: "time", seconds_to_find: "time", distance_to_95: "distance" }[
+    shown[0]
+  ];
+  const curve = results.curves.find(({ name }) => name === `found_by_${axisOfCurve}`);
+  if (
+    (!chart || chart.form === "ranges") &&
+    results.case_count <= 8 &&
+    first?.details.curves[curve?.name]
+  )
+    return foundFigure(curve, results.detailed, height);
+  if (!chart) {
+    if (shown[0] === "coverage_true_parameters" && first)
+      return ownCurveFigure(first, results.curves, height);
+    return (
+      first && results.figure(first, metric).n > 0 && histogram(results, first, metric, height)
+    );
   }
-  const judged = (verdict) => results.cases.filter((each) => each.verdicts[index][0] === verdict);
-  const chips = ["met", "not met", "undecided"].map(
-    (verdict) =>
-      judged(verdict).length > 0 && [
-        verdictChip(verdict, `${verdict} in ${counted(judged(verdict).length, "case")}`),
-        " ",
-      ],
-  );
-  const passing = judged("met").map((each) => String(each.index));
-  return paragraph(
-    lead,
-    chips,
-    passing.length > 0 &&
-      passing.length <= 8 &&
-      `It is met by case${passing.length > 1 ? "s" : ""} ${listed(passing)}.`,
+  if (!chart.series.some(({ y }) => y?.some((value) => value !== null))) return false;
+  const note = {
+    bars: "Whiskers are 95% intervals.",
+    ranges: "Whiskers are 95% intervals.",
+    lines: "Bands are 95% intervals.",
+    trials: "Each point is a value that was tried. An upright line marks a solution.",
+  }[chart.form];
+  return figure(
+    {
+      title: chart.title,
+      note: `${note}${"limit" in chart ? " The black line is the limit." : ""}`,
+      height,
+    },
+    ...(["bars", "ranges"].includes(chart.form) ? rowsChart : linesChart)(chart),
   );
 }
 
 function headlineCards(results) {
   const [each] = results.cases;
   return cards(
-    results.headline.map((metric) => {
+    results.headline.slice(0, 5).map((metric) => {
       const figure = results.figure(each, metric);
       return card(
         spaced(metric.name),
@@ -98,134 +140,49 @@ function headlineCards(results) {
   );
 }
 
-export const isAlwaysZero = (results, metric) =>
-  results.cases.every((each) => results.figure(each, metric).ci_method === "chance-of-any");
-
-function headlineTable(results) {
-  const zeros = results.headline.filter((metric) => isAlwaysZero(results, metric));
-  const estimates = results.headline
-    .filter((metric) => !zeros.includes(metric))
-    .slice(0, 3)
-    .map((metric) => ({
-      title: titleOf(metric),
-      help: meaning(metric),
-      kind: "number",
-      cell: (each) => estimateCell(results.figure(each, metric), each.missions),
-    }));
-  const verdicts = results.study.require.map((requirement, i) => ({
-    title: demand(requirement),
-    cell: ({ verdicts }) => stacked(verdictChip(verdicts[i][0]), verdicts[i][2]),
+function answerTable({ heading, alignments, rows }) {
+  const verdict = (text) => h("span", { class: `verdict ${text.replace(" ", "-")}` }, text);
+  const columns = heading.map((title, i) => ({
+    title,
+    kind: alignments[i] === ">" && i > 0 ? "number" : undefined,
+    cell: (row) => (title === "verdict" ? verdict(row[i]) : row[i]),
   }));
-  const ended = (each) =>
-    (results.study.stop ? { precision: "enough", missions: "the most" }[each.stop_reason] : "") ??
-    each.stop_reason;
-  const missions = {
-    title: "missions",
-    kind: "number",
-    cell: (each) => stacked(number(each.missions), ended(each)),
-  };
-  const loosest = () =>
-    Math.max(...results.cases.map((each) => results.figure(each, zeros[0]).ci95[1]));
-  return [
-    table([...results.caseColumns(), ...verdicts, ...estimates, missions], results.cases),
-    zeros.length > 0 &&
-      paragraph(
-        `No mission had any ${listed(zeros.map(({ name }) => spaced(name)))}. In every case, the chance of each is at most ${number(loosest(), 2)}.`,
-      ),
-  ];
-}
-
-function differenceSentence(results, each, metric) {
-  const found = results.difference(each, metric);
-  const { difference, n, se, ci95, reliable } = found;
-  const base = results.figure(results.cases[each.baseline], metric);
-  const ours = h("b", {}, each.name);
-  const theirs = results.study.compare.baseline ?? "case 0";
-  const direction = difference > 0 ? "higher" : "lower";
-  const censored = found.censored && h("mark", {}, "censored");
-  if (censored && !found.direction_holds)
-    return [ours, ` cannot be ranked against ${theirs}, since missions were cut short. `, censored];
-  if (se === 0 && difference !== 0) {
-    const gap = `${number(Math.abs(difference))} ${metric.unit}`;
-    return [ours, ` was ${direction} than ${theirs} by ${gap} in each of its missions.`];
-  }
-  if (!found.direction_holds) {
-    return [
-      ours,
-      ` shows no clear difference from ${theirs} (${interval(ci95)}). `,
-      !reliable && h("mark", {}, "unreliable"),
-    ];
-  }
-  const size = ci95.map((end) => end * Math.sign(difference)).sort((a, b) => a - b);
-  const share =
-    metric.scale === "amount" && n === base.n && base.mean > Math.abs(difference) / 10
-      ? `, or ${number((100 * Math.abs(difference)) / base.mean, 2)}%`
-      : "";
-  return [
-    ours,
-    ` is ${direction} than `,
-    theirs,
-    ` by ${censored ? "at least " : ""}${precise(Math.abs(difference), ci95)} ${metric.unit} (${interval(size)})${share}. `,
-    censored,
-  ];
-}
-
-/** Every difference if there are few, and else the largest each way. */
-function differencesOf(results, metric) {
-  const gap = (each) => results.difference(each, metric).difference;
-  const clear = results.compared
-    .filter((each) => results.difference(each, metric).direction_holds)
-    .sort((a, b) => gap(a) - gap(b));
-  const item = (lead, each) => h("li", {}, lead, differenceSentence(results, each, metric));
-  const title = h("b", {}, `${spaced(metric.name)}: `);
-  if (results.compared.length <= 3)
-    return [
-      paragraph(title),
-      h(
-        "ul",
-        {},
-        results.compared.map((each) => item("", each)),
-      ),
-    ];
-  const [falls, rises] = [
-    clear.filter((each) => gap(each) < 0),
-    clear.filter((each) => gap(each) > 0),
-  ];
-  return [
-    paragraph(
-      title,
-      `of ${counted(results.compared.length, "case")}, ${number(falls.length)} clearly lower than the baseline and ${number(rises.length)} clearly higher.`,
-    ),
-    h(
-      "ul",
-      {},
-      falls.length > 0 && item("Largest fall: ", falls[0]),
-      rises.length > 0 && item("Largest rise: ", rises.at(-1)),
-    ),
-  ];
+  return table(columns, rows);
 }
 
 export function answerSection(results) {
-  const differing = results.headline
-    .filter((metric) =>
-      results.compared.some((each) => results.difference(each, metric).p_holm !== null),
-    )
-    .slice(0, 3);
-  return section(
-    "Answer",
+  const { sentences, table: cases } = results.answer;
+  const lists = cases.heading[0] !== "metric";
+  return h(
+    "section",
+    { id: "answer" },
     caveats(results),
-    results.study.require.map((requirement, index) => verdictSentence(results, requirement, index)),
-    results.case_count === 1 ? headlineCards(results) : headlineTable(results),
-    results.compared.length > 0 && [
-      subheading("Against the baseline, in the same missions"),
-      differing.length > 0
-        ? differing.map((metric) => differencesOf(results, metric))
-        : paragraph("No headline metric differed in any mission."),
-    ],
-    aside(
-      warningsNote,
-      results.compared.length > 0 &&
-        " A difference is clear if it is reliable, and significant at 5% after Holm's adjustment over the whole study. It is not if censoring could have caused it.",
+    h(
+      "div",
+      { class: "figures" },
+      h(
+        "div",
+        { class: "sentences" },
+        sentences.map((text) => h("p", {}, text)),
+      ),
+      answerChart(results),
     ),
+    lists ? answerTable(cases) : headlineCards(results),
+    aside(
+      cases.notes.filter((note) => lists || !note.startsWith("?")).map((note) => `${note} `),
+      "Ranges in brackets are 95% intervals. They cover the simulation's error, and not the model's.",
+    ),
+  );
+}
+
+export function limitsSection({ leaves_out }) {
+  return section(
+    "What this does not model",
+    leaves_out.length > 0 &&
+      h(
+        "ul",
+        {},
+        leaves_out.map((text) => h("li", {}, text.replaceAll("`", ""))),
+      ),
   );
 }

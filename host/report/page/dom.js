@@ -29,8 +29,14 @@ export function section(title, ...children) {
 }
 
 export function heading(kicker, title, line) {
-  document.title = `${kicker} | Sortie`;
-  return h("header", {}, h("div", { class: "faint" }, kicker), h("h1", {}, title), aside(line));
+  document.title = `${title} | Sortie`;
+  return h(
+    "header",
+    {},
+    h("div", { class: "faint" }, kicker),
+    h("h1", {}, title),
+    line && aside(line),
+  );
 }
 
 export function withContents(...sections) {

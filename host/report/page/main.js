@@ -1,6 +1,6 @@
 // Draws the view that host/report/page.cpp names.
 
-import { answerSection } from "./answer.js";
+import { answerSection, limitsSection } from "./answer.js";
 import { areaFigures, areaReplay } from "./area.js";
 import { benchPage } from "./bench.js";
 import { cellFigures, cellReplay, riskPage } from "./cell.js";
@@ -9,10 +9,12 @@ import { comparisonPage } from "./comparison.js";
 import { aside, h, heading, section, stacked, table, withContents } from "./dom.js";
 import { fitPage } from "./fit.js";
 import { guidedFigures, guidedReplay } from "./guided.js";
+import { inputsSection } from "./inputs.js";
 import { methodSection } from "./method.js";
 import { minefieldFigures, minefieldReplay } from "./minefield.js";
-import { Results } from "./results.js";
-import { searchFigures, searchReplay } from "./search.js";
+import { withPlotly } from "./plotly.js";
+import { inShownUnits, Results } from "./results.js";
+import { isThePapers, searchFigures, searchReplay } from "./search.js";
 import { curvesSection, spreadSection } from "./spread.js";
 import { differencesSection, sweepsSection } from "./sweeps.js";
 import { tablesSection, worstSection } from "./tables.js";
@@ -33,7 +35,10 @@ function papersSection(results) {
   const which =
     results.case_count > 1 ? `Of case ${results.example.case}, ${results.example.name}. ` : "";
   const example = results.example.why_no_trace ?? "Figures of one mission are of mission 0.";
-  return section(kind.title ?? "The paper's figures", aside(which, example), kind.figures(results));
+  const inputs = results.study.uncertain && " The uncertain inputs are at their medians.";
+  const isOwnSearch = results.study.mission === "search" && !isThePapers(results.example);
+  const title = isOwnSearch ? "The search" : (kind.title ?? "The paper's figures");
+  return section(title, aside(which, example, inputs), kind.figures(results));
 }
 
 function studyPage(data) {
@@ -41,21 +46,24 @@ function studyPage(data) {
   const { name, question } = results.study;
   const missions = results.cases.reduce((sum, each) => sum + each.missions, 0);
   const extent = `${counted(missions, `${results.study.mission} mission`)}${results.case_count > 1 ? ` in ${counted(results.cases.length, "case")}` : ""}`;
-  const sections = [
-    answerSection,
-    claimsSection,
-    methodSection,
-    sweepsSection,
-    differencesSection,
-    tablesSection,
-    spreadSection,
-    curvesSection,
-    papersSection,
-    worstSection,
-  ];
+  // The table of every metric keeps the units of the files beside the page.
+  const shown = new Results(inShownUnits(data));
   return [
-    heading(name, question || name, `${extent}, with seed ${results.seed}`),
-    withContents(sections.map((make) => make(results))),
+    heading(`${name}: ${extent}, with seed ${results.seed}`, question || name),
+    answerSection(shown),
+    withContents(
+      limitsSection(shown),
+      claimsSection(shown),
+      inputsSection(shown),
+      papersSection(results),
+      curvesSection(shown),
+      sweepsSection(shown),
+      differencesSection(shown),
+      tablesSection(results),
+      spreadSection(shown),
+      worstSection(results),
+      methodSection(results),
+    ),
   ];
 }
 
@@ -90,4 +98,4 @@ const footer = h(
   {},
   `Written by Sortie ${version}, and drawn with plotly.js. The camera above a chart saves it as SVG.`,
 );
-document.body.append(h("main", {}, views[view](data), footer));
+withPlotly(() => document.body.append(h("main", {}, views[view](data), footer)));

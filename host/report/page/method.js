@@ -9,11 +9,13 @@ export function hardwareOf({ run }) {
   return `${run.hardware} (${workers}${run.ranks > 1 ? `, ${run.ranks} ranks` : ""})`;
 }
 
-function lengthOf({ missions, stop }) {
+function lengthOf({ missions, stop, solve, uncertain }, [first]) {
+  if (solve) return `as many as each value needs, and at least ${number(missions)} to confirm it`;
+  if (uncertain && !stop) return `${number(first.missions)} a case, shared among the sample points`;
   if (!stop) return `${number(missions)} a case`;
   const target =
     "relative_half_width" in stop
-      ? `${percent(stop.relative_half_width)} of the mean`
+      ? `${percent(stop.relative_half_width)} of its value`
       : number(stop.absolute_half_width);
   return `until half the interval of ${spaced(stop.metric)} is within ${target}, tested at ${number(stop.min_missions)} and each doubling, up to ${number(missions)}`;
 }
@@ -39,8 +41,20 @@ function designFacts(results) {
     ["Mission", study.mission],
     ...results.variants.slice(0, 12).map((name) => [`Variant ${name}`, changes(name)]),
     ...Object.entries(study.sweep).map(([key, values]) => [`Sweep of ${key}`, some(values)]),
+    ...Object.entries(study.uncertain ?? {}).map(([key, law]) => [
+      `Uncertain ${key}`,
+      Object.entries(law)[0].map(plain).join(" "),
+    ]),
+    study.solve && [
+      `Solved for ${study.solve.key}`,
+      `between ${study.solve.between.join(" and ")}`,
+    ],
+    ...Object.entries(study.planners ?? {}).map(([name, own]) => [
+      `Planner ${name}`,
+      `${own.name}, version ${own.version}`,
+    ]),
     results.compared.length > 0 && ["Baseline", study.compare.baseline ?? "case 0"],
-    ["Missions", lengthOf(study)],
+    ["Missions", lengthOf(study, results.cases)],
     ["Seed", results.seed],
     ["Hardware", hardwareOf(results)],
     run && [

@@ -97,3 +97,41 @@ export const casesMenu = (cases) => ({
   label: "Case",
   options: cases.map((each) => [`${each.index}: ${each.name}`, each]),
 });
+
+/** A copy of a report's data, with long times and distances in the units of its answer. */
+export function inShownUnits(data) {
+  const copy = structuredClone({ ...data, example: null });
+  copy.is_the_papers = data.example?.illustration?.is_the_papers;
+  const over = (value, size) =>
+    Array.isArray(value)
+      ? value.map((end) => over(end, size))
+      : value === null
+        ? null
+        : value / size;
+  const scale = (row, fields, names, size) => {
+    for (const i of names.map((name) => fields.indexOf(name))) row[i] = over(row[i], size);
+  };
+  copy.metrics.forEach((metric, i) => {
+    [metric.unit, metric.size] = data.answer.units?.[metric.name] ?? [metric.unit, 1];
+    const { name, size } = metric;
+    for (const each of size === 1 ? [] : copy.cases) {
+      scale(each.figures[i], data.fields.figures, ["mean", "ci95", "min", "max"], size);
+      if (each.differences)
+        scale(each.differences[i], data.fields.differences, ["difference", "ci95"], size);
+      const points = each.details?.convergence[name] ?? {};
+      for (const field of Object.keys(points).filter((key) => key !== "x"))
+        points[field] = over(points[field], size);
+    }
+  });
+  for (const curve of copy.curves) {
+    const [, quantity, unit] = curve.axis.match(/^(time|distance) \((s|m)\)$/) ?? [];
+    const metric = copy.metrics.find(
+      ({ name }) => name === (unit === "s" ? "seconds" : "distance"),
+    );
+    if (!quantity || !metric) continue;
+    curve.axis = `${quantity} (${metric.unit})`;
+    for (const points of copy.cases.flatMap((each) => each.details?.curves[curve.name] ?? []))
+      points.x = over(points.x, metric.size);
+  }
+  return copy;
+}

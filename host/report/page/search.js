@@ -16,6 +16,7 @@ import {
   ring,
   rule,
   unlisted,
+  warmScale,
 } from "./chart.js";
 import { aside, controlled, player } from "./dom.js";
 import { sensorFigure } from "./sensors.js";
@@ -30,7 +31,6 @@ const mapLayers = {
     value: entropyAt,
     look: {
       zmin: 0,
-      zmax: Math.LN2,
       colorscale: [
         [0, "#f7fbff"],
         [0.15, "#c6dbef"],
@@ -51,6 +51,11 @@ const mapLayers = {
         [1, "#b35806"],
       ],
     },
+  },
+  "belief, on a log scale": {
+    title: "log₁₀ of the chance of an object",
+    value: (nats) => -Math.log10(1 + Math.exp(-nats)),
+    look: { colorscale: warmScale },
   },
   "entropy, on a log scale": {
     title: "log₁₀ of entropy (nats)",
@@ -77,11 +82,20 @@ const mapLayers = {
   },
 };
 
-function mapTrace({ maps, cell_size, first_centre }, layer, frame) {
-  const bytes = Int8Array.from(
-    atob(layer.value ? maps.frames.log_odds[frame] : maps.objects),
-    (letter) => letter.charCodeAt(0),
+const bytesOf = (text) => Int8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+
+/** The most entropy at the start, so that a map with a small prior is not blank. */
+const firstEntropy = (maps) =>
+  entropyAt(
+    maps.nats_per_unit *
+      bytesOf(maps.frames.log_odds[0]).reduce(
+        (least, byte) => Math.min(least, Math.abs(byte)),
+        127,
+      ),
   );
+
+function mapTrace({ maps, cell_size, first_centre }, layer, frame) {
+  const bytes = bytesOf(layer.value ? maps.frames.log_odds[frame] : maps.objects);
   const values = Array.from({ length: 256 }, (_, i) =>
     layer.value ? layer.value((i - 128) * maps.nats_per_unit) : i - 128,
   );
@@ -102,12 +116,16 @@ function mapTrace({ maps, cell_size, first_centre }, layer, frame) {
     hovertemplate: "%{x}, %{y}: %{z:.2g}<extra></extra>",
     colorbar: colourBar(layer.title),
     ...layer.look,
+    ...(layer === mapLayers.entropy && { zmax: firstEntropy(maps) }),
   };
 }
 
-function objectDots({ objects, width, height }) {
+export const isThePapers = ({ illustration }) => illustration?.is_the_papers;
+
+function objectDots({ objects, width, height }, classifies = true) {
   if (!objects || objects.x.length > 2500) return [];
   const size = Math.min(Math.max(130 / Math.max(width, height), 2.5), 7);
+  if (!classifies) return [dots("object", objects.x, objects.y, { size, color: colours.black })];
   return [
     ["F", "circle"],
     ["G", "circle-open"],
@@ -133,7 +151,7 @@ function scene({ trace, scenario }, layer, frame) {
   const classified = vehicles.map((vehicle) => vehicle.classified[now]).filter(Boolean);
   const traces = [
     mapTrace(trace, layer, frame),
-    ...objectDots(trace),
+    ...objectDots(trace, scenario.decision.classify),
     unlisted(outlines("path", vehicles.map(recent), colours.grey)),
     places("vehicle", here, {
       symbol: "triangle-up",
@@ -205,8 +223,49 @@ function classFigure([kind, { cell, looks }]) {
   );
 }
 
+/** The routes that were flown, and where objects were missed. */
+function outcomeFigure({ trace, scenario }) {
+  const { objects, vehicles, cell_size, first_centre } = trace;
+  const { miss_cost, false_alarm_cost } = scenario.decision;
+  const threshold = false_alarm_cost / (false_alarm_cost + miss_cost);
+  const those = (name, isFound, marker) => {
+    const own = (values) => values.filter((_, i) => objects.p_present[i] > threshold === isFound);
+    return objects ? [dots(name, own(objects.x), own(objects.y), marker)] : [];
+  };
+  const paths = vehicles.map(({ x, y }) => x.map((each, i) => [each, y[i]]));
+  const span = (i, cells) => ({
+    range: [first_centre[i] - cell_size, first_centre[i] + cells * cell_size],
+    minexponent: 9,
+  });
+  return figure(
+    { title: "The routes, and where objects were missed", height: 380 },
+    [
+      outlines("route", paths, colours.sky),
+      ...those("found", true, { color: colours.green, size: 6 }),
+      ...those("missed", false, { symbol: "x", color: colours.red, size: 9 }),
+    ],
+    { ...mapAxes("m", span(0, trace.width), span(1, trace.height)), showlegend: true },
+  );
+}
+
+function ownSearchFigures({ trace, scenario, illustration }) {
+  if (!trace) return figures(illustration && sensorFigure(illustration));
+  const beliefs = (title, frame) =>
+    figure(
+      { title, height: 380 },
+      [mapTrace(trace, mapLayers["belief, on a log scale"], frame)],
+      mapAxes("m", { minexponent: 9 }, { minexponent: 9 }),
+    );
+  return figures(
+    outcomeFigure({ trace, scenario }),
+    beliefs("Where objects may be, at the end", trace.maps.frames.step.length - 1),
+    sensorFigure(illustration),
+  );
+}
+
 export function searchFigures(results) {
   const { example } = results;
+  if (!isThePapers(example)) return ownSearchFigures(example);
   const { trace, illustration } = example;
   const scenario = figures(
     sensorFigure(illustration),

@@ -10,7 +10,7 @@ function ratesOf(name, { measured, distance, pd, pfa }, color, dash) {
   ];
 }
 
-export function sensorFigure({ search_sensor, classify_sensor }, gated = true) {
+export function sensorFigure({ search_sensor, classify_sensor, is_the_papers }, gated = true) {
   const sensors = [
     ["search", search_sensor, colours.red, "solid"],
     ["classification", classify_sensor, colours.green, "dash"],
@@ -18,7 +18,7 @@ export function sensorFigure({ search_sensor, classify_sensor }, gated = true) {
   const measured = sensors.some(([, sensor]) => sensor.true.measured || sensor.assumed?.measured);
   return figure(
     {
-      title: measured ? "The sensors" : "The sensors (Wang et al., Fig. 1)",
+      title: is_the_papers ? "The sensors (Wang et al., Fig. 1)" : "The sensors",
       note: gated && "Decisions are made only inside the dotted gates.",
     },
     sensors.flatMap(([name, sensor, color, dash]) => [

@@ -15,10 +15,10 @@ import {
   whiskers,
 } from "./chart.js";
 import { aside, controlled, pagesMenu, section } from "./dom.js";
-import { counted, plain, spaced, titleOf } from "./words.js";
+import { counted, isDoubtful, isLowerBound, plain, spaced, titleOf } from "./words.js";
 
 const isNumeric = ({ values }) => values.every((value) => typeof value === "number");
-const isDoubtful = (estimate) => !estimate.reliable || estimate.censored > 0;
+const isMarked = (estimate) => isDoubtful(estimate) || isLowerBound(estimate);
 
 /** The places of a dimension's values, in the order of its axis. */
 function ordered(dimension) {
@@ -82,7 +82,7 @@ class Slice {
       const name = across ? plain(across.values[place]) : spaced(metric.name);
       const mean = points.map((point) => point.mean);
       const intervals = points.map((point) => point.ci95);
-      const doubtful = points.map(isDoubtful);
+      const doubtful = points.map(isMarked);
       if (isNumeric(along)) {
         const end = (i) => intervals.map((ends) => ends?.[i] ?? null);
         return band(name, { x: ticksOf(along), mean, low: end(0), high: end(1), doubtful }, series);
@@ -136,18 +136,18 @@ class Slice {
       x: ticksOf(columns),
       y: ticksOf(rows),
       z: points.map((row) => row.map((point) => point.mean)),
-      text: points.map((row) => row.map((point) => (isDoubtful(point) ? "?" : ""))),
+      text: points.map((row) => row.map((point) => (isMarked(point) ? "?" : ""))),
       texttemplate: labelled ? "%{z:.3~r}%{text}" : "%{text}",
       hovertemplate: "%{x}, %{y}: %{z}<extra></extra>",
       colorscale: "Cividis",
       colorbar: colourBar(titleOf(metric)),
     };
-    const doubtful = points.flat().filter(isDoubtful).length;
+    const doubtful = points.flat().filter(isMarked).length;
     const crowded = points.flat().length > 400;
     if (crowded) map.texttemplate = "";
     const note = [
       this.note(columns, rows),
-      crowded && doubtful > 0 && `${counted(doubtful, "cell")} unreliable or censored.`,
+      crowded && doubtful > 0 && `${counted(doubtful, "cell")} unreliable or cut short.`,
     ];
     return figure({ title: `Mean ${spaced(metric.name)} over both keys`, note }, [map], {
       xaxis: evenly(columns),
@@ -185,7 +185,7 @@ export function sweepsSection(results) {
       figures(metrics.map((metric) => plotted.map((along) => slice.against(metric, along)))),
       pair && figures(metrics.map((metric) => slice.heatMap(metric, ...pair))),
       aside(
-        "Bands and bars are 95% intervals. A hollow point, or a question mark, is unreliable or censored.",
+        "Bands and bars are 95% intervals. A hollow point, or a question mark, is unreliable or cut short.",
       ),
     ];
   };

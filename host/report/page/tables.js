@@ -28,8 +28,8 @@ function metricsTable(results, each) {
       [
         signed(found.difference, found.ci95),
         found.significant && " ✱",
-        warnings({ reliable: found.reliable, n: 1 }, 0),
-        found.censored && [" ", h("mark", {}, "censored")],
+        warnings({ ...found, mean: found.difference, censored: 0 }, 0),
+        found.censored && found.difference !== 0 && [" ", h("mark", {}, "cut short")],
       ],
       interval(found.ci95),
     );
@@ -63,7 +63,7 @@ export function tablesSection(results) {
     controlled([casesMenu(results.cases)], (each) => [
       metricsTable(results, each),
       aside(
-        `Of ${number(each.missions)} missions. Under each mean is its 95% interval. A quantile marked > is censored: it is at least that.`,
+        `Of ${number(each.missions)} missions. Under each mean is its 95% interval, in the units of summary.json. A quantile marked > is at least that, since missions ran out of their budget.`,
         each.differences && " ✱ marks a clear difference.",
       ),
     ]),

@@ -43,29 +43,33 @@ export function titleOf(metric) {
     : `${spaced(metric.name)} (${unitOf(metric)})`;
 }
 
+const widthOf = ({ ci95, mean }) => (ci95 ? (ci95[1] - ci95[0]) / Math.abs(mean) : 0);
+
+// Each holds only where it would change what a reader makes of a figure.
+export const isDoubtful = (figure) => figure.n > 0 && !figure.reliable && widthOf(figure) > 1e-3;
+export const isLowerBound = (figure) =>
+  figure.censored < figure.n && figure.censored / figure.n > widthOf(figure) / 2;
+
 /** What a reader must know before trusting a figure. */
 export function warnings(figure, missions) {
+  const mark = (text, title) => [" ", h("mark", { title }, text)];
   return [
-    figure.n > 0 &&
-      !figure.reliable &&
-      h(
-        "mark",
-        { title: "Too few missions differ from the rest to trust its interval" },
+    isDoubtful(figure) &&
+      mark(
         "unreliable",
+        "A few missions carry it, so its interval may be too narrow. Ten times the missions would tell",
       ),
-    figure.censored > 0 &&
-      h(
-        "mark",
-        { title: "They hit the cap, and would have had more" },
-        `${number(figure.censored)} censored`,
+    isLowerBound(figure) &&
+      mark(
+        `${number(figure.censored)} cut short`,
+        "They ran out of their budget, and would have had more",
       ),
-    figure.n < missions &&
-      h("mark", { title: "Only these missions have this metric" }, `n = ${number(figure.n)}`),
-  ].map((mark) => mark && [" ", mark]);
+    figure.n < missions && mark(`n = ${number(figure.n)}`, "Only these missions have this metric"),
+  ];
 }
 
 export const meanText = (figure) =>
-  (figure.censored > 0 ? "≥ " : "") + precise(figure.mean, figure.ci95);
+  (isLowerBound(figure) ? "≥ " : "") + precise(figure.mean, figure.ci95);
 
 export function intervalText(figure) {
   return figure.ci_method === "chance-of-any"
@@ -76,7 +80,3 @@ export function intervalText(figure) {
 export function estimateCell(figure, missions) {
   return [stacked(meanText(figure), intervalText(figure)), warnings(figure, missions)];
 }
-
-export const warningsNote =
-  "Intervals are at 95%, and cover simulation error alone, not the error of the model. Unreliable: too few missions " +
-  "differ from the rest to trust its interval. Censored: that many missions hit their cap, so the figure is a lower bound.";

@@ -128,6 +128,12 @@ class VectorTeam {
   SORTIE_INLINE static FloatCells load_rows(const float* first, int pitch) {
     return SORTIE_ISA::load_rows(first, pitch);
   }
+  SORTIE_INLINE static void store_rows(float* first, std::ptrdiff_t pitch, FloatCells cells) {
+    alignas(64) std::array<float, kTileCells> tile;
+    cells.store(tile.data());
+    for (std::ptrdiff_t row = 0; row < kTileHeight; ++row)
+      __builtin_memcpy(first + row * pitch, &tile[row * kTileWidth], kTileWidth * sizeof(float));
+  }
   /// Stores new terms where a tile has room for one a cell, and returns those that were there.
   SORTIE_INLINE static ProductTerms exchange_terms(std::int32_t* stored, ProductTerms terms) {
     const ProductTerms before = ProductTerms::load(stored);

@@ -151,6 +151,9 @@ class GpuTeam {
   SORTIE_INLINE float load_rows(const float* first, int pitch) const {
     return first[cell_y<int>() * pitch + cell_x<int>()];
   }
+  SORTIE_INLINE void store_rows(float* first, int pitch, float cells) const {
+    first[cell_y<int>() * pitch + cell_x<int>()] = cells;
+  }
   SORTIE_INLINE ProductTerms exchange_terms(std::int32_t* stored, ProductTerms terms) const {
     const ProductTerms before = stored[rank_];
     stored[rank_] = terms;

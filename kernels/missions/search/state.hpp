@@ -56,6 +56,14 @@ struct ClassifyQueue {
   [[nodiscard]] SORTIE_INLINE bool is_empty() const { return next == size; }
 };
 
+enum class Activity : std::uint8_t { kRest, kSearch, kClassify };
+
+/// What a steered vehicle is to do in its next step.
+struct Order {
+  Place target;
+  Activity activity;
+};
+
 struct Destination {
   CellId target = kNoCell;
   Place goal;  // Where the vehicle means to look at the target from.

@@ -1,6 +1,7 @@
 #include "tests/missions/search/reference.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

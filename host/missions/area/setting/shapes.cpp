@@ -6,6 +6,7 @@
 #include "host/base/error.hpp"
 #include "host/io/places/places.hpp"
 #include "host/missions/area/setting/keys.hpp"
+#include "host/model/planner.hpp"
 
 namespace sortie::area {
 namespace {
@@ -150,7 +151,8 @@ std::string label_of(const Settings& scenario, const std::string& key) {
 
 std::string fingerprint_of(const Settings& scenario,
                            const std::function<bool(std::string_view)>& counts) {
-  std::string text;
+  const Planner* planner = counts("policy.name") ? scenario.planner() : nullptr;
+  std::string text = planner == nullptr ? "" : fmt::format("{};", planner->serial);
   for (const Key& key : keys()) {
     if (!counts(key.name)) continue;
     const Json& value = scenario[key.name];

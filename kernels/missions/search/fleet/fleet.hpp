@@ -51,7 +51,12 @@ SORTIE_INLINE Turn take_turn(const Mission& mission) {
   // Once the search is done, the paper's law visits the cells that are still to be classified.
   const bool closing = state.uncertainty.done() && !policy.traits.flies_to_its_end;
   Action action = Action::stay(PolicyView(mission));
-  if (state.clock.steps > 0) {
+  if (state.clock.steps > 0 && policy.traits.is_steered && !closing) {
+    const Order order = mission.world.template array<Order>(
+        mission.params.world.layout.orders)[state.vehicle_index];
+    action = Action::search(order.target, mission.params.vehicle.max_speed);
+    action.activity = order.activity;
+  } else if (state.clock.steps > 0) {
     Policies::with_own(closing ? Policies::kPapers : policy.index, state.policy_state,
                        [&](auto& own) SORTIE_LAMBDA { action = own.next(PolicyView(mission)); });
   }
@@ -122,7 +127,8 @@ SORTIE_INLINE Progress fly_round(const Mission& mission) {
   constexpr int kStepsOfRest = 16;
   State& state = mission.state;
   const auto may_rest = [&]() SORTIE_LAMBDA {
-    return state.busy && (state.clock.steps & (kStepsOfRest - 1)) != 0;
+    return state.busy && (state.clock.steps & (kStepsOfRest - 1)) != 0 &&
+           !mission.params.policy.traits.is_steered;
   };
   Turn round = Turn::kRested;
   for_each_vehicle(mission, [&]() SORTIE_LAMBDA {

@@ -14,8 +14,6 @@
 
 namespace sortie::search {
 
-enum class Activity : std::uint8_t { kRest, kSearch, kClassify };
-
 /// By default, to rest: there is nothing left for this vehicle to do.
 struct Action {
   Activity activity = Activity::kRest;

@@ -79,6 +79,7 @@ struct Traits {
   bool notices_looks = false;          // It keeps a score for each block.
   bool chooses_its_task = false;       // Or else conditions (9) say when to classify.
   bool flies_to_its_end = false;       // Even once the search is done.
+  bool is_steered = false;             // Its orders come from outside the kernel.
 };
 
 struct PolicyParams {

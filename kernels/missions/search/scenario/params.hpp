@@ -16,7 +16,8 @@ namespace sortie::search {
 /// Where each array lies in a work item's workspace, in bytes. Those of a fixed size come first.
 struct Layout {
   int columns = 0;  // Of tiles, from one band to the next.
-  std::uint32_t blocks = 0, queues = 0, vehicle_states = 0, block_scores = 0, weights = 0;
+  std::uint32_t blocks = 0, queues = 0, vehicle_states = 0, block_scores = 0, weights = 0,
+                orders = 0;
   int queue_length = 0;  // Of one vehicle's.
   std::uint32_t bytes = 0;
 };

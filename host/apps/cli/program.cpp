@@ -1,3 +1,5 @@
+#include "host/apps/cli/program.hpp"
+
 #include <cstdio>
 #include <exception>
 #include <iostream>
@@ -35,13 +37,11 @@ int complain(const std::exception& error, int status) {
 }
 
 }  // namespace
-}  // namespace sortie::cli
 
-int main(int argc, char** argv) {
-  using namespace sortie::cli;
+int run_program(int argc, char** argv) {
   try {
     return dispatch(argc, argv);
-  } catch (const sortie::InputError& error) {
+  } catch (const InputError& error) {
     return complain(error, kBadInput);
   } catch (const std::bad_alloc&) {
     return complain(
@@ -52,3 +52,5 @@ int main(int argc, char** argv) {
     return complain(error, kFailure);
   }
 }
+
+}  // namespace sortie::cli

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-namespace sortie::cli {
+namespace sortie {
 
 /// "1 mission", "100,000 missions".
-std::string count_of(std::uint64_t count, std::string_view noun);
+std::string counted(std::uint64_t count, std::string_view noun);
 
 /// Likewise, with decimals while it is small.
 std::string rate_of(double rate, std::string_view noun);
@@ -24,4 +24,4 @@ using Row = std::vector<std::string>;
 /// Rows in columns. `alignments` has a '<' or a '>' for each column.
 std::string aligned(const std::vector<Row>& rows, std::string_view alignments);
 
-}  // namespace sortie::cli
+}  // namespace sortie

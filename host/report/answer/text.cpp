@@ -1,18 +1,18 @@
-#include "host/apps/cli/text.hpp"
+#include "host/report/answer/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-namespace sortie::cli {
+namespace sortie {
 
-std::string count_of(std::uint64_t count, std::string_view noun) {
+std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 std::string rate_of(double rate, std::string_view noun) {
-  return rate < 100 ? fmt::format("{:.3g} {}s", rate, noun) : count_of(std::llround(rate), noun);
+  return rate < 100 ? fmt::format("{:.3g} {}s", rate, noun) : counted(std::llround(rate), noun);
 }
 
 std::string duration_text(double seconds) {
@@ -45,4 +45,4 @@ std::string aligned(const std::vector<Row>& rows, std::string_view alignments) {
   return text;
 }
 
-}  // namespace sortie::cli
+}  // namespace sortie
