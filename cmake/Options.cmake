@@ -41,3 +41,10 @@ function(sortie_compile_by_folder target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_2})
   endforeach()
 endfunction()
+
+# Nearly every folder reads these. More headers may follow the target's name.
+function(sortie_precompile_headers target)
+  set(headers ${PROJECT_SOURCE_DIR}/kernels/geometry/eigen.hpp <algorithm$<ANGLE-R> <chrono$<ANGLE-R> <filesystem$<ANGLE-R>
+    <ranges$<ANGLE-R> <fmt/ranges.h$<ANGLE-R> <nlohmann/json.hpp$<ANGLE-R>)
+  target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${headers}>" ${ARGN})
+endfunction()

@@ -2,13 +2,15 @@
 #
 #   sortie_add_program(target HEADER ferry.hpp MISSION Ferry)
 #
-# makes a `sortie` command that also flies that mission. docs/own-mission.md has the rest.
+# makes a `sortie` command that also flies that mission. docs/tutorials/own-mission.md has the rest.
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 foreach(part Cuda Options Dependencies Kernels)
   include(${CMAKE_CURRENT_LIST_DIR}/${part}.cmake)
 endforeach()
 target_compile_options(sortie_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-std=c++23>)
+# nvcc sees a mission's whole header, and fmt 9 does not compile for it without this.
+target_compile_options(sortie_options INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-DFMT_USE_CONSTEXPR=1>)
 target_link_libraries(sortie_options INTERFACE Boost::headers fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 function(sortie_add_program target)

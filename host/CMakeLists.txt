@@ -45,6 +45,7 @@ set_target_properties(sortie_library PROPERTIES OUTPUT_NAME sortie EXPORT_NAME s
 file(GLOB sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 add_library(sortie_cli STATIC ${sources})
 target_link_libraries(sortie_cli PUBLIC sortie_host PRIVATE CLI11::CLI11)
+target_compile_options(sortie_cli PRIVATE -O1)  # It only reads arguments and prints.
 add_executable(sortie apps/main/main.cpp)
 target_link_libraries(sortie PRIVATE sortie_cli sortie_own_runtime)
 
@@ -57,6 +58,7 @@ if(MPI_CXX_FOUND)
 endif()
 set_target_properties(sortie PROPERTIES BUILD_RPATH $ORIGIN)
 
+sortie_precompile_headers(sortie_host)
 sortie_compile_by_folder(sortie_host)
 sortie_compile_by_folder(sortie_api)
 sortie_compile_by_folder(sortie_cli)

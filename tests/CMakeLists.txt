@@ -26,6 +26,7 @@ if(TARGET sortie_mpi)
   target_compile_definitions(sortie_tests PRIVATE SORTIE_MPIRUN="${MPIEXEC_EXECUTABLE}")
 endif()
 add_dependencies(sortie_tests sortie)
+sortie_precompile_headers(sortie_tests <gmock/gmock.h>)
 sortie_compile_by_folder(sortie_tests)
 gtest_discover_tests(sortie_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 

@@ -78,6 +78,18 @@ std::string quoted_briefly(const Json& value) {
   return text.size() <= kLongest ? text : text.substr(0, kLongest) + "...";
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the JSON, which is limited.
+std::vector<std::pair<std::string, std::string>> texts_in(const Json& value) {
+  if (value.is_string()) return {{"", value}};
+  std::vector<std::pair<std::string, std::string>> texts;
+  if (!value.is_structured()) return texts;
+  for (const auto& part : value.items()) {
+    for (auto& [path, text] : texts_in(part.value()))
+      texts.emplace_back(path.empty() ? part.key() : part.key() + "." + path, std::move(text));
+  }
+  return texts;
+}
+
 std::string read_text_file(const std::filesystem::path& path, std::size_t largest_bytes) {
   const auto check_size = [&](std::uintmax_t bytes) {
     if (bytes > largest_bytes)

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "host/base/json.hpp"
 
@@ -16,6 +18,9 @@ Json parse_typed_value(std::string_view text);
 
 /// A value, cut short enough to quote in a message.
 std::string quoted_briefly(const Json& value);
+
+/// Each text in a value, at any depth, after its dotted path.
+std::vector<std::pair<std::string, std::string>> texts_in(const Json& value);
 
 std::string read_text_file(const std::filesystem::path& path,
                            std::size_t largest_bytes = std::size_t{16} << 20);

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "host/base/error.hpp"
+#include "host/config/json_text.hpp"
 
 namespace sortie {
 namespace {
@@ -104,8 +105,8 @@ std::optional<Unit> unit_named(std::string_view name) {
 }
 
 std::optional<std::string> unit_typed_in(const Json& value) {
-  for (const Json& leaf : value.flatten()) {
-    const auto quantity = leaf.is_string() ? quantity_of(leaf.get<std::string>()) : std::nullopt;
+  for (const auto& [path, text] : texts_in(value)) {
+    const auto quantity = quantity_of(text);
     if (quantity && unit_named(quantity->unit)) return quantity->unit;
   }
   return std::nullopt;

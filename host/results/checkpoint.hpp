@@ -1,7 +1,7 @@
 #pragma once
 
 // checkpoint.bin: all that is needed to carry on, extend or merge a campaign. It is a log, so
-// saving costs only what has changed. docs/campaigns.md gives its layout.
+// saving costs only what has changed. docs/reference/campaigns.md gives its layout.
 
 #include <boost/crc.hpp>
 #include <cstdint>

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <fstream>
 #include <utility>
@@ -40,10 +39,8 @@ std::optional<std::string> differing_key(const std::string& key, const Json& oth
 
 /// As " (world.prior.file)", if the scenario itself names that file.
 std::string key_naming(const std::string& path, const Json& study) {
-  const Json values = study.at("scenario").flatten();
-  for (const auto& [pointer, value] : values.items()) {
-    if (value == path)
-      return fmt::format(" ({})", boost::replace_all_copy(pointer.substr(1), "/", "."));
+  for (const auto& [key, text] : texts_in(study.at("scenario"))) {
+    if (text == path) return fmt::format(" ({})", key);
   }
   return "";
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// The one-sided bounds on a mean that verdicts and stopping rest on. docs/statistics.md gives the
-// methods.
+// The one-sided bounds on a mean that verdicts and stopping rest on. docs/methods/statistics.md
+// gives the methods.
 
 #include <string_view>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// From exact sums to estimates with honest intervals. docs/statistics.md gives the methods.
+// From exact sums to estimates with honest intervals. docs/methods/statistics.md gives the methods.
 
 #include <cstdint>
 #include <map>

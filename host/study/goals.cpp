@@ -111,7 +111,7 @@ std::vector<Key> stop_keys(const Domain& metrics) {
       {"relative_half_width", nullptr, number_above(0, kLargestFigure), "",
        "Half of its 95% interval, as a share of its value"},
       {"absolute_half_width", nullptr, number_above(0, kLargestFigure), kMetricsUnit,
-       "Or half of that interval itself"},
+       "The greatest half-width of the 95% interval, in the metric's unit"},
       {"min_missions", 1000, whole_number(2, kMostMissions), "",
        "The rule is tested at this count, and at each doubling of it"},
       {"min_events", 0, whole_number(0, kMostMissions), "",
@@ -125,9 +125,9 @@ std::vector<Key> requirement_keys(const Domain& metrics) {
       {"metric", nullptr, metrics, "", "The metric whose mean or quantile is limited"},
       quantile_key(),
       {"at_most", nullptr, limit, kMetricsUnit, "An upper limit"},
-      {"at_least", nullptr, limit, kMetricsUnit, "Or a lower one"},
+      {"at_least", nullptr, limit, kMetricsUnit, "A lower limit"},
       {"confidence", 0.95, number_above(0.5, 0.999999), "",
-       "Of the one-sided bounds that the verdict rests on"},
+       "The confidence of the one-sided bounds that the verdict rests on"},
   };
 }
 

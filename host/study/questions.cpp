@@ -162,7 +162,7 @@ std::vector<Key> solve_keys() {
   return {{"key", nullptr, shaped("the name of a key that is a number", Json::value_t::string), "",
            "The key whose value is sought"},
           {"between", nullptr, shaped("[low, high]", Json::value_t::array), "the key's",
-           "The values between which it is sought"},
+           "The two values between which the solution is sought"},
           {"tolerance", 0.01, number_from(1e-4, 0.5), "",
            "How far the solution may lie from the true threshold, as a share of it"},
           {"max_missions", nullptr, or_null(whole_number(2, kMostMissions), "16 times `missions`"),
@@ -174,7 +174,7 @@ std::vector<Key> rank_keys() {
            "What the cases are ranked by. A key must be swept, varied or solved for"},
           {"best", nullptr,
            or_null(one_of({"lowest", "highest"}), "a metric's good end, and else the lowest"), "",
-           "Which end wins"},
+           "Whether the lowest or the highest is best"},
           quantile_key()};
 }
 

@@ -2,7 +2,7 @@
 
 // The search of `solve`. It narrows a bracket, one end of which is shown to meet the requirements
 // and the other to fail them. Each trial flies only as many missions as should decide it, and the
-// last is on missions that the others did not use. docs/questions.md gives the method.
+// last is on missions that the others did not use. docs/methods/questions.md gives the method.
 
 #include <cstdint>
 #include <optional>

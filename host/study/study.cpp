@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <bit>
-#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <filesystem>
 #include <limits>
@@ -159,12 +158,10 @@ void Study::note_units(const Json& document) {
     if (const auto unit = unit_typed_in(value)) typed_units_[name] = *unit;
   };
   for (const Json& requirement : top_["require"]) note(requirement.at("metric"), requirement);
-  const Json leaves = document.flatten();
-  for (const auto& [pointer, value] : leaves.items()) {
-    if (!value.is_string()) continue;
-    const std::string dotted = boost::replace_all_copy(pointer, "/", ".") + ".";
+  for (const auto& [path, text] : texts_in(document)) {
+    const std::string dotted = "." + path + ".";
     for (const Key& key : kind_->keys) {
-      if (unit_named(key.unit) && dotted.contains("." + key.name + ".")) note(key.name, value);
+      if (unit_named(key.unit) && dotted.contains("." + key.name + ".")) note(key.name, text);
     }
   }
   if (questions_.solve) note(questions_.solve->key->name, top_["solve"]);

@@ -1,6 +1,6 @@
 #pragma once
 
-// For a mission of your own. docs/own-mission.md shows how one is written and built.
+// For a mission of your own. docs/tutorials/own-mission.md shows how one is written and built.
 
 #include <concepts>
 #include <cstdint>

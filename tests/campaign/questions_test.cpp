@@ -126,8 +126,8 @@ TEST(Quantiles, AreJudgedFromOrderStatisticsAndMindTheBudget) {
   EXPECT_THAT(judged[3]["reason"].get<std::string>(), HasSubstr("cut short"));
 
   const Json stopped = strip_cases(R"("missions": 10000000,
-      "stop": {"metric": "seconds_to_find", "quantile": 0.27, "relative_half_width": 0.02})")[0];
-  EXPECT_EQ(stopped["missions"], 32'000);  // 1.96·√(0.73 / 0.27 / n) is 2% at 26,000.
+      "stop": {"metric": "seconds_to_find", "quantile": 0.27, "relative_half_width": 0.024})")[0];
+  EXPECT_EQ(stopped["missions"], 32'000);  // 1.96·√(0.73 / 0.27 / n) is 2.4% at 18,000.
   EXPECT_NEAR(stopped["metrics"]["seconds_to_find"]["quantiles"]["0.27"]["value"], 600, 24);
 }
 
@@ -174,7 +174,7 @@ TEST(Questions, GiveTheSameBytesHoweverTheyAreFlown) {
         Json::parse(output_of(folder, "replay whole --case objects.count=2 --mission 1000"));
     EXPECT_THAT(folder.read("whole/missions.csv"),
                 ::testing::ContainsRegex(fmt::format(
-                    "\n1,1000,[^\n]*,{},", replayed["metrics"]["distance"].get<double>())));
+                    "\n1,1000,[^\n]*,{}\n", replayed["metrics"]["distance"].get<double>())));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "host/apps/fit/detections.hpp"
 #include "host/base/error.hpp"
 #include "host/config/json_text.hpp"
+#include "host/config/units.hpp"
 #include "host/io/geo/layer.hpp"
 #include "host/io/raster/raster.hpp"
 #include "host/results/checkpoint.hpp"
@@ -47,6 +48,18 @@ void feed_raster(std::string_view bytes) {
     throw std::logic_error("its size is wrong");
 }
 
+void feed_units(std::string_view bytes) {
+  const Json value = parse_typed_value(bytes);
+  unit_typed_in(value);
+  for (const char* unit : {"m", "s", "m/s", "deg"}) {
+    try {
+      in_unit(value, unit, "key");
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+}
+
 /// What follows the first line, since no mutation would pass the checksum in that.
 void feed_checkpoint(std::string_view bytes) {
   const Checkpoint checkpoint = Checkpoint::unpack(bytes.substr(bytes.find('\n') + 1));
@@ -63,11 +76,8 @@ void feed_checkpoint(std::string_view bytes) {
 
 void feed_reader(std::string_view reader, std::string_view bytes) {
   static const std::map<std::string_view, void (*)(std::string_view)> readers{
-      {"study", feed_study},
-      {"table", feed_table},
-      {"geojson", feed_geojson},
-      {"raster", feed_raster},
-      {"checkpoint", feed_checkpoint}};
+      {"study", feed_study},   {"table", feed_table}, {"geojson", feed_geojson},
+      {"raster", feed_raster}, {"units", feed_units}, {"checkpoint", feed_checkpoint}};
   try {
     readers.at(reader)(bytes);
   } catch (const InputError&) {

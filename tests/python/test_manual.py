@@ -8,14 +8,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
 
 
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
+    "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=name_of
 )
-def test_examples(page, shell):
+def test_examples(page, shell, capsys):
     shutil.copytree(ROOT / "examples", "examples")
     Path("build").symlink_to(Path(shutil.which("sortie")).parent)
     variables, printed = {}, ""
@@ -30,9 +34,10 @@ def test_examples(page, shell):
             shell(f"sortie run {file} --dry-run")
         elif language == "python":
             exec(text, variables)
+            printed = capsys.readouterr().out
         elif language in ("cpp", "cmake"):
             sources = [
-                *ROOT.glob("examples/cpp/*"),
+                *ROOT.glob("examples/*/*"),
                 *ROOT.glob("kernels/missions/search/policies/*"),
             ]
             assert any(squeezed(text) in squeezed(file.read_text()) for file in sources)
@@ -44,7 +49,7 @@ def squeezed(text):
     return "".join(text.split())
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links(page):
     for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
         target = page.parent / file if file else page
@@ -52,3 +57,15 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/methods/*.md")), ids=name_of)
+def test_the_code_and_tests_that_a_method_names_exist(page):
+    sources = [
+        str(file) for part in ("kernels", "host", "tests") for file in ROOT.glob(f"{part}/**/*pp")
+    ]
+    for path in re.findall(r"`([\w/]+\.[ch]pp)`", page.read_text()):
+        assert any(source.endswith("/" + path) for source in sources), path
+    tests = squeezed("".join(file.read_text() for file in ROOT.glob("tests/**/*_test.cpp")))
+    for suite, name in re.findall(r"`([A-Z]\w+)\.([A-Z]\w+)`", page.read_text()):
+        assert f"({suite},{name}" in tests

@@ -1,4 +1,5 @@
 import functools
+import signal
 
 import numpy as np
 import pytest
@@ -49,7 +50,7 @@ def test_an_imitation_of_a_route_has_its_metrics_mission_for_mission(speed, fine
         records=True,
     )
     built_in, own = results.records.reshape(2, -1)
-    assert built_in["classify_steps"].sum() > 0
+    assert built_in["classify_steps"].any() == (speed == 1)
     for name in results.records.dtype.names[1:]:
         np.testing.assert_array_equal(own[name], built_in[name], name)
     assert sortie.replay(results, 7, case="own").metrics == sortie.replay(results, 7).metrics
@@ -66,10 +67,11 @@ def test_a_planner_sees_the_beliefs_in_metres_and_nothing_of_the_truth():
         return seen["position"]
 
     world = {"prior": {"file": prior, "row0": "north"}, "cell_size": 10}
-    vehicle = {"start": [0, 0], "max_steps": 3, "step_seconds": 4, "count": 2}
+    vehicle = {"start": [0, 0], "max_steps": 3, "step_seconds": 4, "count": 2, "max_speed": 5}
+    sensor = {"range": 25, "peak_accuracy": 0.9}
     fly(
         watch,
-        {"world": world, "search_sensor.range": 25, "decision.classify": False, "vehicle": vehicle},
+        {"world": world, "search_sensor": sensor, "decision.classify": False, "vehicle": vehicle},
     )
     assert first.keys() == {
         "belief",
@@ -108,7 +110,7 @@ def test_a_planner_may_choose_when_to_classify():
         (lambda seen: seen["position"] * np.nan, ValueError, "planner own gave the target .nan"),
         (lambda seen: seen["position"][:, 0], ValueError, r"\(missions, vehicles, 2\)"),
         (lambda seen: None, ValueError, "gave None"),
-        (lambda seen: exec("raise KeyboardInterrupt"), KeyboardInterrupt, None),
+        (lambda seen: signal.raise_signal(signal.SIGINT), KeyboardInterrupt, None),
     ],
 )
 def test_a_planner_that_fails_keeps_the_finished_missions(wrong, error, message):

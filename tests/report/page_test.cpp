@@ -111,7 +111,7 @@ TEST_F(Page, OfASearchHasThePapersFiguresAndItsWarnings) {
                              "Distribution of steps", "Convergence of steps"})
     EXPECT_THAT(charts, Contains(HasSubstr(figure)));
   expect_numbers_of_summary(0);
-  EXPECT_THAT(text_of("#answer"), ContainsRegex("[0-9]+ censored"));
+  EXPECT_THAT(text_of("#answer"), ContainsRegex("[0-9]+ cut short"));
   EXPECT_THAT(text_of("#every-metric"), AllOf(HasSubstr("unreliable"), HasSubstr("> 470")));
   EXPECT_THAT(text_of("#worst-missions"), HasSubstr("sortie replay out --case 0 --mission "));
 
@@ -189,8 +189,8 @@ TEST_F(Page, OfASweepDrawsEveryMetricAgainstEveryKey) {
   for (const char* chart : {"Mean risk against cost", "Mean looks against accuracy",
                             "Mean error over both keys", "Difference in risk"})
     EXPECT_THAT(charts, Contains(chart));
-  EXPECT_THAT(text_of("#answer"),
-              AllOf(HasSubstr("not met in"), HasSubstr("is lower than paper by")));
+  EXPECT_THAT(text_of("#answer"), AllOf(HasSubstr("the cost of a look matters most"),
+                                        HasSubstr("3 of the 12 cases keep")));
   expect_numbers_of_summary(9);
   const Json cases = Json::parse(folder.read("out/summary.json"))["cases"];
   const Json line = browser->evaluate(

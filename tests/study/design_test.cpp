@@ -102,9 +102,15 @@ TEST(Design, IsRefusedWithItsCause) {
   }
 }
 
-TEST(Design, RefusesASetThatNoCaseWouldSee) {
-  Study study = study_from(R"({"mission": "cell", "sweep": {"cost": [0.1, 0.2]}})");
-  EXPECT_THAT(complaint_of([&] { study.set_in_scenario("cost=0.3"); }),
+TEST(Design, ASetPicksASliceOfASweepAndIsRefusedWhereNoCaseWouldSeeIt) {
+  Study swept =
+      study_from(R"({"mission": "cell", "sweep": {"cost": [0.1, 0.2], "prior": [0.3, 0.6]}})");
+  swept.set_in_scenario("cost=0.2");
+  EXPECT_EQ(swept.design().cases(), 2);
+
+  Study varied =
+      study_from(R"({"mission": "cell", "variants": {"a": {"cost": 0.1}, "b": {"cost": 0.2}}})");
+  EXPECT_THAT(complaint_of([&] { varied.set_in_scenario("cost=0.3"); }),
               HasSubstr("change it there"));
 }
 

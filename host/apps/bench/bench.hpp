@@ -1,6 +1,6 @@
 #pragma once
 
-// `sortie bench`. docs/performance.md gives the method and the format.
+// `sortie bench`. docs/reference/performance.md gives the method and the format.
 
 #include <filesystem>
 #include <functional>

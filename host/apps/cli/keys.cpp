@@ -1,4 +1,4 @@
-// Prints the declarations as Markdown. docs/keys.md is this command's output.
+// Prints the declarations as Markdown. docs/reference/keys.md is this command's output.
 
 #include "host/apps/fit/keys.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The constants that decide a verdict or a probability, in the order of "Method" in docs/fit.md.
+// The constants that decide a verdict or a probability, in the order of docs/methods/fit.md.
 //
 // They were chosen on simulated fields and on the three development plots that the manual names,
 // and its figures come from other fields and plots. Lengths are in steps, where a step is the

@@ -1,6 +1,6 @@
 #pragma once
 
-// A minefield as pieces and clutter. docs/fit.md gives the method.
+// A minefield as pieces and clutter. docs/methods/fit.md gives the method.
 
 #include <cstdint>
 #include <vector>

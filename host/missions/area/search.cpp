@@ -57,8 +57,6 @@ Lines completed(Lines lines, int repeats, const Fleet& fleet, const KeepOuts& ke
 
 Lines own_lines(const Settings& scenario, const Setting& setting, const KeepOuts& keep_outs) {
   const std::vector<Polyline> routes = routes_by(*scenario.planner(), setting);
-  for (const Polyline& route : routes)
-    check_clear(route, "the planner's route", setting, keep_outs);
   return completed({std::from_range, routes | std::views::transform(Line::through)}, 1,
                    setting.fleet, keep_outs);
 }

@@ -31,7 +31,8 @@ std::vector<Key> keys() {
          {"world.undetectable_fraction", "search_sensor.", "decision.rule", "decision.gamma",
           "decision.miss_", "decision.false_alarm_", "decision.lookahead", "vehicle.step_seconds"},
          all);
-  all.push_back({"vehicle.max_speed", 0.5, number_above(0, 1e9), "m/s", "It limits each move"});
+  all.push_back(
+      {"vehicle.max_speed", 0.5, number_above(0, 1e9), "m/s", "The fastest that a vehicle moves"});
   all.push_back({"vehicle.max_distance", nullptr,
                  or_null(number_above(0, 1e15), "one sweep of the whole area"), "m",
                  "The budget after the survey. Sweeps repeat until it is spent"});

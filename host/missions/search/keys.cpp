@@ -120,10 +120,12 @@ Keys sensor_keys(const std::string& sensor, double range, const std::string& rat
                measured),
       optional(key("assumed.range"), positive(), "the true one", "m",
                "The range that the vehicle believes it has", assumed_by_formula),
-      optional(key("assumed.peak_accuracy"), accuracy(), "the true one", "", "Likewise",
-               assumed_by_formula),
-      optional(key("assumed.curve"), curve, "the true one", "", "Likewise", used),
-      optional(key("assumed.pfa"), probability(), "the true one", "", "Likewise",
+      optional(key("assumed.peak_accuracy"), accuracy(), "the true one", "",
+               "The peak accuracy that the vehicle believes it has", assumed_by_formula),
+      optional(key("assumed.curve"), curve, "the true one", "",
+               "The curve that the vehicle believes it has", used),
+      optional(key("assumed.pfa"), probability(), "the true one", "",
+               "The chance of a false alarm that the vehicle believes it has",
                used && assumed_measured),
   };
 }
@@ -171,9 +173,9 @@ Keys vehicle_keys() {
   const Condition on_waypoints = with_value("policy.name", {"waypoints"});
   return {
       {"vehicle.count", 1, whole_number(1, kMostVehicles), "vehicles",
-       "They share one belief, and divide the ground"},
+       "The number of vehicles. They share one belief, and divide the ground"},
       {"vehicle.start", nullptr, or_null(place(), "a random cell, or the start of a route"), "m",
-       "They start on the cell nearest to this. [x, y] is in the world's coordinates or, where "
+       "Vehicles start on the cell nearest to this. [x, y] is in the world's coordinates or, where "
        "that is off a world on Earth, a longitude and a latitude"},
       optional("vehicle.start_crs", text(), "that rule", "",
                "The coordinate system of `vehicle.start`",
@@ -181,7 +183,8 @@ Keys vehicle_keys() {
                 [](const Settings& scenario) { return scenario["vehicle.start"].is_array(); }}),
       {"vehicle.step_seconds", 1, number_from(1e-6, kVeryLarge), "s",
        "The length of a step, in which each vehicle looks once"},
-      {"vehicle.max_speed", nullptr, or_null(positive(), "no limit"), "m/s", "It limits each move"},
+      {"vehicle.max_speed", nullptr, or_null(positive(), "no limit"), "m/s",
+       "The fastest that a vehicle moves"},
       {"vehicle.travel_gain", 0.2, number_above(0, 1), "",
        "k: the share of the way to a target out of sight that one move of the paper's law covers",
        with_value("policy.name", {"entropy"}) ||
@@ -200,7 +203,7 @@ Keys vehicle_keys() {
        one_of({Policies::kNames.begin(), Policies::kNames.end()}), "",
        "Where to go next; `entropy` is the paper's law"},
       {"policy.spacing", nullptr, or_null(positive(), "the sensor's sweep width"), "m",
-       "The most between the lanes of a sweep", sweeps()},
+       "The greatest distance between the lanes of a sweep", sweeps()},
       {"policy.heading_deg", nullptr,
        or_null(number_from(-360, 360), "the heading that suits the ground"), "degrees",
        "The heading of a sweep's lanes, counter-clockwise from east", sweeps()},

@@ -68,10 +68,11 @@ std::vector<MetricInfo> curves() {
                            "present, in missions that have any")
                     .along("time (s)")
                     .given("objects"));
-  all.push_back(MetricInfo(kFoundByDistance, "found_by_distance", kFraction, "",
-                           "The same, by the distance of all vehicles together")
-                    .along("distance (m)")
-                    .given("objects"));
+  all.push_back(
+      MetricInfo(kFoundByDistance, "found_by_distance", kFraction, "",
+                 "The share of the objects found so far, by the distance of all vehicles together")
+          .along("distance (m)")
+          .given("objects"));
   return all;
 }
 

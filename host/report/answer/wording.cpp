@@ -52,14 +52,17 @@ std::string ShownUnit::text(double value, int rounding) const {
 }
 
 std::string ShownUnit::text(const Reading& reading) const {
-  if (std::isnan(reading.value)) return "unknown";
+  if (std::isnan(reading.value)) return "not measured";
   if (reading.is_lower_bound) return "at least " + text(to_digits(reading.value / size, 3) * size);
   if (std::isnan(reading.low) || std::isnan(reading.high) || reading.low == reading.high ||
       (reading.is_always_zero && name != "%"))
     return text(reading.value);
   // The last digit is the first in which the ends differ by more than 2.
-  const int last = std::max(magnitude_of((reading.high - reading.low) / size / 2.5),
-                            magnitude_of(std::max(-reading.low, reading.high) / size) - 4);
+  int last = std::max(magnitude_of((reading.high - reading.low) / size / 2.5),
+                      magnitude_of(std::max(-reading.low, reading.high) / size) - 4);
+  // A chance is never rounded up to certainty.
+  if (name == "%" && reading.value < 1)
+    last = std::min(last, magnitude_of((1 - reading.value) / size));
   const auto number = [&](double value) { return digits_down_to(value / size, last); };
   if (number(reading.low) == number(reading.high))
     return number(reading.value) + after_number(*this);
@@ -160,6 +163,7 @@ std::string Wording::limit(const Requirement& requirement) const {
 }
 
 std::string Wording::setting(const std::string& key, const Json& value, int rounding) const {
+  if (value.is_boolean()) return (value == true ? "" : "no ") + phrase(key);
   if (!value.is_number()) return fmt::format("{} {}", phrase(key), plain_text(value));
   const Key& own = key_named(study_.kind().keys, key);
   const bool is_count = own.domain.range && own.domain.range->is_whole && own.unit.ends_with('s') &&

@@ -81,7 +81,7 @@ function linesChart({ form, series, x_title, y_title, limit }) {
         ...(form === "lines" && ticks.length <= 10 && { tickvals: ticks }),
         ...(form === "trials" && isGeometric && { dtick: "D2", minorloglabels: "complete" }),
       }),
-      yaxis: axis(y_title),
+      yaxis: axis(y_title.length > 36 ? "" : y_title), // The caption has it too.
       shapes: [...solutions, ...(limit === undefined ? [] : [rule("y", limit, colours.black)])],
     },
   ];
@@ -89,7 +89,12 @@ function linesChart({ form, series, x_title, y_title, limit }) {
 
 function answerChart(results) {
   const { chart, shown } = results.answer;
-  const metric = results.metric(shown[0]);
+  // A histogram of a yes or a no would only repeat its chance.
+  const candidates = shown.map((name) => results.metric(name));
+  const metric =
+    candidates.find(
+      (each) => results.figure(results.cases[0], each).ci_method !== "clopper-pearson",
+    ) ?? candidates[0];
   const [first] = results.detailed;
   // Where the cases differ in how soon they find things, the curves say the most.
   const axisOfCurve = { success: "time", seconds_to_find: "time", distance_to_95: "distance" }[
@@ -144,7 +149,7 @@ function answerTable({ heading, alignments, rows }) {
   const verdict = (text) => h("span", { class: `verdict ${text.replace(" ", "-")}` }, text);
   const columns = heading.map((title, i) => ({
     title,
-    kind: alignments[i] === ">" && i > 0 ? "number" : undefined,
+    kind: alignments[i] === ">" && i > 0 ? "number" : title === "name" ? "name" : undefined,
     cell: (row) => (title === "verdict" ? verdict(row[i]) : row[i]),
   }));
   return table(columns, rows);

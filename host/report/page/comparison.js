@@ -27,7 +27,6 @@ import {
   signed,
   spaced,
   titleOf,
-  warningsNote,
 } from "./words.js";
 
 function estimateIn(results, each, { name }) {
@@ -156,8 +155,8 @@ export function comparisonPage(data) {
         "Every metric",
         controlled([{ label: "Case", options: cases.map((each) => [each.name, each]) }], metricsOf),
         aside(
-          warningsNote,
-          " These differences take the folders as independent. With one seed they are not, and variants of one study give the exact, paired interval.",
+          "Intervals are at 95%, and cover simulation error alone, not the error of the model. ",
+          "These differences take the folders as independent. With one seed they are not, and variants of one study give the exact, paired interval.",
         ),
       ),
       section(

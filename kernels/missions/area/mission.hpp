@@ -221,11 +221,13 @@ class Missions {
 
   SORTIE_INLINE void count_curve(int curve) const {
     team_.once([&]() SORTIE_LAMBDA {
-      Uint128 found = 0;
-      for (int point = 0; point < kCurvePoints; ++point) {
-        found += *memory_.finds_at(curve, point);
-        store_sums(curve, point, found << 2 * kHalfBits, found << 4 * kHalfBits);
-      }
+      std::int32_t found = 0;
+      for (int point = 0; point < kCurvePoints; ++point)
+        *memory_.finds_at(curve, point) = found += *memory_.finds_at(curve, point);
+    });
+    team_.for_each_index(kCurvePoints, [&](int point) SORTIE_LAMBDA {
+      const Uint128 found = *memory_.finds_at(curve, point);
+      store_sums(curve, point, found << 2 * kHalfBits, found << 4 * kHalfBits);
     });
   }
 

@@ -135,7 +135,8 @@ class Guide {
     return search::PolicyView(mission_);
   }
 
-  // The margins below are judgements. docs/real-searches.md gives their measured effect as a whole.
+  // The margins below are judgements. docs/methods/guided-search.md gives their measured effect as
+  // a whole.
   static constexpr double kNever = 1e30;
 
   // These are judgements, which trade the mines found by steering against the distance travelled.

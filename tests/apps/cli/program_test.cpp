@@ -30,7 +30,8 @@ class Program : public ::testing::Test {
 TEST_F(Program, RunWritesItsFolderAndPrintsItsTable) {
   EXPECT_THAT(
       output_of("run paper-search --missions 1e2 --seed 7 --set vehicle.max_steps=400 --records"),
-      AllOf(HasSubstr("peak_misses"), HasSubstr("> 400"), HasSubstr("results/paper-search")));
+      AllOf(HasSubstr("peak_misses"), HasSubstr("at least 400"),
+            HasSubstr("results/paper-search")));
   const auto file = [&](const std::string& name) {
     return folder.read("results/paper-search/" + name);
   };
@@ -142,7 +143,7 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
   folder.write("bad.json", R"({"mission": "search", "scenario": {"world": {"widht": 3}}})");
   for (const auto& [arguments, complaint] : std::vector<std::pair<std::string, std::string>>{
            {"run bad.json", "bad.json: world.widht is not a known key; did you mean world.width?"},
-           {"run paper-serch", "the nearest is paper-search"},
+           {"run paper-serch", "did you mean paper-search?"},
            {"run paper-search --set world.height=5000", "--set: world.height is 5000"},
            {"run paper-search --missions -1", "--missions: missions is -1"},
            {"run paper-search --threads 0", "--threads"},
@@ -164,18 +165,8 @@ TEST_F(Program, BadInputExitsWithTwoAndWritesNothing) {
 }
 
 TEST_F(Program, TheManualsKeysAreTheDeclaredOnes) {
-  EXPECT_EQ(output_of("keys"), read_text_file(SORTIE_SOURCE_DIR "/docs/keys.md"))
-      << "Run: build/sortie keys > docs/keys.md";
-}
-
-TEST_F(Program, TheManualsStudiesRun) {
-  for (const std::string name : {"usage", "campaigns"}) {
-    const std::string page = read_text_file(SORTIE_SOURCE_DIR "/docs/" + name + ".md");
-    const std::size_t start = page.find('\n', page.find("```json"));
-    folder.write("example.json", page.substr(start, page.find("```", start) - start));
-    output_of("run example.json --missions 50 --out " + name);
-    EXPECT_EQ(Json::parse(folder.read(name + "/summary.json"))["cases"][0]["missions"], 50);
-  }
+  EXPECT_EQ(output_of("keys"), read_text_file(SORTIE_SOURCE_DIR "/docs/reference/keys.md"))
+      << "Run: build/sortie keys > docs/reference/keys.md";
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "host/missions/area/setting/crossings.hpp"
 #include "host/missions/area/setting/points.hpp"
-#include "host/missions/area/setting/triangles.hpp"
 
 namespace sortie::area {
 namespace {
@@ -28,8 +28,8 @@ Field normal_field(const Vec& mean, double sigma) {
 }
 
 Field uniform_field(const Region& region) {
-  const Boundary boundary(region);
-  const Window box = boundary.window();
+  const Crossings outline(region);
+  const Window& box = outline.box();
   const Cells cells{.corner = box.low,
                     .sides = ((box.high - box.low) / kCellsAcross).asDiagonal(),
                     .width = static_cast<int>(kCellsAcross),
@@ -38,7 +38,7 @@ Field uniform_field(const Region& region) {
   const double chance = cells.cell_area() / box.area();
   for (int row = 0; row < cells.height; ++row) {
     const std::vector<double> crossings =
-        crossings_of(boundary, cells.place_of(0, row + 0.5), cells.sides.col(0));
+        outline.along(cells.place_of(0, row + 0.5), cells.sides.col(0));
     for (const auto pair : crossings | std::views::chunk(2)) {
       for (int column = std::max(static_cast<int>(pair[0]), 0);
            column < std::min<double>(pair[1], cells.width); ++column)

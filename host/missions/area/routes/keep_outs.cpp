@@ -7,7 +7,6 @@
 
 #include "host/base/error.hpp"
 #include "host/missions/area/setting/points.hpp"
-#include "host/missions/area/setting/triangles.hpp"
 
 namespace sortie::area {
 
@@ -19,7 +18,7 @@ KeepOuts::KeepOuts(const Region& region, const Plane& plane) : plane_(plane) {
   const Window box = box_around(corners_of(region));
   margin_ = std::min(kMargin, kMostShareOfSize * (box.high - box.low).maxCoeff());
   for (const Polygon& polygon : region) {
-    polygons_.emplace_back(Boundary({polygon}), box_around(polygon.outline));
+    polygons_.emplace_back(Region{polygon});
     add_corners(polygon.outline, false);
     for (const Ring& hole : polygon.holes) {
       holes_.emplace_back(Region{{.outline = hole}});
@@ -55,9 +54,10 @@ std::vector<Span> KeepOuts::parts_inside(const Vec& origin, const Vec& way, Span
   const Vec low = (origin + span.low * way).cwiseMin(origin + span.high * way);
   const Vec high = (origin + span.low * way).cwiseMax(origin + span.high * way);
   std::vector<Span> inside;
-  for (const auto& [boundary, box] : polygons_) {
+  for (const Crossings& polygon : polygons_) {
+    const Window& box = polygon.box();
     if ((box.high - low).minCoeff() < 0 || (high - box.low).minCoeff() < 0) continue;
-    const std::vector<double> crossings = crossings_of(boundary, origin, way);
+    const std::vector<double> crossings = polygon.along(origin, way);
     for (const auto pair : crossings | std::views::chunk(2)) {
       // A way that only touches a keep-out does not enter it.
       if (std::min(pair[1], span.high) - std::max(pair[0], span.low) > 1e-3 * margin_)
@@ -69,9 +69,8 @@ std::vector<Span> KeepOuts::parts_inside(const Vec& origin, const Vec& way, Span
 }
 
 bool KeepOuts::holds(const Vec& place) const {
-  return std::ranges::any_of(polygons_, [&](const auto& each) {
-    return each.second.contains(place) && encloses(each.first.outline(), place);
-  });
+  return std::ranges::any_of(polygons_,
+                             [&](const Crossings& each) { return each.encloses(place); });
 }
 
 bool KeepOuts::blocks(const Vec& from, const Vec& to) const {

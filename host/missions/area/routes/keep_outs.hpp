@@ -1,9 +1,9 @@
 #pragma once
 
-#include <utility>
 #include <vector>
 
 #include "host/missions/area/routes/line.hpp"
+#include "host/missions/area/setting/crossings.hpp"
 #include "host/missions/area/setting/plane.hpp"
 #include "host/missions/area/setting/points.hpp"
 
@@ -43,7 +43,7 @@ class KeepOuts {
   [[nodiscard]] Polyline corners_between(const Vec& from, const Vec& to) const;
 
   const Plane& plane_;
-  std::vector<std::pair<Boundary, Window>> polygons_;
+  std::vector<Crossings> polygons_;
   std::vector<Boundary> holes_;  // The smallest first.
   std::vector<Corner> corners_;
   double margin_ = 0;

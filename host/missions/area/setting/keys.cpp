@@ -49,7 +49,8 @@ Keys ground_keys() {
       optional("area.width", length(), "the prior's box", "m",
                "From west to east, of a rectangle from (0, 0). On Earth, it is centred on the "
                "prior's mean at arrival"),
-      optional("area.height", length(), "the prior's box", "m", "From south to north, likewise"),
+      optional("area.height", length(), "the prior's box", "m",
+               "The size of a rectangular area, from south to north"),
       optional("area.file", file_name(), "none", "", "The area as polygons, which may have holes"),
       optional("area.keep_out", file_or_rows("polygons, each a list of [east, north]"), "none", "",
                "Polygons that no route enters. Objects may lie in them"),
@@ -57,14 +58,15 @@ Keys ground_keys() {
                "The coordinate system of plain points, and of files that name none, such as "
                "\"EPSG:32636\""),
       {"objects.count", 1, whole_number(0, kMostObjects), "objects",
-       "Exactly so many, placed independently", without({"objects.expected"})},
+       "The number of objects in each mission, placed independently",
+       without({"objects.expected"})},
       optional("objects.expected", number_from(0, kMostObjects), "objects.count", "objects",
                "The mean of a Poisson number of objects"),
       optional("objects.prior.centre", place(), "none", "m",
                "The middle of a circular normal prior. With no prior given, objects are uniform in "
                "the area"),
       optional("objects.prior.sigma", from_zero(), "none", "m",
-               "Its standard deviation on each axis")};
+               "The standard deviation of a circular normal prior, on each axis")};
   add_raster(keys, "objects.prior", "A raster of weights. Objects are uniform inside a cell");
   keys.append_range(Keys{
       optional("objects.prior.particles", file_name(), "none", "",
@@ -96,7 +98,8 @@ Keys sensor_keys() {
                      "The lateral range curve: the chance of detection in one pass. It is straight "
                      "between rows, level before the first, and zero past the last"),
             optional("sensor.curve_columns", pair_of(text()), "range and pd", "",
-                     "The headings of its file's two columns", with_any_of({"sensor.curve"})),
+                     "The headings of the two columns of the curve's file",
+                     with_any_of({"sensor.curve"})),
             optional("sensor.sweep_width", length(), "sensor.curve", "m",
                      "W: twice the area under the curve"),
             {"sensor.shape", "definite-range", one_of({"definite-range", "inverse-cube"}), "",
@@ -124,14 +127,15 @@ Keys sensor_keys() {
 Keys vehicle_keys() {
   return {
       {"vehicle.count", 1, whole_number(1, kMostVehicles), "vehicles",
-       "With `waypoints`, it is the number of lines"},
-      {"vehicle.speed", 1, number_from(1e-3, 1e4), "m/s", "Over the ground"},
+       "The number of vehicles. With `waypoints`, it is the number of lines"},
+      {"vehicle.speed", 1, number_from(1e-3, 1e4), "m/s", "Each vehicle's speed over the ground"},
       optional(
           "vehicle.start",
           list_or(
               text(),
               R"([east, north] or a text such as "49.2 N, 36.9 E"; or a list with one for each vehicle)"),
-          "the pattern's first point", "", "The transit from it counts against the budget"),
+          "the pattern's first point", "",
+          "Where the vehicles start. The transit from there counts against the budget"),
       {"vehicle.delay", 0, from_zero(), "s",
        "From the prior's time until the vehicles set out. Budgets and metrics count from then"},
       {"vehicle.turn_radius", 0, from_zero(), "m",
@@ -155,12 +159,12 @@ Keys policy_keys() {
           optional("policy.spacing", length(), "W", "m", "S: between lanes or laps",
                    flying({"lawnmower", "expanding-square", "spiral"})),
           optional("policy.heading_deg", number_from(-360, 360), "the fewest lanes, or north",
-                   "deg", "Of the first leg, clockwise from north",
+                   "deg", "The heading of the first leg, clockwise from north",
                    flying({"lawnmower", "expanding-square", "sector", "spiral"})),
           optional("policy.centre", place(), "the prior's mean at arrival", "m",
                    "The datum of the pattern", is_centred),
           optional("policy.radius", length(), "enough for the budget or the area", "m",
-                   "How far the pattern reaches from it", is_centred),
+                   "How far the pattern reaches from its datum", is_centred),
           {"policy.repeats", 1, whole_number(1, 1000), "runs",
            "Runs over the route. Each retraces the last backwards",
            flying({"lawnmower", "expanding-square", "sector", "spiral", "waypoints"})},

@@ -50,18 +50,4 @@ std::vector<Triangle> triangles_of(const Region& region) {
   return triangles;
 }
 
-std::vector<double> crossings_of(const Boundary& boundary, const Vec& point, const Vec& way) {
-  std::vector<double> crossings;
-  for (const auto& [from, to] : boundary.edges()) {
-    const Vec first = into_frame(way, from - point);
-    const Vec second = into_frame(way, to - point);
-    if ((first.y() > 0) != (second.y() > 0))
-      crossings.push_back(
-          (first.x() + first.y() / (first.y() - second.y()) * (second.x() - first.x())) /
-          way.squaredNorm());
-  }
-  std::ranges::sort(crossings);
-  return crossings;
-}
-
 }  // namespace sortie::area

@@ -62,7 +62,7 @@ inline constexpr double kLeastMissChance = 1e-12;
 
 /// This floor on q keeps one empty slot from ruling a start out.
 inline constexpr double kLeastRoughMissChance = 0.01;
-/// The floor of λ, as a count of points in the window (docs/minefield.md).
+/// The floor of λ, as a count of points in the window (docs/methods/minefield.md).
 inline constexpr double kLeastClutterCount = 0.01;
 
 struct Survey {

@@ -16,7 +16,7 @@
 namespace sortie::minefield {
 
 // The tuned constants of the search, here and in the rest of this folder, are judgements that trade
-// time against the chance of missing the best fit. docs/minefield.md gives their
+// time against the chance of missing the best fit. docs/methods/minefield.md gives their
 // measured effect as a whole.
 
 /// A start is judged on the points nearest to its anchor. Refinement spreads it over the rest.

@@ -21,8 +21,8 @@ struct Prediction {
   [[nodiscard]] SORTIE_INLINE double weight() const { return presence / miss_chance; }
 };
 
-/// The prior chance of each row beyond the fit (docs/minefield.md). It is a judgement: a higher one
-/// spreads the map further out.
+/// The prior chance of each row beyond the fit (docs/methods/minefield.md). It is a judgement: a
+/// higher one spreads the map further out.
 inline constexpr double kRowsGoOn = 0.8;
 
 /// How far a forecast goes on, past the fit's own slots.

@@ -12,8 +12,8 @@ namespace sortie::minefield {
 
 inline constexpr double kUnknown = -1;
 
-// These defaults are judgements, whose measured effect is in docs/minefield.md. Raising either
-// admits more patterns, and more false ones.
+// These defaults are judgements, whose measured effect is in docs/methods/minefield.md. Raising
+// either admits more patterns, and more false ones.
 inline constexpr double kDefaultMaxTurn = 4.5 * math::kDegree;
 inline constexpr int kDefaultLogOddsOfAlternating = -4;
 
@@ -57,7 +57,8 @@ struct Finding {
 };
 
 /// The limits of a blind search, which size its workspace. The counts are judgements that trade
-/// time against the chance of missing the best fit; docs/minefield.md gives the measured rates.
+/// time against the chance of missing the best fit; docs/methods/minefield.md gives the measured
+/// rates.
 SORTIE_INLINE FitSettings blind_limits(int max_rows, int max_columns) {
   return {.min_spacing = 0,
           .max_spacing = 0,

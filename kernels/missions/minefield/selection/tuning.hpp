@@ -1,10 +1,10 @@
 #pragma once
 
 // The tuned constants of a blind fit, in the order of the steps of "The blind fit" in
-// docs/minefield.md.
+// docs/methods/minefield.md.
 //
-// Unless its comment gives an origin, each is a judgement, and docs/minefield.md gives their
-// measured effect as a whole. Lengths are in units of d, the median distance to a nearest
+// Unless its comment gives an origin, each is a judgement, and docs/methods/minefield.md gives
+// their measured effect as a whole. Lengths are in units of d, the median distance to a nearest
 // neighbour, and scores are in nats. All are scalars, since device code cannot use a
 // namespace-scope array.
 

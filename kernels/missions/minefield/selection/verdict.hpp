@@ -1,6 +1,6 @@
 #pragma once
 
-// From the best blind fits to a verdict. docs/minefield.md gives its measured rates.
+// From the best blind fits to a verdict. docs/methods/minefield.md gives its measured rates.
 
 #include "kernels/missions/minefield/model/fit.hpp"
 #include "kernels/missions/minefield/selection/blind_data.hpp"

@@ -31,25 +31,25 @@ SORTIE_INLINE Bits cells_of_part(PolicyView<Mission> view, Box part, TileIndex t
   return view.params().vehicle.count == 1 ? kAllCells : cells_in(part, tile);
 }
 
-/// The vehicle's own block with the lowest `rank(scores, block_x, block_y)`, which takes the blocks
-/// of a row some at a time. A tie goes to the lowest index.
+/// Of the blocks under a part of the vehicle's sector, the one with the lowest `rank(scores,
+/// block_x, block_y)`, which takes the blocks of a row some at a time. A tie goes to the lowest
+/// index.
 template <SearchMission Mission, class Rank>
-SORTIE_INLINE ScoredCell best_block(PolicyView<Mission> view, const Rank& rank) {
+SORTIE_INLINE ScoredCell best_block(PolicyView<Mission> view, Box part, const Rank& rank) {
   using Team = Mission::Team;
   using Int = Team::Int;
   Int least = kNoScore;
   Int where = kNoCell;
-  view.team().for_each_strip(
-      blocks_under(view.sector().box), [&](const Strip<Team>& strip) SORTIE_LAMBDA {
-        for (int y = strip.y; y < strip.y + strip.rows; ++y) {
-          const Int own =
-              rank(Team::load(view.block_score(view.vehicle_index(), strip.x, y)), strip.column, y);
-          const Int block = cell_id(strip.column, Int(y));
-          const auto better = strip.live && (own < least || (own == least && block < where));
-          least = select(better, own, least);
-          where = select(better, block, where);
-        }
-      });
+  view.team().for_each_strip(blocks_under(part), [&](const Strip<Team>& strip) SORTIE_LAMBDA {
+    for (int y = strip.y; y < strip.y + strip.rows; ++y) {
+      const Int own =
+          rank(Team::load(view.block_score(view.vehicle_index(), strip.x, y)), strip.column, y);
+      const Int block = cell_id(strip.column, Int(y));
+      const auto better = strip.live && (own < least || (own == least && block < where));
+      least = select(better, own, least);
+      where = select(better, block, where);
+    }
+  });
   const std::int32_t score = view.team().least(least);
   return {.score = score, .cell = view.team().least(select(least == score, where, Int(kNoCell)))};
 }

@@ -43,9 +43,8 @@ struct Lookahead : Policy {
   SORTIE_TEAM_FN static Action next(PolicyView<Mission> view) {
     const Place here = view.vehicle().place.centre();
     const bool keeps_on = is_on_its_way(view);
-    const Option option = keeps_on
-                              ? Option{.gain = view.team().sum(gains_at(view, Task::kSearch, here))}
-                              : best_search(view, here);
+    const Option option = keeps_on ? Option{.gain = view.team().sum(search_gains(view, here))}
+                                   : best_search(view, here);
     const Option object =
         view.params().decision.classifies ? best_to_classify(view, view.vehicle().place) : Option{};
     if (kClassWorth * object.gain > option.gain && view.informs(Task::kClassify, object.target))
@@ -56,7 +55,7 @@ struct Lookahead : Policy {
   }
 
  private:
-  // These four are judgements, whose measured effect is in docs/real-searches.md.
+  // These four are judgements, whose measured effect is in docs/methods/search.md.
 
   /// A gain in a class counts this many times a gain in presence. The bound is tight for a class,
   /// whose odds are near even, and overstates the error of presence, whose odds are mostly long.
@@ -67,6 +66,8 @@ struct Lookahead : Policy {
   static constexpr float kStayMoves = 10;
   /// It must then promise this many times the gain of the best move nearby.
   static constexpr float kFarMargin = 1.5F;
+
+  static constexpr float kMostWeight = 0.501F;  // At p = ½, with room for rounding.
 
   /// Moves that are worth the same but for rounding go to the first of them.
   static constexpr float kTie = 1 + 1e-6F;
@@ -92,15 +93,21 @@ struct Lookahead : Policy {
     return only_if(view.team().template mask<float>(view.own(kAllCells, tile)), all);
   }
 
-  /// Calls `visit(tile, weights, shares)` for the tiles in range of a cell's centre.
+  template <SearchMission Mission>
+  SORTIE_INLINE static Box range_box(PolicyView<Mission> view, Task task, Place place,
+                                     int more = 0) {
+    return view.params().world.extent.around(place,
+                                             view.params().sensor(task).footprint.radius + more);
+  }
+
+  /// Calls `visit(tile, weights, shares)` for the tiles under a box within range of a cell's
+  /// centre.
   template <SearchMission Mission, class Visit>
-  SORTIE_INLINE static void for_each_in_range(PolicyView<Mission> view, Task task, Place place,
-                                              const Visit& visit) {
-    const Params& params = view.params();
-    const Gains& gains =
-        task == Task::kSearch ? params.policy.search_gains : params.policy.classify_gains;
+  SORTIE_INLINE static void for_each_in(Box box, PolicyView<Mission> view, Task task, Place place,
+                                        const Visit& visit) {
+    const PolicyParams& policy = view.params().policy;
+    const Gains& gains = task == Task::kSearch ? policy.search_gains : policy.classify_gains;
     const float* shares = view.table(gains.shares) + gains.centre;
-    const Box box = params.world.extent.around(place, params.sensor(task).footprint.radius);
     view.team().for_each_tile(tiles_under(box), [&](TileIndex tile) SORTIE_LAMBDA {
       visit(tile, weights(view, task, tile),
             view.team().load_rows(
@@ -108,15 +115,42 @@ struct Lookahead : Policy {
     });
   }
 
-  /// What a look from `place` removes, summed in each lane.
+  /// What a look from `place` removes in a box within its range, summed in each lane.
   template <SearchMission Mission>
-  SORTIE_INLINE static Mission::Floats gains_at(PolicyView<Mission> view, Task task, Place place) {
+  SORTIE_INLINE static Mission::Floats gains_in(Box box, PolicyView<Mission> view, Task task,
+                                                Place place) {
     using Floats = Mission::Floats;
     Floats sum = 0.0F;
-    for_each_in_range(view, task, place,
-                      [&](TileIndex, Floats weights, Floats shares)
-                          SORTIE_LAMBDA { sum = multiply_add(weights, shares, sum); });
+    for_each_in(box, view, task, place,
+                [&](TileIndex, Floats weights, Floats shares)
+                    SORTIE_LAMBDA { sum = multiply_add(weights, shares, sum); });
     return sum;
+  }
+
+  template <SearchMission Mission>
+  SORTIE_INLINE static Mission::Floats search_gains(PolicyView<Mission> view, Place place) {
+    return gains_in(range_box(view, Task::kSearch, place), view, Task::kSearch, place);
+  }
+
+  /// Around the cells still to be classified that are in range after any of the moves. They are
+  /// few, so this spares a long-ranged classifier most of its footprint.
+  template <SearchMission Mission>
+  SORTIE_INLINE static Box unclassified_box(PolicyView<Mission> view, Place here, Moves moves) {
+    int longest = 0;
+    for (int index = 0; index < moves.count; ++index) {
+      const Place move = view.table(moves.offsets)[index];
+      longest = max(longest, max(max(move.x, -move.x), max(move.y, -move.y)));
+    }
+    const Box range = range_box(view, Task::kClassify, here, longest);
+    Box box{.left = range.right, .bottom = range.top};
+    view.team().for_each_tile(tiles_under(range), [&](TileIndex tile) SORTIE_LAMBDA {
+      if (view.team().bits(weights(view, Task::kClassify, tile) > 0.0F) == 0) return;
+      box = {.left = min(box.left, tile.x()),
+             .bottom = min(box.bottom, tile.y()),
+             .right = max(box.right, tile.x() + kTileWidth),
+             .top = max(box.top, tile.y() + kTileHeight)};
+    });
+    return box;
   }
 
   template <SearchMission Mission>
@@ -125,14 +159,14 @@ struct Lookahead : Policy {
     const auto& team = view.team();
     const float most_squared = view.params().policy.classify_gains.telling_squared;
     LowestCell lowest(team);
-    for_each_in_range(
-        view, Task::kClassify, place.centre(),
-        [&](TileIndex tile, Floats weights, Floats shares) SORTIE_LAMBDA {
-          const auto bits = float_bits(weights * shares);
-          lowest.offer(tile,
-                       team.bits(bits > 0 && place.distances_squared(team, tile) <= most_squared),
-                       -bits);
-        });
+    for_each_in(range_box(view, Task::kClassify, place.centre()), view, Task::kClassify,
+                place.centre(), [&](TileIndex tile, Floats weights, Floats shares) SORTIE_LAMBDA {
+                  const auto bits = float_bits(weights * shares);
+                  lowest.offer(
+                      tile,
+                      team.bits(bits > 0 && place.distances_squared(team, tile) <= most_squared),
+                      -bits);
+                });
     const ScoredCell best = lowest.best();
     return {.target = best.cell, .gain = best.exists() ? float_from_bits(-best.score) : 0};
   }
@@ -141,7 +175,8 @@ struct Lookahead : Policy {
   SORTIE_INLINE static Option best_search(PolicyView<Mission> view, Place here) {
     using Floats = Mission::Floats;
     const Moves moves = view.params().policy.moves.at(view.step());
-    const bool classifies = view.uncertainty().unsettled_below > 0;
+    const Box unclassified =
+        view.uncertainty().unsettled_below > 0 ? unclassified_box(view, here, moves) : Box{};
     Option best;
     Floats best_gains = 0.0F;
     float best_worth = 0;
@@ -149,11 +184,12 @@ struct Lookahead : Policy {
       const Place move = view.table(moves.offsets)[index];
       const Place place{.x = here.x + move.x, .y = here.y + move.y};
       if (!view.sector().box.contains(place.x, place.y)) continue;
-      const Floats gains = gains_at(view, Task::kSearch, place);
-      const float worth =
-          view.team().sum(classifies ? multiply_add(gains_at(view, Task::kClassify, place),
-                                                    Floats(kClassPull), gains)
-                                     : gains);
+      const Floats gains = search_gains(view, place);
+      const Box classes = range_box(view, Task::kClassify, place).within(unclassified);
+      const float worth = view.team().sum(
+          classes.area() > 0 ? multiply_add(gains_in(classes, view, Task::kClassify, place),
+                                            Floats(kClassPull), gains)
+                             : gains);
       if (worth <= best_worth * kTie) continue;
       best = {.target = place.cell(), .is_viewpoint = true};
       best_gains = gains;
@@ -173,15 +209,27 @@ struct Lookahead : Policy {
     using Int = Mission::Team::Int;
     const PolicyParams& policy = view.params().policy;
     const float stay = kStayMoves * policy.cruise;
-    const ScoredCell block =
-        best_block(view, [&](Int weights, Int block_x, int block_y) SORTIE_LAMBDA {
-          constexpr int kMiddle = kBlockSide / 2;
-          const auto journey = square_root(here.distance_squared(block_x * kBlockSide + kMiddle,
-                                                                 block_y * kBlockSide + kMiddle));
-          return -float_bits(float_from_bits(weights) * stay / (journey + stay));
-        });
-    if (float_from_bits(-block.score) * policy.search_gains.total <= kFarMargin * worth_here)
-      return kNoCell;
+    const auto rank = [&](Int weights, Int block_x, int block_y) SORTIE_LAMBDA {
+      constexpr int kMiddle = kBlockSide / 2;
+      const auto journey = square_root(
+          here.distance_squared(block_x * kBlockSide + kMiddle, block_y * kBlockSide + kMiddle));
+      return -float_bits(float_from_bits(weights) * stay / (journey + stay));
+    };
+    const auto is_worth_it = [&](float weight) SORTIE_LAMBDA {
+      return weight * policy.search_gains.total > kFarMargin * worth_here;
+    };
+    // It looks further and further, until no block beyond could matter.
+    const Box sector = view.sector().box;
+    ScoredCell block{.score = 0};
+    for (int radius = 8 * kBlockSide;; radius *= 4) {
+      const Box near = view.params().world.extent.around(here, radius).within(sector);
+      if (near.area() > 0) block = best_block(view, near, rank);
+      const float most_beyond = kMostWeight * stay / (to_float(radius) + stay);
+      if (near.area() == sector.area() || most_beyond < float_from_bits(-block.score) ||
+          !is_worth_it(most_beyond))
+        break;
+    }
+    if (!is_worth_it(float_from_bits(-block.score))) return kNoCell;
     LowestCell lowest(view.team());
     view.team().for_each_tile(tiles_under(view.block_box(x_of(block.cell), y_of(block.cell))),
                               [&](TileIndex tile) SORTIE_LAMBDA {

@@ -35,7 +35,8 @@ struct MostLikely : Policy {
   SORTIE_TEAM_FN static Action next(PolicyView<Mission> view) {
     if (!is_on_its_way(view)) {
       const ScoredCell best =
-          best_block(view, [](auto scores, auto... /*block*/) SORTIE_LAMBDA { return scores; });
+          best_block(view, view.sector().box,
+                     [](auto scores, auto... /*block*/) SORTIE_LAMBDA { return scores; });
       go_to_see(view, best.exists() ? view.nearest(Scoring<Mission>{view, best.score})
                                     : view.nearest_pending());
     }
