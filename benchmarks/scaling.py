@@ -105,8 +105,8 @@ FEATURES: dict[str, tuple[int, Feature]] = {
     "cell: records": (200_000, lambda n: [*run("cell", n, {}), "--records"]),
     "minefield: mines": (90, lambda n: field("minefield", n, 40)),
     "guided-search: mines": (90, lambda n: field("guided-search", n, 8)),
-    "area-search: objects": (2, lambda n: area(**{"objects.count": n})),
-    "area-search: lanes": (400, lambda n: area(**{"sensor.sweep_width": 4000 / n})),
+    "area-search: objects": (2, lambda n: area(1_000_000, **{"objects.count": n})),
+    "area-search: lanes": (400, lambda n: area(1_000_000, **{"sensor.sweep_width": 4000 / n})),
     "area-search: waypoints": (
         10_000,
         lambda n: area(policy={"name": "waypoints", "waypoints": circle(n, 1500)}),

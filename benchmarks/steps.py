@@ -12,6 +12,8 @@ import numpy as np
 
 import sortie
 
+ONE_CELL = {"search_sensor": {"range": 1, "peak_accuracy": 0.9}}
+
 
 def wander(seen: dict[str, Any]) -> Any:
     """Each step leads to another place in the south-west 20 by 20 cells."""
@@ -41,9 +43,9 @@ def planner_rate(missions: int = 20_000) -> float:
     return steps / (time.perf_counter() - start)
 
 
-def environment_rate(side: int, missions: int, copy: bool, steps: int = 2000) -> float:
+def environment_rate(side: int, missions: int, steps: int = 2000, **options: Any) -> float:
     environment = sortie.VectorEnv(
-        study(side, 100 if side == 20 else steps + 1), missions, copy=copy
+        study(side, 100 if side == 20 else steps + 1), missions, **options
     )
     seen, _ = environment.reset(seed=1)
     start = time.perf_counter()
@@ -54,7 +56,7 @@ def environment_rate(side: int, missions: int, copy: bool, steps: int = 2000) ->
 
 def dsse_rate(steps: int = 5000) -> float:
     environment = importlib.import_module("DSSE").DroneSwarmSearch(
-        grid_size=20, render_mode="ansi", timestep_limit=100, disaster_position=(10, 10)
+        grid_size=20, render_mode="ansi", timestep_limit=100, person_initial_position=(10, 10)
     )
     moves = np.random.default_rng(1).integers(0, 9, steps).tolist()
     options = {"drones_positions": [(10, 10)]}
@@ -71,6 +73,8 @@ def main() -> None:
     rates = {
         "a planner, 20 by 20, with its results written": planner_rate(),
         "VectorEnv, 20 by 20, 256 missions": environment_rate(20, 256, copy=True),
+        "the same, with no copies": environment_rate(20, 256, copy=False),
+        "the same, with copies and DSSE's one-cell look": environment_rate(20, 256, set=ONE_CELL),
         "VectorEnv, 20 by 20, 1 mission": environment_rate(20, 1, copy=True),
         "VectorEnv, 1000 by 1000, 64 missions, no copies": environment_rate(1000, 64, copy=False),
     }

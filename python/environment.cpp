@@ -63,7 +63,7 @@ class Environment {
   }
 
   [[nodiscard]] nb::dict arrays() const { return arrays_of(*missions_, gpu_); }
-  [[nodiscard]] std::uint64_t seed() const { return study_.seed(); }
+
   [[nodiscard]] std::vector<std::string> metrics() const {
     std::vector<std::string> names(study_.kind().metrics.size());
     for (const MetricInfo& metric : study_.kind().metrics) names[metric.column] = metric.name;
@@ -158,7 +158,6 @@ void bind_environment(nb::module_& core) {
       .def(nb::init<const std::string&, bool, const RunRequest&, const nb::dict&, std::uint32_t,
                     const std::map<std::string, float>&>())
       .def("arrays", &Environment::arrays)
-      .def("seed", &Environment::seed)
       .def("metrics", &Environment::metrics)
       .def("most_seconds", &Environment::most_seconds)
       .def("sizes", &Environment::sizes)

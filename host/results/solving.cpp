@@ -46,7 +46,9 @@ bool Solving::move_on(const Study& study, std::size_t case_index, const Sums& su
     return true;
   }
   solution = std::get<Solution>(step);
-  if (!is_confirmation) round = study.only_round();
+  // Its results have more missions than it took to decide the ends.
+  if (!is_confirmation)
+    round = study.round_of(std::max(study.missions(), 2 * trial.missions), Round::Aim::kResults);
   round.aim = Round::Aim::kResults;
   round.solved_value = solution->value;
   // A confirmation may fail, so it flies without these.

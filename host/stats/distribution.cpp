@@ -65,9 +65,11 @@ Interval Distribution::add_column(std::span<const double> rows, std::size_t widt
   // Most columns hold one value or two, which need only be counted.
   const std::uint64_t first = bits_at(0);
   std::uint32_t row = 1;
+#pragma GCC unroll 4
   while (row < count && bits_at(row) == first) ++row;
   const std::uint64_t second = bits_at(std::min(row, count - 1));
   std::uint32_t firsts = row;
+#pragma GCC unroll 4
   for (; row < count; ++row) {
     const std::uint64_t bits = bits_at(row);
     if (std::min(bits ^ first, bits ^ second) != 0) break;
@@ -98,7 +100,7 @@ Interval Distribution::add_column(std::span<const double> rows, std::size_t widt
 }
 
 std::uint32_t Distribution::open(Bin bin) {
-  constexpr std::size_t kSlotsPerBin = 4;  // At least, so that few share one.
+  constexpr std::size_t kSlotsPerBin = 8;  // At least, so that few share one.
   bins_.emplace_back(bin, BinSums());
   const bool is_full = kSlotsPerBin * bins_.size() > places_.size();
   if (is_full) places_.assign(std::bit_ceil(2 * kSlotsPerBin * bins_.size()), {});

@@ -124,7 +124,9 @@ std::array<double, 3> spread_over_inputs(const PointMeans& points, std::size_t c
   const auto n = static_cast<double>(pooled.n);
   const double within = std::max(math::square(pooled.sd.value_or(0)) * (n - 1) - between, 0.0);
   const double noise = n > count ? within / (n - count) * (count - 1) : 0;
-  const double scale = between > noise ? std::sqrt(1 - noise / between) : 0;
+  // Noise alone gives a chi-square law, which seldom lies three standard deviations above its mean.
+  const bool stands_out = between > noise * (1 + 3 * std::sqrt(2 / std::max(count - 1, 1.0)));
+  const double scale = stands_out ? std::sqrt(1 - noise / between) : 0;
   const auto at = [&](double level) {
     const double place = std::clamp(level * count - 0.5, 0.0, count - 1);
     const double value =

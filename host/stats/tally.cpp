@@ -13,8 +13,8 @@ void Tally::add_metrics(std::uint64_t first, std::span<const double> rows) {
     for (std::size_t column = 0; column < width; ++column) {
       const auto [least, most] = metrics[column].add_column(some, width, column);
       // After the first few rows, hardly any holds an extreme.
-      if (!extremes[column].may_take(least, most, first)) continue;
-      for (std::size_t row = 0; row * width < some.size(); ++row)
+      for (std::size_t row = 0;
+           row * width < some.size() && extremes[column].may_take(least, most, first + row); ++row)
         extremes[column].offer(some[row * width + column], first + row);
     }
     first += Distribution::kRowsAtOnce;

@@ -53,7 +53,8 @@ std::string why_mean_is_undecided(const Evidence& evidence, const Bounded& bound
   const Estimate& estimate = evidence.estimate().value();
   if (bounds.is_censored && estimate.mean <= limit) {
     return fmt::format(
-        "{} of its missions were cut short, so the mean is only a lower bound; raise their budget",
+        "{} of its missions were cut short, so the mean is only a lower bound; give them a larger "
+        "budget or a longer route",
         evidence.sample().censored.missions);
   }
   if (std::isinf(estimate.mean <= limit ? bounds.high : bounds.low)) {
@@ -73,8 +74,8 @@ std::string why_mean_is_undecided(const Evidence& evidence, const Bounded& bound
 std::string why_quantile_is_undecided(const Evidence& evidence, const Bounded& bounds) {
   if (bounds.is_censored) {
     return fmt::format(
-        "{} of its missions were cut short, so the quantile is only a lower bound; raise their "
-        "budget",
+        "{} of its missions were cut short, so the quantile is only a lower bound; give them a "
+        "larger budget or a longer route",
         evidence.sample().censored.missions);
   }
   if (std::isinf(bounds.high))

@@ -20,6 +20,7 @@ constexpr std::size_t kMostTrials = 100;
 constexpr double kMarginWanted = 1.7;
 
 bool fails(const Judgement& each) { return each.verdict == Verdict::kNotMet || each.is_blocked; }
+bool is_not_met(const Judgement& each) { return each.verdict == Verdict::kNotMet; }
 bool is_met(const Judgement& each) { return each.verdict == Verdict::kMet; }
 
 class ThresholdSearch {
@@ -77,7 +78,7 @@ class ThresholdSearch {
       return std::ranges::all_of(end.judgements, is_met);
     };
     const auto any_fails = [](const Trial& end) {
-      return std::ranges::any_of(end.judgements, fails);
+      return std::ranges::any_of(end.judgements, is_not_met);
     };
     const auto least_margin = [](const Trial& end) {
       return std::ranges::min(end.judgements | std::views::transform([](const Judgement& each) {
@@ -259,7 +260,7 @@ class ThresholdSearch {
                                                 (solve_.is_whole() && place_of(last.value) == 1))};
     if (std::ranges::all_of(last.judgements, is_met)) return solution;
     if (std::ranges::all_of(sought_in(last), is_met) || last.value == safe_end_) {
-      solution.status = std::ranges::any_of(last.judgements, fails) ? kNeverMet : kUndecided;
+      solution.status = std::ranges::any_of(last.judgements, is_not_met) ? kNeverMet : kUndecided;
       return solution;
     }
     const auto failures = std::ranges::count(trials_, true, &Trial::is_confirmation);

@@ -15,17 +15,19 @@ namespace sortie {
 /// study, so cases are compared on the same luck.
 class Random {
  public:
-  SORTIE_INLINE explicit Random(const Draws& draws, int stream = 0)
+  SORTIE_INLINE explicit Random(const Draws& draws, std::uint32_t stream = 0)
       : draws_(draws), stream_(stream) {}
 
-  /// Another sequence, from 1 up to 127. Give each source of chance its own, and it stays in step
-  /// between cases however much the others draw.
-  [[nodiscard]] SORTIE_INLINE Random stream(int number) const { return Random(draws_, number); }
+  /// Another sequence, which has streams of its own. Give each source of chance one, and it stays
+  /// in step between cases however much the others draw.
+  [[nodiscard]] SORTIE_INLINE Random stream(std::uint32_t number) const {
+    constexpr std::uint32_t kGoldenRatio = 0x9E3779B1;  // Its small multiples lie far apart.
+    return Random(draws_, stream_ * kGoldenRatio + number + 1);
+  }
 
   /// Above 0 and below 1.
   SORTIE_INLINE double uniform() {
-    const auto purpose = static_cast<Purpose>(static_cast<int>(Purpose::kFirstOfUser) + stream_);
-    if (drawn_ % 2 == 0) words_ = draws_.block(purpose, drawn_ / 2, 0U);
+    if (drawn_ % 2 == 0) words_ = draws_.block(Purpose::kOfUser, drawn_ / 2, stream_);
     const bool is_first = drawn_++ % 2 == 0;
     const std::uint64_t bits = std::uint64_t{is_first ? words_.a : words_.c} << 20 |
                                (is_first ? words_.b : words_.d) >> 12;
@@ -40,7 +42,7 @@ class Random {
 
  private:
   Draws draws_;
-  int stream_;
+  std::uint32_t stream_;
   std::int64_t drawn_ = 0;
   PhiloxBlock<std::uint32_t> words_{};
 };

@@ -45,8 +45,8 @@ enum class Purpose : std::uint8_t {
   // Of a study: its sample points, and the seeds of its trials.
   kScrambling = 48,
   kTrialSeed,
-  // For missions of the user's own, up to 255.
-  kFirstOfUser = 128
+  // For missions of the user's own.
+  kOfUser = 128
 };
 
 /// One mission's source of randomness.

@@ -44,6 +44,5 @@ def replay(
     """
     if mission < 0:
         raise ValueError(f"mission is {mission}; give a number from 0")
-    known = results.adapters if isinstance(results, Results) else {}
-    adapters = known if planners is None else adapters_for(planners)
+    adapters = adapters_for(planners or getattr(results, "planners", None))
     return Replay(_core.replay(Path(results), str(case), mission, adapters), results)

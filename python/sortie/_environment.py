@@ -60,9 +60,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         )
         self._arrays: Arrays = self._batch.arrays()
         self._copies = copy and not self._on_gpu
-        self._seed = self._batch.seed()
+        self._seed: int | None = None
         self._rounds = 0  # Each row has begun no more missions than this.
-        self._is_ready = False
 
         self.num_envs = num_envs
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -96,17 +95,21 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Arrays, Arrays]:
         """With a seed, it begins missions 0 and on of a study with that seed."""
+        if options:
+            raise ValueError(f"options has {list(options)}; reset takes none, and resets every row")
         super().reset(seed=seed)
-        if seed is not None:
-            self._seed, self._rounds = seed, 0
+        if seed is not None or self._seed is None:
+            self._seed = int(self.np_random.integers(2**63)) if seed is None else seed
+            self._rounds = 0
+        elif not self._on_gpu:
+            self._rounds = int(self._arrays["mission"].max()) // self.num_envs + 1
         self._batch.begin(self._seed, self._rounds * self.num_envs)
         self._rounds += 1
-        self._is_ready = True
         return self._observation(), {"mission": self._row("mission")}
 
     def step(self, actions: Any) -> tuple[Arrays, Any, Any, Any, Arrays]:
         """A mission that ends has its `metrics` in the info, and its next step begins another."""
-        if not self._is_ready:
+        if self._seed is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
         if self._on_gpu:
             for name, values in parts_of(actions, "the action").items():

@@ -1,9 +1,10 @@
 """A checksum of a planner, so that one run is never carried on by another planner.
 
 It covers the planner's code, that of the helpers in its module, and the constants that they use:
-numbers, texts, tuples and arrays. It leaves out whatever they change as they run.
+numbers, texts, tuples, arrays and dataclasses. It leaves out whatever they change as they run.
 """
 
+import dataclasses
 import dis
 import functools
 import hashlib
@@ -19,7 +20,7 @@ _STORES = ("STORE_ATTR", "STORE_DEREF", "STORE_GLOBAL")
 
 def checksum_of(planner: object) -> str:
     digest = hashlib.sha256()
-    for part in _Walk(_module_of(planner)).parts_of(planner):
+    for part in _Walk(_modules_of(planner)).parts_of(planner):
         digest.update(part)
     return digest.hexdigest()[:16]
 
@@ -30,10 +31,15 @@ def name_of(planner: Any) -> str:
     return str(getattr(planner, "__qualname__", type(planner).__qualname__))
 
 
-def _module_of(planner: Any) -> object:
+def _modules_of(planner: Any) -> set[object]:
+    """Its own, and those of its base classes."""
     if isinstance(planner, functools.partial):
-        return _module_of(planner.func)
-    return getattr(planner, "__module__", None)
+        return _modules_of(planner.func)
+    owner = getattr(planner, "__self__", planner)
+    classes = (owner if isinstance(owner, type) else type(owner)).__mro__
+    members = [each for own in classes for each in vars(own).values()]
+    functions = [each for each in members if isinstance(each, FunctionType)]
+    return {getattr(each, "__module__", None) for each in (planner, *functions)}
 
 
 def _codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -53,8 +59,8 @@ def _names_set_by(function: FunctionType) -> set[str]:
 
 
 class _Walk:
-    def __init__(self, module: object) -> None:
-        self._module = module
+    def __init__(self, modules: set[object]) -> None:
+        self._modules = modules
         self._seen: dict[int, object] = {}
 
     def parts_of(self, value: Any) -> Iterator[bytes]:
@@ -71,7 +77,13 @@ class _Walk:
             yield from self.parts_of((value.__func__, value.__self__))
         elif isinstance(value, staticmethod | classmethod):
             yield from self.parts_of(value.__func__)
-        elif id(value) not in self._seen and getattr(value, "__module__", None) == self._module:
+        elif isinstance(value, property):
+            yield from self.parts_of(value.fget)
+        elif (
+            dataclasses.is_dataclass(value) and not isinstance(value, type) and not callable(value)
+        ):
+            yield from self.parts_of(dataclasses.astuple(value))
+        elif id(value) not in self._seen and getattr(value, "__module__", "") in self._modules:
             self._seen[id(value)] = value
             own = self._of_function if isinstance(value, FunctionType) else self._of_object
             yield from own(value)

@@ -105,6 +105,8 @@ def give_orders(arrays: Arrays, orders: Any, who: str) -> None:
         if name not in parts:
             wanted.fill(False)
             continue
+        if name == "classify" and "class_belief" not in arrays:
+            raise ValueError(f"{who} gave classify; set classifies to True, or leave it out")
         values = np.asarray(parts[name])
         if values.shape != wanted.shape or values.dtype.kind not in "biuf":
             axes = "(missions, vehicles, 2)" if name == "target" else "(missions, vehicles)"

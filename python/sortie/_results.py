@@ -21,10 +21,10 @@ class Results(Folder):
 
     def __init__(self, folder: StrPath) -> None:
         super().__init__(folder)
-        self.adapters: dict[str, Any] = {}  # Of the planners that flew, for a replay.
+        self.planners: dict[str, Any] = {}  # Those that flew, for a replay.
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"adapters": {}}
+        return self.__dict__ | {"planners": {}}
 
     def __str__(self) -> str:
         """The answer and the table that `sortie run` prints."""

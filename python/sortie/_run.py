@@ -59,7 +59,7 @@ def run(
     finally:
         bar.erase()
     results = Results(folder)
-    results.adapters = adapters
+    results.planners = dict(planners or {})
     return results
 
 

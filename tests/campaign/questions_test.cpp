@@ -112,6 +112,32 @@ TEST(Solve, SaysWhenNoThresholdLiesBetweenTheEnds) {
   }
 }
 
+TEST(Solve, DoesNotCallALimitUnmetWhereMissionsWereOnlyCutShort) {
+  const ScratchFolder folder;
+  folder.write(
+      "study.json",
+      R"({"mission": "search", "missions": 20, "require": [{"metric": "seconds", "at_most": 33.5}],
+      "solve": {"key": "vehicle.max_steps", "between": [5, 60]}})");
+  EXPECT_THAT(output_of(folder, "run study.json"), HasSubstr("is shown to meet the requirement"));
+}
+
+TEST(Solve, NamesARequirementThatFailsFurtherOn) {
+  const ScratchFolder folder;
+  folder.write("study.json",
+               strip_text(R"("solve": {"key": "vehicle.max_seconds", "between": [100, 1900]},
+      "require": [{"metric": "success", "at_least": 0.3}, {"metric": "distance", "at_most": 6000}])"));
+  EXPECT_THAT(output_of(folder, "run study.json"), HasSubstr("But another requirement fails by"));
+}
+
+TEST(Uncertain, InputsWithNoEffectGiveNoSpread) {
+  for (int seed = 1; seed <= 6; ++seed) {
+    const Json spread = strip_cases(fmt::format(
+        R"("seed": {}, "uncertain": {{"sensor.false_contacts": {{"uniform": [1, 2]}}}})",
+        seed))[0]["spread"]["success"];
+    EXPECT_EQ(spread["0.05"], spread["0.95"]);
+  }
+}
+
 TEST(Quantiles, AreJudgedFromOrderStatisticsAndMindTheBudget) {
   // 54% are found, evenly over 1,200 s, so the 27% point is at 600 s.
   const Json judged = strip_cases(R"("require": [

@@ -84,3 +84,12 @@ def test_information_is_the_fall_in_entropy():
 def test_bad_options_are_named(study, options, message):
     with pytest.raises(ValueError, match=message):
         sortie.VectorEnv(study, **options)
+
+
+def test_the_next_world_does_not_depend_on_the_steps_taken():
+    environment = sortie.Env(STUDY)
+    environment.reset(seed=1)
+    for mission, steps in enumerate((3, 10), 1):
+        for _ in range(steps):
+            environment.step(environment.action_space.sample())
+        assert environment.reset()[1]["mission"] == mission

@@ -65,7 +65,8 @@ def test_a_mission_of_ones_own_builds_and_has_the_queues_known_wait(prefix, shel
 
     # In the long run, an M/M/1 queue that is busy half of the time has a wait of one service.
     Path("long.json").write_text(
-        '{"mission": "dock", "missions": 300, "scenario": {"vehicles": 10000, "charge_time": "15 min"}}'
+        '{"mission": "dock", "missions": 300,'
+        ' "scenario": {"vehicles": 10000, "charge_time": "15 min"}}'
     )
     shell("b/sortie run long.json --out best && b/sortie run long.json --isa portable --out plain")
     assert Path("best/summary.json").read_text() == Path("plain/summary.json").read_text()

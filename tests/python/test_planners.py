@@ -162,7 +162,7 @@ def test_an_area_planner_gets_the_prior_and_the_budget():
     metrics = sortie.run(study, planners={"own": through_the_peak}).summary["cases"][0]["metrics"]
     assert metrics["distance"]["mean"] == pytest.approx(2000)
     assert metrics["success"]["mean"] == pytest.approx(0.6827, abs=4 * metrics["success"]["se"])
-    with pytest.raises(ValueError, match="returned 1 routes, and vehicle.count is 2"):
+    with pytest.raises(ValueError, match=r"returned 1 routes, and vehicle\.count is 2"):
         sortie.run(study, set={"vehicle.count": 2}, planners={"own": through_the_peak})
 
 
@@ -173,3 +173,22 @@ def test_the_other_commands():
     assert merged.summary == whole.summary
     assert str(merged).startswith(study["question"] + "\nThe risk")
     assert sortie.report(whole, merged, out="both.html").stat().st_size > 0
+
+
+def test_a_replay_refuses_a_planner_that_has_changed():
+    stride = np.ones(2)
+
+    class Base:
+        @property
+        def by(self):
+            return stride
+
+    class Drifter(Base):
+        def __call__(self, seen):
+            return seen["position"] + self.by
+
+    results = fly(Drifter, WEAK | {"vehicle.max_steps": 5}, records=True)
+    assert sortie.replay(results, 3).metrics["distance"] == results.records["distance"][3]
+    stride[:] = -1
+    with pytest.raises(ValueError, match="own"):
+        sortie.replay(results, 3)

@@ -43,13 +43,15 @@ RouteRequest request_for(const Setting& setting) {
 }  // namespace
 
 std::vector<Polyline> routes_by(const Planner& planner, const Setting& setting) {
-  constexpr double kFarthest = 1e8;
+  const double farthest = setting.ground->plane.on_earth() ? 5e5 : 1e8;
   std::vector<Polyline> routes;
   for (const RouteRequest::Polyline& places : planner.draw_routes(request_for(setting))) {
     Polyline& route = routes.emplace_back();
     for (const auto [x, y] : places) {
-      if (!(std::abs(x) < kFarthest && std::abs(y) < kFarthest))
-        throw InputError("the planner's route has [{}, {}]; return places in metres", x, y);
+      if (!(std::abs(x) < farthest && std::abs(y) < farthest))
+        throw InputError(
+            "the planner's route has [{}, {}]; return places in the metres of the prior's x and y",
+            x, y);
       route.emplace_back(x, y);
     }
     if (route.empty() || route.size() > Line::kMostSteps)

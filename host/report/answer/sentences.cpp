@@ -181,11 +181,15 @@ class Writer {
     const std::string range = fmt::format("{} from {} to {}", words_.phrase(key),
                                           unit.text(solve.low), unit.text(solve.high));
     if (solution.at("status") != "found") {
-      const bool is_always = solution.at("status") == "always met";
-      say_of(label,
-             fmt::format("{} {} {} {}: {}at {}, {}.", is_always ? "any" : "no", range,
-                         solution.at("status") == "undecided" ? "is shown to meet" : "meets",
-                         requirements(), is_always ? "even " : "", there, against_limit(index)));
+      const std::string outcome =
+          solution.at("status") == "undecided"
+              ? fmt::format("no {} is shown to meet {}", range, requirements())
+              : fmt::format("{} {} met at {} of the {}", requirements(),
+                            study_.requirements().size() == 1 ? "is" : "are",
+                            solution.at("status") == "always met" ? "both ends" : "neither end",
+                            range);
+      say_of(label, fmt::format("{}: at {}, {}. Values between the ends were not searched.",
+                                outcome, there, against_limit(index)));
       return;
     }
     const bool is_floor = solution.at("safe_side") == "above";
@@ -200,8 +204,16 @@ class Writer {
         other != value && !other.is_null())
       text += fmt::format(" (the true limit may be as {} as {})", is_floor ? "low" : "high",
                           unit.text(other, is_floor ? -1 : 1));
-    say_of(label, fmt::format("{}. There, {}.", text,
-                              words_.finding(index, findings_.place_of(binding(index)))));
+    text += fmt::format(". There, {}.", words_.finding(index, findings_.place_of(binding(index))));
+    const Json& trials = solution.at("trials");
+    const auto too_far = std::ranges::find_if(trials, [&](const Json& trial) {
+      return trial.at("verdict") == "not met" &&
+             trial.at("value") == (is_floor ? solve.high : solve.low);
+    });
+    if (too_far != trials.end())
+      text += fmt::format(" But another requirement fails by {}.",
+                          words_.setting(key, too_far->at("value")));
+    say_of(label, text);
   }
 
   void add_solutions() {
@@ -222,10 +234,14 @@ class Writer {
       others.push_back(fmt::format("{} for {}", lead_text(index), name_of(index)));
     const std::vector<std::string> rival_names(
         std::from_range, rivals | std::views::take(kMostNamed) | std::views::transform(name_of));
-    const std::string verdict = rivals.empty()
-                                    ? fmt::format("the best is {}", name_of(order.front()))
-                                    : fmt::format("there is no clear difference between {} and {}",
-                                                  name_of(order.front()), listed(rival_names));
+    std::string verdict = fmt::format("the best is {}", name_of(order.front()));
+    if (!rivals.empty() && findings_.lead(order.front()).is_lower_bound) {
+      verdict = fmt::format("missions ran out of their budget, so {} cannot be shown to be best",
+                            name_of(order.front()));
+    } else if (!rivals.empty()) {
+      verdict = fmt::format("there is no clear difference between {} and {}",
+                            name_of(order.front()), listed(rival_names));
+    }
     say_of(setting, fmt::format("{}: {}{}{}.", verdict,
                                 words_.finding(order.front(), findings_.shown.front()),
                                 others.empty() ? "" : ", against ", listed(others)));
@@ -357,7 +373,16 @@ class Writer {
         std::ranges::rotate(sentences_, sentences_.end() - 1);
     }
     const Json& spread = answers.at("spread").at(metric.name);
-    if (spread.is_null()) return;
+    // Where missions were cut short, its ends would be lower bounds alone.
+    const bool is_censored = &metric == lead().metric && findings_.lead(index).is_lower_bound;
+    if (spread.is_null() || is_censored) return;
+    if (spread.at("0.05") == spread.at("0.95")) {
+      if (explained == nullptr)
+        say_of(label_if_several(index),
+               fmt::format("the uncertain inputs make no clear difference to the {}.",
+                           words_.phrase(metric.name)));
+      return;
+    }
     const ShownUnit unit = words_.unit_of(metric, std::abs(spread.at("0.95").get<double>()));
     const auto text = [&](const char* level) {
       return unit.text(to_digits(spread.at(level).get<double>() / unit.size, 3) * unit.size);

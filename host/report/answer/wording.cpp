@@ -23,6 +23,8 @@ int magnitude_of(double value) {
 /// Rounded to the digit that is worth 10^`last`.
 std::string digits_down_to(double value, int last) {
   constexpr double kLeastGrouped = 10'000;
+  constexpr double kMostPlain = 1e15;
+  if (std::abs(value) > kMostPlain) return fmt::format("{:.3e}", value);
   if (value != 0 && std::abs(value) < kLeastPlain)
     return boost::replace_first_copy(
         fmt::format("{:.{}e}", value, std::clamp(magnitude_of(value) - last, 0, 3)), "e-0", "e-");

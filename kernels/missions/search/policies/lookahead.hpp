@@ -43,12 +43,17 @@ struct Lookahead : Policy {
   SORTIE_TEAM_FN static Action next(PolicyView<Mission> view) {
     const Place here = view.vehicle().place.centre();
     const bool keeps_on = is_on_its_way(view);
-    const Option option = keeps_on ? Option{.gain = view.team().sum(search_gains(view, here))}
-                                   : best_search(view, here);
     const Option object =
         view.params().decision.classifies ? best_to_classify(view, view.vehicle().place) : Option{};
-    if (kClassWorth * object.gain > option.gain && view.informs(Task::kClassify, object.target))
-      return {.activity = Activity::kClassify, .target = Place::on(object.target)};
+    const float class_worth = object.gain > 0 && view.informs(Task::kClassify, object.target)
+                                  ? kClassWorth * object.gain
+                                  : 0;
+    const Action classify{.activity = Activity::kClassify, .target = Place::on(object.target)};
+    // Choosing a move costs far more than showing that none could match the class.
+    if (!keeps_on && beats_every_move(view, here, class_worth)) return classify;
+    const Option option = keeps_on ? Option{.gain = view.team().sum(search_gains(view, here))}
+                                   : best_search(view, here);
+    if (class_worth > option.gain) return classify;
     if (!keeps_on)
       option.is_viewpoint ? go_to(view, option.target) : go_to_see(view, option.target);
     return Action::pursue(view);
@@ -132,8 +137,21 @@ struct Lookahead : Policy {
     return gains_in(range_box(view, Task::kSearch, place), view, Task::kSearch, place);
   }
 
-  /// Around the cells still to be classified that are in range after any of the moves. They are
-  /// few, so this spares a long-ranged classifier most of its footprint.
+  template <SearchMission Mission>
+  SORTIE_INLINE static bool beats_every_move(PolicyView<Mission> view, Place here, float gain) {
+    const Moves moves = view.params().policy.moves.at(view.step());
+    bool beats = gain > 0;
+    for (int index = 0; beats && index < moves.count; ++index) {
+      const Place move = view.table(moves.offsets)[index];
+      const Place place{.x = here.x + move.x, .y = here.y + move.y};
+      beats = !view.sector().box.contains(place.x, place.y) ||
+              gain > view.team().sum(search_gains(view, place));
+    }
+    return beats;
+  }
+
+  /// Around the cells still to be classified that are in range after any of the moves. Where they
+  /// are few, this spares a long-ranged classifier most of its footprint.
   template <SearchMission Mission>
   SORTIE_INLINE static Box unclassified_box(PolicyView<Mission> view, Place here, Moves moves) {
     int longest = 0;
