@@ -29,20 +29,25 @@ if(NOT SORTIE_SANITIZE)
   target_link_options(sortie_own_runtime INTERFACE -static-libstdc++ -static-libgcc)
 endif()
 
-# Most of a build's time goes on library headers, so the files of a folder and its subfolders are
-# compiled as one. Each mission and each application stands alone.
-function(sortie_compile_by_folder target)
+# Most of a build's time goes on library templates, so files are compiled in a few groups. Each further
+# argument is a regular expression for the folders of one group. All other files form the last.
+function(sortie_compile_in_groups target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
     cmake_path(RELATIVE_PATH path)
-    string(REGEX MATCH "^(missions/area/|missions/|apps/)?([^/]+)/" folder ${path})
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_2})
+    foreach(group IN LISTS ARGN ITEMS ".+")
+      if(path MATCHES "^(${group})/")
+        string(MAKE_C_IDENTIFIER ${group} name)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+        break()
+      endif()
+    endforeach()
   endforeach()
 endfunction()
 
-# Nearly every folder reads these. More headers may follow the target's name.
+# Nearly every group reads these. More headers may follow the target's name.
 function(sortie_precompile_headers target)
   set(headers ${PROJECT_SOURCE_DIR}/kernels/geometry/eigen.hpp <algorithm$<ANGLE-R> <chrono$<ANGLE-R> <filesystem$<ANGLE-R>
     <ranges$<ANGLE-R> <fmt/ranges.h$<ANGLE-R> <nlohmann/json.hpp$<ANGLE-R>)

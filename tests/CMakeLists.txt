@@ -11,7 +11,7 @@ target_link_libraries(sortie_test_support PUBLIC sortie_host GTest::gmock GTest:
 target_compile_options(sortie_test_support PUBLIC -O1)  # Tests take longer to build than to run.
 target_compile_definitions(sortie_test_support PUBLIC
   SORTIE_BINARY_DIR="${PROJECT_BINARY_DIR}" SORTIE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-sortie_compile_by_folder(sortie_test_support)
+sortie_compile_in_groups(sortie_test_support)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(support|emulator)/[^/]*$")
@@ -27,7 +27,7 @@ if(TARGET sortie_mpi)
 endif()
 add_dependencies(sortie_tests sortie)
 sortie_precompile_headers(sortie_tests <gmock/gmock.h>)
-sortie_compile_by_folder(sortie_tests)
+sortie_compile_in_groups(sortie_tests missions apps|report campaign|backend|results|study)
 gtest_discover_tests(sortie_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 if(SORTIE_SANITIZE STREQUAL thread)  # It cannot be joined with the emulator's.

@@ -35,7 +35,7 @@ std::optional<std::string> difference_of(const MissionKind& kind, const Job& sam
 }
 
 /// What the streams of one GPU have found.
-class Findings {
+class CheckedCases {
  public:
   /// Whether every case of a job has passed. Throws SelfCheckError if any case has failed.
   bool vouch_for(const Job& job) {
@@ -67,7 +67,7 @@ class Findings {
 class CheckedWorker final : public Worker {
  public:
   CheckedWorker(const MissionKind& kind, std::unique_ptr<Worker> worker,
-                std::shared_ptr<Findings> findings)
+                std::shared_ptr<CheckedCases> findings)
       : kind_(kind), worker_(std::move(worker)), findings_(std::move(findings)) {}
 
   [[nodiscard]] WorkerTraits traits(const Plan& plan) const override {
@@ -127,7 +127,7 @@ class CheckedWorker final : public Worker {
 
   const MissionKind& kind_;
   std::unique_ptr<Worker> worker_;
-  std::shared_ptr<Findings> findings_;
+  std::shared_ptr<CheckedCases> findings_;
 };
 
 }  // namespace
@@ -141,7 +141,7 @@ std::optional<std::string> first_difference(const MissionKind& kind, const Plan&
 }
 
 Workers with_self_check(const MissionKind& kind, Workers workers) {
-  const auto findings = std::make_shared<Findings>();
+  const auto findings = std::make_shared<CheckedCases>();
   for (auto& worker : workers)
     worker = std::make_unique<CheckedWorker>(kind, std::move(worker), findings);
   return workers;

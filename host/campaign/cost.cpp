@@ -49,8 +49,9 @@ Sample sample_case(const Study& study, Executor& executor, std::size_t index,
     flown.sums.front().write(sums);
     sample.sum_bytes = static_cast<double>(sums.take().size());
     if (std::exchange(task.records, false))  // Mission 0 has the shortest number of all.
-      sample.row_bytes = static_cast<double>(flown.records.front().size() / round.missions_each +
-                                             std::to_string(study.missions() / 2).size() - 1);
+      sample.row_bytes = static_cast<double>(flown.records.front().size()) /
+                             static_cast<double>(round.missions_each) +
+                         static_cast<double>(std::to_string(study.missions() / 2).size() - 1);
     if (sample.seconds >= executor.traits().pace / 4 || count == round.units) return sample;
     count = std::min(std::max(4 * count, executor.traits().least_missions), round.units);
   }

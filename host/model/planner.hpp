@@ -56,6 +56,7 @@ struct Planner {
 using Planners = std::map<std::string, Planner>;
 
 /// A planner failed, as it would on any executor. The failure itself is nested in this.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the standard library nests exceptions in this way.
 struct PlannerFailed : std::exception, std::nested_exception {};
 
 }  // namespace sortie

@@ -60,8 +60,9 @@ CaseTotals StoredCases::totals_of(std::size_t index, Estimator& estimator) const
   ByteReader bytes(stored.packed);
   CaseTotals totals{.of_case = study_.case_at(index, study_.changes_in(stored.round)),
                     .sums = CaseSums::read(bytes),
-                    .total = totals.sums.total(),
+                    .total = {},
                     .differences = {}};
+  totals.total = totals.sums.total();
   totals.total.tally.metrics.resize(study_.kind().metrics.size());  // Even if nothing was flown.
   totals.total.tally.extremes.resize(study_.kind().metrics.size());
 

@@ -10,13 +10,13 @@ namespace {
 
 constexpr std::array kQuantileLevels{0.05, 0.5, 0.95, 0.99};
 
-struct Shape {
+struct HigherMoments {
   double skewness = 0, excess_kurtosis = 0;
 };
 
-Shape shape_of(const std::vector<BinSummary>& bins, double n, double mean, double scatter) {
+HigherMoments shape_of(const std::vector<BinSummary>& bins, double n, double mean, double scatter) {
   const double sd = std::sqrt(scatter / n);
-  Shape shape{.excess_kurtosis = -3};
+  HigherMoments shape{.excess_kurtosis = -3};
   for (const BinSummary& bin : bins) {
     const double z = (bin.mean - mean) / sd;
     const double between = static_cast<double>(bin.count) * z * z;
@@ -31,7 +31,7 @@ Shape shape_of(const std::vector<BinSummary>& bins, double n, double mean, doubl
 /// which is Cochran's rule as Sugden, Smith and Jones (2000) extended it. Where k missions carry
 /// the estimate, the squared skewness is about n/k, so this asks for k > 25. So is the kurtosis,
 /// even where those missions lie on both sides and cancel in the skewness.
-bool t_interval_holds(Shape shape, double n) {
+bool t_interval_holds(HigherMoments shape, double n) {
   return n > 28 + 25 * std::max(shape.skewness * shape.skewness, shape.excess_kurtosis);
 }
 
@@ -124,7 +124,7 @@ std::optional<Estimate> Estimator::of_metric(const Distribution& distribution, S
   for (const BinSummary& bin : bins) estimate.events += bin.mean == 0 ? 0 : bin.count;
   estimate.reliable = estimate.ci_method != "t";
   if (!estimate.reliable && scatter / count > 0) {
-    const Shape shape = shape_of(bins, count, mean, scatter);
+    const HigherMoments shape = shape_of(bins, count, mean, scatter);
     estimate.skewness = shape.skewness;
     estimate.reliable = t_interval_holds(shape, count);
   }

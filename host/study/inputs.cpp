@@ -116,7 +116,8 @@ void UncertainInput::read_numbers(const Json& given) {
   const double width = law_ == kNormal ? numbers_[1] : numbers_.back() - numbers_.front();
   const double size = std::max({-numbers_.front(), std::ranges::max(numbers_), width});
   digits_ = kLeastDigits;
-  for (double resolved = width * 10; resolved < size && digits_ < 17; resolved *= 10) ++digits_;
+  double resolved = width * 10;
+  for (; digits_ < 17 && resolved < size; ++digits_) resolved *= 10;
 
   if (law_ == kNormal) {
     cut_normal_to_range();

@@ -33,7 +33,7 @@ class ThresholdSearch {
 
   Step next() && {
     for (const double end : {solve_.low, solve_.high}) {
-      if (!latest_at(end)) return Attempt{end, std::min(kFewestMissions, most_missions_)};
+      if (latest_at(end) == nullptr) return Attempt{end, std::min(kFewestMissions, most_missions_)};
     }
     const Trial& low = *latest_at(solve_.low);
     const Trial& high = *latest_at(solve_.high);
@@ -219,7 +219,7 @@ class ThresholdSearch {
 
   [[nodiscard]] Step narrowing_by_ones(const Guess& guess) const {
     const double middle = std::round((guess.place + width() / 2) / 2);
-    for (double offset = 0; offset < width() && trials_.size() < kMostTrials; ++offset) {
+    for (int offset = 0; offset < width() && trials_.size() < kMostTrials; ++offset) {
       for (const double place : {middle + offset, middle - offset}) {
         const double value = unsafe_->value + place * towards_safety_;
         if (!is_inside(value) || was_tried_in_vain(value)) continue;

@@ -290,8 +290,7 @@ std::vector<Json> Study::inputs_at(const Round& round, std::uint64_t point) cons
   std::vector<Json> rows(1, values_from(0));
   if (!has_matrices) return rows;
   const Json second = values_from(inputs.size());
-  for (const auto& [key, value] : second.items())
-    rows.emplace_back(Json(rows.front()))[key] = value;
+  for (const auto& [key, value] : second.items()) rows.emplace_back(rows.front())[key] = value;
   rows.push_back(second);
   return rows;
 }

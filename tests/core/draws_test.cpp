@@ -8,6 +8,7 @@
 #include <set>
 
 #include "kernels/core/tile_draws.hpp"
+#include "sortie/mission.hpp"
 
 namespace sortie {
 namespace {
@@ -78,6 +79,18 @@ TEST(Chance, IsExactAtItsEnds) {
   EXPECT_TRUE(Chance(1).happens(~kLowestDraw));
   EXPECT_TRUE(Chance(0.5).happens(-1));
   EXPECT_FALSE(Chance(0.5).happens(0));
+}
+
+TEST(OwnMissions, StreamsAndTheirOwnStreamsAllDiffer) {
+  const PhiloxKey key(1);
+  Random root(Draws(key, 0));
+  std::set<double> firsts{root.uniform()};
+  for (std::uint32_t outer = 0; outer < 30; ++outer) {
+    firsts.insert(root.stream(outer).uniform());
+    for (std::uint32_t inner = 0; inner < 30; ++inner)
+      firsts.insert(root.stream(outer).stream(inner).uniform());
+  }
+  EXPECT_EQ(firsts.size(), 1 + 30 + 30 * 30);
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ std::vector<Polyline> routes_by(const Planner& planner, const Setting& setting) 
   for (const RouteRequest::Polyline& places : planner.draw_routes(request_for(setting))) {
     Polyline& route = routes.emplace_back();
     for (const auto [x, y] : places) {
-      if (!(std::abs(x) < farthest && std::abs(y) < farthest))
+      if (std::isnan(x + y) || std::max(std::abs(x), std::abs(y)) > farthest)
         throw InputError(
             "the planner's route has [{}, {}]; return places in the metres of the prior's x and y",
             x, y);

@@ -30,7 +30,7 @@ SteeredArrays arrays_in(Arena& arena, const Params& params, std::int64_t mission
   const SteeredBatch batch = batch_for(params);
   const std::int64_t vehicles = missions * params.vehicle.count;
   const std::int64_t cells = missions * batch.map_cells;
-  std::byte* const workspaces =
+  auto* const workspaces =
       arena.take<std::byte>(missions * static_cast<std::int64_t>(batch.workspace_bytes));
   return {.targets = arena.take<double>(2 * vehicles),
           .classify = arena.take<bool>(vehicles),

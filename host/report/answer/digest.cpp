@@ -111,9 +111,9 @@ std::vector<std::vector<std::size_t>> Findings::runs_along(std::size_t factor) c
   std::map<std::vector<const Level*>, std::size_t> places;
   std::vector<std::vector<std::size_t>> runs;
   for (std::size_t index = 0; index < cases.size(); ++index) {
-    std::vector<const Level*> others;
-    for (std::size_t other = 0; other < design.factors().size(); ++other)
-      others.push_back(other == factor ? nullptr : &design.level_of(index, other));
+    std::vector<const Level*> others(design.factors().size());
+    for (std::size_t other = 0; other < others.size(); ++other)
+      others[other] = other == factor ? nullptr : &design.level_of(index, other);
     const auto [entry, is_new] = places.try_emplace(others, runs.size());
     if (is_new) runs.emplace_back();
     runs[entry->second].push_back(index);

@@ -132,6 +132,12 @@ std::string solution_cell(const Json& solution, const ShownUnit& unit) {
   return unit.text(solution.at("value"), solution.at("safe_side") == "above" ? 1 : -1);
 }
 
+std::string rank_cell(const Json& answers) {
+  const Json& rank = answers.at("rank");
+  return (rank.is_null() ? "-" : rank.dump()) +
+         (rank != 1 && answers.at("may_be_best") == true ? ", may be best" : "");
+}
+
 void add_cases(const Findings& findings, const Wording& words, AnswerTable& table) {
   const Study& study = findings.study;
   const auto& [inputs, sampling, sensitivity, solve, ranking, resolved] = study.questions();
@@ -150,11 +156,7 @@ void add_cases(const Findings& findings, const Wording& words, AnswerTable& tabl
   for (const std::size_t index : cases_to_show(findings)) {
     const Digest& each = findings.cases[index];
     Row& row = table.add_row() = {std::to_string(index), words.label(index)};
-    if (ranking) {
-      const Json& rank = each.answers.at("rank");
-      row.push_back((rank.is_null() ? "-" : rank.dump()) +
-                    (rank != 1 && each.answers.at("may_be_best") == true ? ", may be best" : ""));
-    }
+    if (ranking) row.push_back(rank_cell(each.answers));
     if (has_costs) row.push_back(ShownUnit().text(study.design().cost_of(index).value()));
     if (solve)
       row.push_back(solution_cell(each.answers.at("solution"), words.unit_of(solve->key->name)));

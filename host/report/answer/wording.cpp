@@ -143,7 +143,7 @@ std::string Wording::phrase(const std::string& name) const {
 }
 
 std::string Wording::phrase(const Statistic& statistic) const {
-  const std::string own = phrase(statistic.metric->name);
+  std::string own = phrase(statistic.metric->name);
   if (!statistic.quantile) return own;
   if (statistic.quantile == 0.5) return "median " + own;
   return fmt::format("{} in {:g}% of missions", own, 100 * *statistic.quantile);

@@ -151,6 +151,7 @@ class GpuTeam {
   SORTIE_INLINE float load_rows(const float* first, int pitch) const {
     return first[cell_y<int>() * pitch + cell_x<int>()];
   }
+  // NOLINTNEXTLINE(readability-non-const-parameter): it is written through.
   SORTIE_INLINE void store_rows(float* first, int pitch, float cells) const {
     first[cell_y<int>() * pitch + cell_x<int>()] = cells;
   }

@@ -39,7 +39,7 @@ template <LaneTeam Team>
 class LegErrors {
  public:
   SORTIE_INLINE LegErrors(const Context& context, const Routes::Lanes& lanes, Team::Int mission)
-      : context_(context), lanes_(lanes), mission_(mission) {}
+      : mission_(mission), context_(context), lanes_(lanes) {}
 
   /// Each call must be for the leg after the last, on the lanes that want it.
   SORTIE_INLINE Team::Float of(Team::Int leg) {
@@ -58,10 +58,10 @@ class LegErrors {
   }
 
  private:
-  const Context& context_;
-  const Routes::Lanes& lanes_;
   Team::Int mission_;
   std::array<typename Team::Float, 4> ahead_{0.0F, 0.0F, 0.0F, 0.0F};
+  const Context& context_;
+  const Routes::Lanes& lanes_;
   unsigned calls_ = 0;
 };
 
