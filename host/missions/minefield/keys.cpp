@@ -118,7 +118,7 @@ std::vector<Entry> field_entries() {
        {"pattern.turn_deg", uniform(-2, 2), drawn_number(-45, 45), "degrees",
         "α: the mean turn of each step"}},
       {kRows,
-       {"pattern.rows", uniform(6, 10), drawn_whole(1, kMostSlotsAcross / 2), "columns",
+       {"pattern.rows", uniform(6, 10), drawn_whole(1, kMostSlotsAcross / 2), "",
         "Rows laid. A field has at most 5,000 mines"}},
       {kColumns,
        {"pattern.columns", uniform(10, 15), drawn_whole(1, kMostSlotsAcross / 2), "",
@@ -155,7 +155,7 @@ std::vector<Entry> field_entries() {
        {"survey.window", nullptr, or_null(box_of(coordinate), "a window that follows the field"),
         "m", "A: the ground that is surveyed"}},
       {kWindowColumns,
-       {"survey.columns", 4, drawn_whole(1, kMostSlotsAcross / 2), "",
+       {"survey.columns", 4, drawn_whole(1, kMostSlotsAcross / 2), "columns",
         "Without `survey.window`: A is the box around the noise-free slots of this many first "
         "columns, padded by half a spacing",
         without({"survey.window", "survey.centre_column"})}},

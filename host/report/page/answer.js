@@ -81,7 +81,7 @@ function linesChart({ form, series, x_title, y_title, limit }) {
         ...(form === "lines" && ticks.length <= 10 && { tickvals: ticks }),
         ...(form === "trials" && isGeometric && { dtick: "D2", minorloglabels: "complete" }),
       }),
-      yaxis: axis(y_title.length > 36 ? "" : y_title), // The caption has it too.
+      yaxis: axis(y_title),
       shapes: [...solutions, ...(limit === undefined ? [] : [rule("y", limit, colours.black)])],
     },
   ];

@@ -159,7 +159,7 @@ export function draw(chart, traces, layout) {
   const look = {
     height: chart.clientHeight,
     font: { family: "system-ui, sans-serif", size: 12, color: colours.black },
-    margin: { l: 56, r: 28, t: 24, b: 44 },
+    margin: { l: 56, r: 12, t: 24, b: 44 },
     showlegend: traces.filter((trace) => trace.name && trace.showlegend !== false).length > 1,
     legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal" },
     modebar: { orientation: "v" }, // Clear of the legend.

@@ -13,7 +13,7 @@
 namespace sortie::testing {
 namespace {
 
-Flown fly_bundled(const std::string& name, std::uint64_t fields, std::string_view changes = "{}") {
+Flown fly_fields(const std::string& name, std::uint64_t fields, std::string_view changes = "{}") {
   Json scenario = parse_json(bundled_study("minefield-" + name).text)["scenario"];
   scenario.merge_patch(parse_json(changes));
   return fly(study_of("minefield", scenario.dump(), fields));
@@ -58,7 +58,7 @@ using MinefieldStudy = ::testing::TestWithParam<KnownStudy>;
 TEST_P(MinefieldStudy, MeetsItsKnownFigures) {
   constexpr int kFields = 600;
   const KnownStudy& known = GetParam();
-  const Flown flown = fly_bundled(known.name, kFields);
+  const Flown flown = fly_fields(known.name, kFields);
   EXPECT_GE(flown.mean("recovered"),
             known.recovered.value - leeway(flown, "recovered", known.recovered));
   EXPECT_LE(flown.mean("area_to_95"), known.area.value + leeway(flown, "area_to_95", known.area));
@@ -82,14 +82,14 @@ TEST_P(MinefieldStudy, MeetsItsKnownFigures) {
 INSTANTIATE_TEST_SUITE_P(All, MinefieldStudy, ::testing::ValuesIn(kKnownStudies), kNameOfParameter);
 
 TEST(MinefieldMap, NeedsTheMixtureWhereTheFirstColumnIsUnseen) {
-  const Flown single = fly_bundled("interior", 200, R"({"map": {"uncertainty": "laplace"}})");
+  const Flown single = fly_fields("interior", 200, R"({"map": {"uncertainty": "laplace"}})");
   expect_mean(single, "coverage", {.value = 0.833, .se = 0.006});
   expect_mean(single, "area_to_95", {.value = 0.714, .se = 0.017});
   expect_mean(single, "first_column_exact", {.value = 0.216, .se = 0.019});
 }
 
 TEST(MinefieldWithoutDrift, LosesTheDirectionAndMostMines) {
-  const Flown flown = fly_bundled(
+  const Flown flown = fly_fields(
       "paper", 300, R"({"fit": {"model": "no-drift"}, "map": {"uncertainty": "plug-in"}})");
   EXPECT_GE(flown.mean("likelihood_reached"), 0.99);
   // Only the drift tells which way a row was laid.
@@ -102,8 +102,8 @@ TEST(MinefieldWithoutDrift, LosesTheDirectionAndMostMines) {
 TEST(MinefieldFigure4, EllipsesHoldTheExactRows) {
   constexpr int kFields = 10000;
   constexpr int kRows = 5;
-  const Flown flown = fly_bundled(
-      "figure-4", kFields, R"({"survey": {"detection_probability": 0}, "map": {"cell": 2}})");
+  const Flown flown = fly_fields("figure-4", kFields,
+                                 R"({"survey": {"detection_probability": 0}, "map": {"cell": 2}})");
   for (const auto& [step, known] :
        {std::pair{1, 0.950}, {5, 0.950}, {10, 0.944}, {15, 0.943}, {20, 0.945}, {30, 0.948}}) {
     const std::string start =
@@ -117,7 +117,7 @@ TEST(MinefieldFigure4, EllipsesHoldTheExactRows) {
 }
 
 TEST(MinefieldFigure4, IsFittedThoughItsRowsCurlAndItsPlacementIsExact) {
-  const Flown flown = fly_bundled("figure-4", 200);
+  const Flown flown = fly_fields("figure-4", 200);
   EXPECT_GE(flown.mean("recovered"), 0.97);
   EXPECT_GE(flown.mean("likelihood_reached"), 0.97);
 }
