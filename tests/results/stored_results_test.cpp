@@ -90,7 +90,8 @@ TEST_P(StoredResults, OpenWholeAndAreReported) {
 
 TEST_P(StoredResults, CarryOnUnderTheirOwnModelAlone) {
   const Study study = read_results(folder.path() / "stored").identity.open();
-  const Finished resumed = run("stored/study.json", 2, "stored");
+  const int times_as_long = study.questions().solve ? 1 : 2;  // A solution cannot be extended.
+  const Finished resumed = run("stored/study.json", times_as_long, "stored");
   if (study.model_version() != study.kind().model_version || is_past_todays_limits()) {
     EXPECT_EQ(resumed.status, 2);
     if (has_misread_files()) return;
@@ -99,7 +100,7 @@ TEST_P(StoredResults, CarryOnUnderTheirOwnModelAlone) {
     return;
   }
   ASSERT_EQ(resumed.status, 0) << resumed.err;
-  ASSERT_EQ(run("stored/study.json", 2, "fresh").status, 0);
+  ASSERT_EQ(run("stored/study.json", times_as_long, "fresh").status, 0);
   const bool has_records = fs::exists(folder.path() / "stored/missions.csv");
   for (const std::string file :
        {"summary.json", "curves.csv", has_records ? "missions.csv" : "summary.csv"})
