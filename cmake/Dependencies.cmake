@@ -9,7 +9,7 @@ find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 find_path(GEOGRAPHICLIB_INCLUDE_DIR GeographicLib/LocalCartesian.hpp REQUIRED)
-find_library(GEOGRAPHICLIB_LIBRARY NAMES libGeographicLib.a GeographicLib REQUIRED)
+find_library(GEOGRAPHICLIB_LIBRARY NAMES libGeographicLib.a GeographicLib NAMES_PER_DIR REQUIRED)
 
 # Its headers alone: the program loads the library when it first needs it.
 find_path(GDAL_INCLUDE_DIR gdal_utils.h PATH_SUFFIXES gdal REQUIRED)

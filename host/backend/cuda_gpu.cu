@@ -151,6 +151,8 @@ class CudaGpu final : public Gpu {
   }
 
   std::size_t load(const KernelType& type) override {
+    if (type.on_cuda.load == nullptr)
+      throw std::runtime_error("this mission was built without the CUDA toolkit");
     make_current();
     std::size_t stack_bytes = 0;
     check(static_cast<cudaError_t>(

@@ -147,8 +147,6 @@ class GpuWorker final : public Worker {
   void load(const KernelType& type) {
     constexpr std::chrono::seconds kPatience(2);  // Native code loads far sooner.
     if (stack_bytes_.contains(&type)) return;
-    if (type.on_cuda.load == nullptr)
-      throw std::runtime_error("this mission was built without the CUDA toolkit");
     auto loading = std::async(std::launch::async, [&] { return gpu_->load(type); });
     if (loading.wait_for(kPatience) == std::future_status::timeout && warn_) {
       warn_(fmt::format(

@@ -41,7 +41,7 @@ class DenseRow {
   }
 
   [[nodiscard]] Matrix information() const {
-    const Matrix slopes = jacobian_(seen_, Eigen::all);
+    const Matrix slopes = jacobian_(seen_, Eigen::indexing::all);
     return product(slopes.transpose(), product(precision_, slopes));
   }
 
@@ -49,7 +49,8 @@ class DenseRow {
   [[nodiscard]] Gaussian slot(int column, const Matrix& of_pattern) const {
     const std::vector<int> slot{2 * column, 2 * column + 1};
     const Matrix gain = product(covariance_(slot, seen_), precision_);
-    const Matrix slope = jacobian_(slot, Eigen::all) - product(gain, jacobian_(seen_, Eigen::all));
+    const Matrix slope = jacobian_(slot, Eigen::indexing::all) -
+                         product(gain, jacobian_(seen_, Eigen::indexing::all));
     return {.mean = mean_(slot) + product(gain, residual_),
             .covariance = covariance_(slot, slot) - product(gain, covariance_(seen_, slot)) +
                           product(slope, product(of_pattern, slope.transpose()))};

@@ -64,7 +64,7 @@ TEST(ExtendedMinefield, EqualsOneDenseGaussian) {
       if (field.mines[mine].detected) seen.insert(seen.end(), {2 * mine, 2 * mine + 1});
     }
     const Eigen::LLT<Eigen::MatrixXd> of_seen(covariance(seen, seen));
-    const Eigen::MatrixXd gain = of_seen.solve(covariance(seen, Eigen::all)).transpose();
+    const Eigen::MatrixXd gain = of_seen.solve(covariance(seen, Eigen::indexing::all)).transpose();
 
     const Draft& draft = workshop.draft(field.survey, field.truth);
     const NormalEquations equations = normal_equations(
@@ -73,7 +73,7 @@ TEST(ExtendedMinefield, EqualsOneDenseGaussian) {
     EXPECT_NEAR(equations.log_determinant, 2 * of_seen.matrixLLT().diagonal().array().log().sum(),
                 1e-8);
     const Eigen::VectorXd drift = gain * offsets(seen);
-    const Eigen::MatrixXd left_open = covariance - gain * covariance(seen, Eigen::all);
+    const Eigen::MatrixXd left_open = covariance - gain * covariance(seen, Eigen::indexing::all);
     const Forecast forecast = workshop.predict(field.survey, field.truth);
     for (int mine = 0; mine < field.mine_count(); ++mine) {
       if (field.mines[mine].detected) continue;
