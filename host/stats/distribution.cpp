@@ -3,30 +3,29 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
 #include <cstdlib>
 
+#include "host/stats/wide_integer.hpp"
 #include "kernels/backend/stats/repeats.hpp"
 
 namespace sortie {
 namespace {
 
 BinSummary summarize(Bin bin, const BinSums& sums) {
-  using boost::multiprecision::uint256_t;
   const auto value_at = [&](std::uint64_t residual) {
     return same_bits<double>(static_cast<std::uint64_t>(std::abs(bin)) << kResidualBits | residual);
   };
   const double unit = value_at(1) - value_at(0);
   const auto count = static_cast<double>(sums.count);
   const auto above_least = static_cast<double>(sums.residuals - Uint128{sums.least} * sums.count);
-  const uint256_t spread =
-      uint256_t(sums.squares) * sums.count - uint256_t(sums.residuals) * sums.residuals;
+  const Uint256 spread =
+      Uint256(sums.squares) * sums.count - Uint256(sums.residuals) * sums.residuals;
 
   const double least = value_at(sums.least);
   const double most = value_at(sums.most);
   const double mean = least + above_least / count * unit;
-  const double scatter = spread.convert_to<double>() / count * unit * unit;
+  const double scatter = as_double(spread) / count * unit * unit;
   if (bin < 0)
     return {.count = sums.count, .least = -most, .most = -least, .mean = -mean, .scatter = scatter};
   return {.count = sums.count, .least = least, .most = most, .mean = mean, .scatter = scatter};

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
+
+#include "host/stats/wide_integer.hpp"
 
 namespace sortie {
 namespace {
@@ -135,13 +136,12 @@ std::optional<Estimate> Estimator::of_metric(const Distribution& distribution, S
 }
 
 MeanEstimate Estimator::of_curve_point(const CurveSums& sums, std::uint64_t n, Scale scale) {
-  using boost::multiprecision::uint256_t;
   const double unit = scale == Scale::kFraction ? 1 / kCurveUnitsInOne : 1;
-  const uint256_t squares = uint256_t(sums.square_overflows) << 128 | sums.squares;
-  const uint256_t spread = squares * n - uint256_t(sums.samples) * sums.samples;
+  const Uint256 squares = Uint256(sums.square_overflows) << 128 | sums.squares;
+  const Uint256 spread = squares * n - Uint256(sums.samples) * sums.samples;
   const auto count = static_cast<double>(n);
   return of_mean(n, static_cast<double>(sums.samples) / count * unit,
-                 spread.convert_to<double>() / count * unit * unit, scale);
+                 as_double(spread) / count * unit * unit, scale);
 }
 
 }  // namespace sortie
