@@ -1,6 +1,7 @@
 #include "host/backend/job.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace sortie {
@@ -35,10 +36,13 @@ std::vector<Missions> take_first(std::vector<Missions>& parts, std::uint64_t cou
 }
 
 JobResult::JobResult(const Job& job) {
-  for (const Job::Case& each : job.cases) {
-    Sums none{.tally = Tally(job.metrics(), each.plan->needs().curve_samples)};
-    if (job.is_paired && !cases.empty()) none.differences.resize(job.metrics());
-    cases.push_back({.parts = std::vector(job.parts.size(), none)});
+  cases.resize(job.cases.size());
+  for (const auto [place, each] : std::views::enumerate(job.cases)) {
+    std::ranges::generate_n(std::back_inserter(cases[place].parts), std::ssize(job.parts), [&] {
+      return Sums{
+          .tally = Tally(job.metrics(), each.plan->needs().curve_samples),
+          .differences = std::vector<Distribution>(job.is_paired && place > 0 ? job.metrics() : 0)};
+    });
   }
 }
 

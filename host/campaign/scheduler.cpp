@@ -212,8 +212,11 @@ void Scheduler::complete(std::size_t executor, const Assignment& assignment, Out
   if (relay == nullptr) return;  // Others were quicker, or the group has stopped.
   const Task& task = assignment.task;
   OpenGroup& open = open_.at(assignment.group);
-  last_wanted_[executor] = open.wanted[executor] = static_cast<std::uint64_t>(
-      static_cast<double>(count_of(task.parts)) / std::max(share_of_pace, 1.0 / kFastestGrowth));
+  const std::uint64_t count = count_of(task.parts);
+  constexpr double kLeastShare = 1e-6;  // A clock may not have moved at all.
+  last_wanted_[executor] =
+      static_cast<std::uint64_t>(static_cast<double>(count) / std::max(share_of_pace, kLeastShare));
+  open.wanted[executor] = std::min(last_wanted_[executor], kFastestGrowth * count);
 
   std::vector<FlownPart> parts;
   for (auto [missions, part] : std::views::zip(task.parts, outcome.parts))

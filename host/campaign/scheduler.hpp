@@ -93,7 +93,8 @@ class Scheduler {
   std::map<std::size_t, OpenGroup> open_;
   // Of each executor.
   std::vector<std::size_t> last_group_;
-  std::vector<std::uint64_t> last_wanted_;
+  std::vector<std::uint64_t>
+      last_wanted_;  // The missions that would fill a task, at its last rate.
   std::set<std::size_t> changed_;
   std::vector<std::uint64_t> ends_;  // Of each case: where it stopped, if it has.
   std::uint64_t flown_ = 0, flown_on_gpus_ = 0, left_ = 0;

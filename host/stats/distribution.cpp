@@ -100,16 +100,21 @@ Interval Distribution::add_column(std::span<const double> rows, std::size_t widt
 
 std::uint32_t Distribution::open(Bin bin) {
   constexpr std::size_t kSlotsPerBin = 8;  // At least, so that few share one.
+  constexpr std::size_t kFirstRoom = 16;   // So that a small case allocates once.
+  if (bins_.empty()) bins_.reserve(2);
+  if (bins_.size() == 2) bins_.reserve(kFirstRoom);
   bins_.emplace_back(bin, BinSums());
+  if (bins_.size() <= 2) return bins_.size();
+
   const bool is_full = kSlotsPerBin * bins_.size() > places_.size();
-  if (is_full) places_.assign(std::bit_ceil(2 * kSlotsPerBin * bins_.size()), {});
+  if (is_full) places_.assign(std::bit_ceil(kSlotsPerBin * bins_.capacity()), {});
   for (std::uint32_t index = is_full ? 0 : bins_.size() - 1; index < bins_.size(); ++index)
     places_[slot_of(bins_[index].first)] = {.bin = bins_[index].first, .place = index + 1};
   return bins_.size();
 }
 
 BinSums Distribution::sums_of(Bin bin) const {
-  const std::uint32_t place = bins_.empty() ? 0 : places_[slot_of(bin)].place;
+  const std::uint32_t place = find(bin);
   return place == 0 ? BinSums() : bins_[place - 1].second;
 }
 

@@ -61,16 +61,23 @@ class Distribution {
       slot = (slot + 1) & (places_.size() - 1);
     return slot;
   }
+  /// 0 for a bin that holds nothing.
+  [[nodiscard]] std::uint32_t find(Bin bin) const {
+    if (!places_.empty()) return places_[slot_of(bin)].place;
+    if (bins_.empty()) return 0;
+    if (bins_.front().first == bin) return 1;
+    return bins_.back().first == bin ? 2 : 0;
+  }
   /// A bin that is new starts empty.
   std::uint32_t place_of(Bin bin) {
-    const std::uint32_t place = bins_.empty() ? 0 : places_[slot_of(bin)].place;
+    const std::uint32_t place = find(bin);
     return place == 0 ? open(bin) : place;
   }
   std::uint32_t open(Bin bin);
 
   std::vector<std::pair<Bin, BinSums>> bins_;
-  /// A hash table of their places. Every value of every mission passes through it,
-  /// and std::unordered_map took longer than some missions do.
+  /// A hash table of their places, once there are more than two. Every value of every mission
+  /// passes through it, and std::unordered_map takes longer than some missions do.
   std::vector<Slot> places_;
 };
 

@@ -5,6 +5,18 @@
 #include <ranges>
 
 namespace sortie {
+namespace {
+
+/// It stops once not even the rows' `best` score would place, which is mostly at once.
+template <class ScoreAt>
+void offer_rows(Podium& podium, std::uint64_t first, std::size_t count, double best,
+                const ScoreAt& score_at) {
+  for (std::size_t row = 0; row < count && podium.takes({.score = best, .mission = first + row});
+       ++row)
+    podium.offer({.score = score_at(row), .mission = first + row});
+}
+
+}  // namespace
 
 void Tally::add_metrics(std::uint64_t first, std::span<const double> rows) {
   const std::size_t width = metrics.size();
@@ -12,10 +24,11 @@ void Tally::add_metrics(std::uint64_t first, std::span<const double> rows) {
   for (const std::span some : rows | std::views::chunk(Distribution::kRowsAtOnce * width)) {
     for (std::size_t column = 0; column < width; ++column) {
       const auto [least, most] = metrics[column].add_column(some, width, column);
-      // After the first few rows, hardly any holds an extreme.
-      for (std::size_t row = 0;
-           row * width < some.size() && extremes[column].may_take(least, most, first + row); ++row)
-        extremes[column].offer(some[row * width + column], first + row);
+      const auto value_at = [&](std::size_t row) { return some[row * width + column]; };
+      const std::size_t count = some.size() / width;
+      offer_rows(extremes[column].highest, first, count, most, value_at);
+      offer_rows(extremes[column].lowest, first, count, -least,
+                 [&](std::size_t row) { return -value_at(row); });
     }
     first += Distribution::kRowsAtOnce;
   }

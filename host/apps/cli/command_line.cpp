@@ -150,11 +150,13 @@ void add_fit(CLI::App& app, FitArguments& arguments) {
       ->type_name("REGION");
   command
       .add_option("--cleared", arguments.cleared,
-                  "Ground in which every mine has been found, likewise (default: none)")
+                  "Ground in which every mine has been found, as a box or a file of polygons "
+                  "(default: none)")
       ->type_name("REGION");
   command
-      .add_option("--area", arguments.area,
-                  "The ground to map, likewise (default: around the searched ground)")
+      .add_option(
+          "--area", arguments.area,
+          "The ground to map, as a box or a file of polygons (default: around the searched ground)")
       ->type_name("REGION");
   command
       .add_option("--position-error", arguments.position_error,

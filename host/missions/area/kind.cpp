@@ -41,7 +41,7 @@ std::vector<MetricInfo> metrics() {
                  kCutShort)
           .given("first_found"),
       MetricInfo(kSecondsToAll, "seconds_to_all", kAmount, "s",
-                 "Until all its objects are found. Censored likewise", kCutShort)
+                 "Until all its objects are found. Censored at the routes' end", kCutShort)
           .given("all_found"),
       {kFalseContacts, "false_contacts", kAmount, "contacts", "Contacts that were no object"},
       {kSeconds, "seconds", kAmount, "s",

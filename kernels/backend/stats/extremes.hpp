@@ -28,8 +28,12 @@ struct Podium {
 
   bool operator==(const Podium&) const = default;
 
+  [[nodiscard]] SORTIE_INLINE bool takes(Ranked entry) const {
+    return entry.comes_before(places.back());
+  }
+
   SORTIE_INLINE void offer(Ranked entry) {
-    if (!entry.comes_before(places.back())) return;
+    if (!takes(entry)) return;
     for (Ranked& place : places) {
       if (!entry.comes_before(place)) continue;
       const Ranked displaced = place;
@@ -52,13 +56,6 @@ struct Extremes {
   SORTIE_INLINE void offer(double value, std::uint64_t mission) {
     highest.offer({.score = value, .mission = mission});
     lowest.offer({.score = -value, .mission = mission});
-  }
-
-  /// Whether a value in this range could be among them, if it is of this mission or a later one.
-  [[nodiscard]] SORTIE_INLINE bool may_take(double least, double most,
-                                            std::uint64_t mission) const {
-    return Ranked{.score = most, .mission = mission}.comes_before(highest.places.back()) ||
-           Ranked{.score = -least, .mission = mission}.comes_before(lowest.places.back());
   }
 
   SORTIE_INLINE friend Extremes operator+(const Extremes& a, const Extremes& b) {

@@ -85,7 +85,8 @@ Keys drift_keys() {
            "seconds after the prior's, until the next",
            without({"objects.prior.particles"})},
           {"drift.wind", Json::array({0, 0}), velocity, "",
-           "The wind at 10 m, likewise: the way that it blows towards, and not from",
+           "The wind at 10 m, in m/s towards east and north: the way that it blows, and not where "
+           "it comes from. A row holds from its time until the next",
            with_any_of({"drift.leeway"})},
           optional("drift.leeway",
                    list_or(classes,
