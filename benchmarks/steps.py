@@ -47,10 +47,12 @@ def environment_rate(side: int, missions: int, steps: int = 2000, **options: Any
     environment = sortie.VectorEnv(
         study(side, 100 if side == 20 else steps + 1), missions, **options
     )
-    seen, _ = environment.reset(seed=1)
+    # As for DSSE, the moves are drawn before the clock starts.
+    targets = np.random.default_rng(1).uniform(0, 19, (100, missions, 1, 2))
+    environment.reset(seed=1)
     start = time.perf_counter()
-    for _ in range(steps):
-        seen, *_ = environment.step(wander(seen))
+    for step in range(steps):
+        environment.step(targets[step % len(targets)])
     return steps * missions / (time.perf_counter() - start)
 
 
@@ -74,7 +76,9 @@ def main() -> None:
         "a planner, 20 by 20, with its results written": planner_rate(),
         "VectorEnv, 20 by 20, 256 missions": environment_rate(20, 256, copy=True),
         "the same, with no copies": environment_rate(20, 256, copy=False),
-        "the same, with copies and DSSE's one-cell look": environment_rate(20, 256, set=ONE_CELL),
+        "the same, like DSSE: no copies, and a look at one cell": environment_rate(
+            20, 256, copy=False, set=ONE_CELL
+        ),
         "VectorEnv, 20 by 20, 1 mission": environment_rate(20, 1, copy=True),
         "VectorEnv, 1000 by 1000, 64 missions, no copies": environment_rate(1000, 64, copy=False),
     }
