@@ -42,6 +42,7 @@ target_compile_definitions(sortie_emulator_tests PRIVATE THRUST_DEVICE_SYSTEM=TH
 # Thrust picks its system through a null reference, which it never reads.
 set_source_files_properties(emulator/emulated_gpu.cpp emulator/arena_test.cpp PROPERTIES
   COMPILE_OPTIONS "-fsanitize=address;-fno-sanitize=null;-UNDEBUG")
+set_property(SOURCE emulator/emulated_gpu.cpp APPEND PROPERTY COMPILE_OPTIONS ${sortie_kernel_sanitizing})
 target_link_options(sortie_emulator_tests PRIVATE -fsanitize=address)
 gtest_discover_tests(sortie_emulator_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 

@@ -39,6 +39,11 @@ struct MetricInfo {
         censoring(censoring),
         worse(worse) {}
 
+  /// Whether it is the effort until something happens, which may not happen within the budget.
+  [[nodiscard]] bool awaits_event() const {
+    return censoring != Censoring::kNone && !condition.empty();
+  }
+
   /// Makes it a curve.
   [[nodiscard]] MetricInfo along(std::string title) && {
     axis = std::move(title);

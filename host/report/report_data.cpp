@@ -149,6 +149,7 @@ Json describe_metrics(const std::vector<MetricInfo>& metrics) {
                     {"unit", metric.unit},
                     {"help", metric.help},
                     {"axis", metric.axis},
+                    {"awaits_event", metric.awaits_event()},
                     {"scale", kScales.at(static_cast<std::size_t>(metric.scale))}});
   }
   return list;

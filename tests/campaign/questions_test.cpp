@@ -226,6 +226,13 @@ TEST(Questions, ThatContradictThemselvesAreRefusedByName) {
     EXPECT_THAT(complaint_of([&] { study_from(strip_text(keys)); }), HasSubstr(cause));
 }
 
+TEST(TheAnswer, GivesOnlyALowerBoundOnTheTimeToFindWhatIsNeverFound) {
+  const ScratchFolder folder;
+  folder.write("study.json", strip_text(R"("missions": 100)"));
+  EXPECT_THAT(output_of(folder, "run study.json --set objects.undetectable_fraction=1"),
+              ::testing::ContainsRegex("seconds_to_find +at least 20"));
+}
+
 TEST(TheAnswer, ComesFirstInTheStudysOwnUnits) {
   const ScratchFolder folder;
   folder.write("study.json",

@@ -83,8 +83,8 @@ void add_metrics(const Wording& words, const Study& study, const Json& each, Ans
     const Json& figures = each.at("metrics").at(metric.name);
     Reading mean = Reading::of(figures);
     if (std::isnan(mean.value)) continue;
-    // A budget that ended every mission is the study's own choice, and no surprise.
-    const bool is_budgeted = mean.censored_share == 1;
+    // Where a budget ended every mission, the effort that they spent is no mere lower bound.
+    const bool is_budgeted = mean.censored_share == 1 && !metric.awaits_event();
     mean.is_lower_bound = mean.is_lower_bound && !is_budgeted;
     const ShownUnit unit = words.unit_of(metric, std::abs(mean.value));
     Row& row = table.add_row() = {metric.name, table.cell(mean, unit)};

@@ -29,7 +29,9 @@ export class Results {
   }
 
   figure(each, metric) {
-    return named(this.fields.figures, each.figures[metric.index]);
+    const figure = named(this.fields.figures, each.figures[metric.index]);
+    // Where a budget ended every mission, the effort that they spent is no mere lower bound.
+    return { ...figure, isBudgeted: figure.censored === figure.n && !metric.awaits_event };
   }
 
   difference(each, metric) {

@@ -48,7 +48,7 @@ const widthOf = ({ ci95, mean }) => (ci95 ? (ci95[1] - ci95[0]) / Math.abs(mean)
 // Each holds only where it would change what a reader makes of a figure.
 export const isDoubtful = (figure) => figure.n > 0 && !figure.reliable && widthOf(figure) > 1e-3;
 export const isLowerBound = (figure) =>
-  figure.censored < figure.n && figure.censored / figure.n > widthOf(figure) / 2;
+  !figure.isBudgeted && figure.censored / figure.n > widthOf(figure) / 2;
 
 /** What a reader must know before trusting a figure. */
 export function warnings(figure, missions) {

@@ -97,8 +97,8 @@ DriftModel::DriftModel(const Settings& scenario) {
   const bool feels_wind = scenario.has("drift.leeway");
   if (feels_wind) leeway_ = leeway_of(scenario["drift.leeway"]);
   std::set<double> times{0};
-  for (const auto& rows : {currents, winds}) {
-    for (const double time : rows | std::views::keys) times.insert(std::max(time, 0.0));
+  for (const auto* rows : {&currents, &winds}) {
+    for (const double time : *rows | std::views::keys) times.insert(std::max(time, 0.0));
   }
   for (const double time : times)
     spells_.emplace_back(time, velocity_at(currents, time),
