@@ -47,7 +47,7 @@ class Drafts {
   SORTIE_INLINE Drafts(Arena& arena, const Capacity& capacity)
       : rough(arena, capacity),
         steps(arena, std::int64_t{capacity.columns()} * sizeof(FilterStep<double, kWithJacobian>)),
-        evaluations(arena.take<std::int32_t>(1)),
+        evaluations(arena.take<std::uint32_t>(1)),
         points_each_(capacity.points),
         rows_each_(capacity.rows()),
         slots_each_(capacity.slots()),
@@ -155,9 +155,9 @@ class Drafts {
     }
   }
 
-  RoughSurvey rough;          // It must be built before any work in single precision.
-  MemberArrays steps;         // For the filter.
-  std::int32_t* evaluations;  // A running count of whole likelihoods.
+  RoughSurvey rough;           // It must be built before any work in single precision.
+  MemberArrays steps;          // For the filter.
+  std::uint32_t* evaluations;  // A running count of whole likelihoods. Only its reader clears it.
 
  private:
   template <class Number>

@@ -38,7 +38,7 @@ struct ScanMemory {
         has_patch(arena.take<bool>(capacity.points)),
         patches(arena.take<Pair<float>>(std::int64_t{kPatchPoints} * capacity.points)),
         claimed(arena.take<std::int32_t>(1)),
-        scored(arena.take<std::int32_t>(1)),
+        scored(arena.take<std::uint32_t>(1)),
         claims(arena.take<Claims>(cells(capacity.settings))),
         starts(arena, cells(capacity.settings) * kStartsPerCell),
         finalists(arena, cells(capacity.settings)) {}
@@ -57,8 +57,8 @@ struct ScanMemory {
   bool* has_patch;  // Of each point.
   Pair<float>* patches;
   std::int32_t* claimed;
-  std::int32_t* scored;  // A running count of the starts.
-  Claims* claims;        // Of each cell.
+  std::uint32_t* scored;  // A running count of the starts. Only its reader clears it.
+  Claims* claims;         // Of each cell.
   StartTable starts, finalists;
 };
 
