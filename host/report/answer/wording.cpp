@@ -25,11 +25,13 @@ std::string digits_down_to(double value, int last) {
   constexpr double kLeastGrouped = 10'000;
   constexpr double kMostPlain = 1e15;
   if (std::abs(value) > kMostPlain) return fmt::format("{:.3e}", value);
+  constexpr int kMostDecimals = 9;
+  if (value == 0 && -last > kMostDecimals) return "0";
   if (value != 0 && std::abs(value) < kLeastPlain)
     return boost::replace_first_copy(
         fmt::format("{:.{}e}", value, std::clamp(magnitude_of(value) - last, 0, 3)), "e-0", "e-");
   if (std::abs(value) < kLeastGrouped)
-    return fmt::format("{:.{}f}", value, std::clamp(-last, 0, 9));
+    return fmt::format("{:.{}f}", value, std::clamp(-last, 0, kMostDecimals));
   const double step = std::pow(10, std::max(last, 0));
   return fmt::format(
       "{}{}", value < 0 ? "-" : "",
