@@ -18,7 +18,7 @@ if(SORTIE_SANITIZE)
   # A sanitizer's dlopen heeds the program's RPATH, and not its RUNPATH.
   target_link_options(sortie_options INTERFACE -fsanitize=${SORTIE_SANITIZE} LINKER:--disable-new-dtags)
   # Kernels inline thousands of small functions. These checks would keep all their arguments in memory,
-  # and a file would take half an hour to compile.
+  # and compiling them would take more than a quarter of an hour for each instruction set.
   set(sortie_kernel_sanitizing -O1 -fno-sanitize-address-use-after-scope
     -fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
 endif()
